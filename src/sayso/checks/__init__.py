@@ -1,0 +1,1 @@
+"""Measurements: checks, test runners and cross runs."""

@@ -1,0 +1,1 @@
+"""Scripted agents in a temporary repository."""

@@ -1,0 +1,72 @@
+"""Reading what users save, and writing so that nobody sees half a file."""
+
+import fcntl
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from sayso.model.errors import SaysoError
+
+TEXT_LIMIT = 1 << 20
+
+
+def read_text(path: Path, what: str, error: type[SaysoError], limit: int = TEXT_LIMIT) -> str:
+    """A user's UTF-8 file with plain newlines, or `error` with the cause."""
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            text = file.read(limit + 1)
+    except OSError as cause:
+        raise error(f"cannot read the {what} {path}: {cause.strerror}") from cause
+    except UnicodeDecodeError as cause:
+        raise error(f"the {what} {path} is not UTF-8; save it as UTF-8") from cause
+    if "\0" in text:
+        raise error(f"the {what} {path} is not UTF-8 text; save it as UTF-8")
+    if len(text) > limit:
+        raise error(f"the {what} {path} is over the limit of {limit:,} characters")
+    return text
+
+
+def _private(path: str, flags: int) -> int:
+    return os.open(path, flags, 0o600)
+
+
+def append_private(path: Path) -> BinaryIO:
+    """Open for unbuffered appending, readable by the user alone."""
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return open(path, "ab", buffering=0, opener=_private)
+
+
+def write_atomically(path: Path, content: bytes | str, mode: int = 0o600) -> None:
+    """Replace the file, through a link if it is one, making missing folders."""
+    path = path.resolve() if path.is_symlink() else path
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".sayso-{os.urandom(6).hex()}.tmp")
+    try:
+        with open(draft, "xb", opener=_private) as file:
+            os.fchmod(file.fileno(), mode)
+            file.write(content.encode(errors="replace") if isinstance(content, str) else content)
+        draft.replace(path)
+    except BaseException:
+        draft.unlink(missing_ok=True)
+        raise
+
+
+def try_lock(path: Path) -> BinaryIO | None:
+    """An exclusive lock, or None if it is taken. It lasts while any process has the file open."""
+    file = append_private(path)
+    try:
+        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        file.close()
+        return None
+    return file
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Wait for an exclusive lock, and hold it for the block."""
+    with append_private(path) as file:
+        fcntl.flock(file, fcntl.LOCK_EX)
+        yield

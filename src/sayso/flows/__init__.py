@@ -1,0 +1,1 @@
+"""What each kind of run does, as a story of steps."""

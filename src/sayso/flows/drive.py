@@ -1,0 +1,100 @@
+"""The one boundary around every flow: whatever happens inside, the run ends or waits, on disk."""
+
+import signal
+import sys
+import threading
+import traceback
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from importlib import import_module
+from pathlib import Path
+
+from sayso import process
+from sayso.git.repo import Repo
+from sayso.model.errors import Cancelled, SaysoError
+from sayso.model.record import Record, now
+from sayso.model.verdict import Verdict
+from sayso.runs.lifecycle import finish
+from sayso.runs.recovery import record_partial_work
+from sayso.runs.run import Run, Waiting
+from sayso.runs.store import Store
+
+# Each module has `advance(run: Run) -> Verdict`.
+FLOWS = {
+    "task": "sayso.flows.task",
+    "check": "sayso.flows.check",
+    "review": "sayso.flows.review",
+    "delegate": "sayso.flows.delegate",
+    "item": "sayso.flows.item",
+    "land": "sayso.flows.land",
+    "undo": "sayso.flows.undo",
+}
+
+
+def launch(run: Run, background: bool = False) -> Record:
+    """Drive the run here, or hand it and its lock to a process of its own."""
+    if not background:
+        return drive(run)
+    with closing(run):
+        if run.record.state != "running":
+            run.note(state="running")
+        lock = run.lock.fileno()
+        command = process.own_module(__spec__.name, run.id, str(lock))
+        process.detach(command, cwd=run.store.repo.root, log=run.folder / "supervisor.log", keep=[lock])
+    return run.record
+
+
+def drive(run: Run) -> Record:
+    """Advance the run until it ends or asks, and release it."""
+    with closing(run), _signals_stop(run):
+        try:
+            run.note(state="running", started=run.record.started or now())
+            verdict: Verdict = import_module(FLOWS[run.record.kind]).advance(run)
+        except Waiting:
+            run.held.close()
+            run.note(state="waiting")
+        except Exception as error:
+            fail(run, error)
+        else:
+            finish(run, verdict)
+    if run.config.notify and not (run.record.batch and run.record.final):
+        from sayso.flows.notify import notify_about
+
+        notify_about(run.record, run.config)
+    return run.record
+
+
+def fail(run: Run, error: Exception) -> None:
+    cause = str(error)
+    if not isinstance(error, SaysoError | OSError):
+        run.save("traceback.log", "".join(traceback.format_exception(error)))
+        cause = f"a fault in sayso ({type(error).__name__}: {error}); see {run.folder / 'traceback.log'}"
+    with suppress(SaysoError, OSError):
+        run.held.close()
+    try:
+        record_partial_work(run)
+    except (SaysoError, OSError) as second:
+        cause += f"; what the run changed could not be recorded: {second}"
+    finish(run, "cancelled" if isinstance(error, Cancelled) else "error", cause, getattr(error, "stderr", ""))
+
+
+@contextmanager
+def _signals_stop(run: Run) -> Iterator[None]:
+    """A signal only asks the run to stop, so it never lands in the middle of a write."""
+
+    def stop(number: int, _frame: object) -> None:
+        run.stop_reason = f"interrupted by {signal.Signals(number).name}"
+
+    in_main = threading.current_thread() is threading.main_thread()
+    numbers = [signal.SIGINT, signal.SIGTERM, signal.SIGHUP] if in_main else []
+    handlers = {n: signal.signal(n, stop) for n in numbers if signal.getsignal(n) != signal.SIG_IGN}
+    try:
+        yield
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+
+
+if __name__ == "__main__":
+    with open(int(sys.argv[2]), "ab", buffering=0) as inherited_lock:
+        drive(Run(Store(Repo.discover(Path.cwd())), sys.argv[1], inherited_lock))

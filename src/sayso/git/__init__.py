@@ -1,0 +1,1 @@
+"""Repositories, snapshots, worktrees and scratch trees."""

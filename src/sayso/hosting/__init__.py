@@ -1,0 +1,1 @@
+"""Interactive agents in tmux, their hooks and trust."""

@@ -1,0 +1,1 @@
+"""Typed records, and errors that carry their exit code."""

@@ -1,0 +1,91 @@
+"""The record of a run: the journal, folded. It is also the public JSON."""
+
+from datetime import UTC, datetime
+
+from msgspec import Struct
+
+from sayso.model.agent import Agent, FailureKind, Report, Usage
+from sayso.model.review import Review
+from sayso.model.snapshot import Change, Snapshot
+from sayso.model.verdict import ENDINGS, WAITING_EXIT, CheckSummary, Finding, State, TestRow, Verdict
+
+FORMAT = 1
+
+
+def now() -> str:
+    return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+class Question(Struct, kw_only=True):
+    kind: str
+    text: str
+    context: str = ""
+    options: list[str] = []
+    closed: bool = False  # only one of the options answers it
+
+
+class Answer(Struct, kw_only=True):
+    text: str = ""
+    choice: str | None = None
+
+
+class Outputs(Struct, kw_only=True, frozen=True):
+    """Absolute paths that the user named."""
+
+    task: str | None = None
+    handoff: str | None = None
+    status: str | None = None
+
+
+class Record(Struct, kw_only=True):
+    format: int = FORMAT
+    id: str = ""
+    kind: str = "task"
+    state: State = "running"
+    verdict: Verdict | None = None
+    dir: str = ""
+    branch: str | None = None
+    worktree: str = ""
+    changes: list[Change] = []
+    checks: list[CheckSummary] = []
+    findings: list[Finding] = []
+    usage: Usage = Usage()
+    question: Question | None = None
+
+    title: str = ""
+    created: str = ""
+    started: str | None = None
+    updated: str = ""
+    agent: Agent | None = None
+    report: Report | None = None
+    tests: list[TestRow] = []
+    review: Review | None = None
+    messages: list[str] = []  # from the agent to the lead, needing no answer
+    error: str | None = None
+    failure: FailureKind | None = None
+    stderr: str = ""
+    git_status: str = ""
+    before: Snapshot | None = None
+    after: Snapshot | None = None
+    doubtful: list[str] = []  # changed after the run's last sign of life, so perhaps by the user
+    outputs: Outputs = Outputs()
+    checkout: str = ""  # where the run was asked for; `worktree` differs if the run has its own
+    accepted: list[str] = []  # verdicts that exit 0 on the user's word
+    durable: bool = False  # a queue takes it up again if its process dies
+    parent: str | None = None
+    batch: str | None = None
+    landed: str | None = None  # the commit
+
+    @property
+    def final(self) -> bool:
+        return self.state in ("completed", "failed")
+
+    @property
+    def isolated(self) -> bool:
+        return self.worktree != self.checkout
+
+    @property
+    def exit_code(self) -> int:
+        if self.verdict is None:
+            return WAITING_EXIT if self.state == "waiting" else 0
+        return 0 if self.verdict in self.accepted else ENDINGS[self.verdict][1]

@@ -1,0 +1,30 @@
+"""What the user asks for."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+TaskKind = Literal["change", "refactor", "inspect"]
+
+
+class Task(Struct, kw_only=True):
+    """A task file, read. Paths and commands are relative to the root of the tree being judged."""
+
+    text: str = ""
+    title: str = ""
+    kind: TaskKind = "change"
+    targets: list[str] = []
+    verify: list[str] = []
+    protect: list[str] = []
+    after: list[str] = []
+    harness: str | None = None
+    model: str | None = None
+    effort: str | None = None
+
+
+class CheckPlan(Struct, kw_only=True):
+    """Checks given beside the task's own `Verify:` lines."""
+
+    declared: list[str] = []
+    hidden: list[str] = []
+    timeout: float | None = None

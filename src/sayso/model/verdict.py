@@ -1,0 +1,79 @@
+"""Verdicts, and the findings that lead to them."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+State = Literal["queued", "running", "waiting", "completed", "failed"]
+Verdict = Literal[
+    "proven",
+    "unproven",
+    "suspect",
+    "refuted",
+    "blocked",
+    "sound",
+    "needs-revision",
+    "fundamental-issues",
+    "tree-changed",
+    "error",
+    "cancelled",
+]
+Level = Literal["refuted", "suspect", "note"]
+Cell = Literal["pass", "fail", "skip", "gone", "unmeasured"]
+
+WAITING_EXIT = 5
+ENDINGS: dict[Verdict, tuple[State, int]] = {
+    "proven": ("completed", 0),
+    "unproven": ("completed", 3),
+    "suspect": ("failed", 1),
+    "refuted": ("failed", 1),
+    "blocked": ("failed", 1),
+    "sound": ("completed", 0),
+    "needs-revision": ("completed", 1),
+    "fundamental-issues": ("completed", 1),
+    "tree-changed": ("failed", 2),
+    "error": ("failed", 4),
+    "cancelled": ("failed", 4),
+}
+
+
+class Finding(Struct, kw_only=True):
+    code: str
+    level: Level
+    message: str
+    path: str | None = None
+    line: int | None = None
+    detail: str | None = None  # what was measured, such as an assertion before and after
+    command: str | None = None  # shows it again
+    # Only a review's findings have the rest.
+    id: str | None = None
+    severity: str | None = None
+    ruling: str | None = None
+    citation: str | None = None
+    ruling_citation: str | None = None
+
+
+class CheckSummary(Struct, kw_only=True):
+    """A check's exit code on the starting and the final tree; None where it was not measured."""
+
+    command: str
+    before: int | None = None
+    after: int | None = None
+    source: str = "declared"  # declared, hidden, config or found
+    tests: int = 0  # executed on the final tree
+    log: str | None = None  # relative to the run's folder
+
+
+class TestRow(Struct, kw_only=True):
+    """One deciding test, in its old and new version, on the old and the new code."""
+
+    __test__ = False
+
+    name: str
+    path: str | None = None
+    line: int | None = None
+    old_on_old: Cell = "unmeasured"
+    old_on_new: Cell = "unmeasured"
+    new_on_old: Cell = "unmeasured"
+    new_on_new: Cell = "unmeasured"
+    meaning: str = ""

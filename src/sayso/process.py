@@ -1,0 +1,224 @@
+"""The only place that starts a process. No child inherits stdin, and each has a time limit."""
+
+import os
+import selectors
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal, NamedTuple, NoReturn
+
+from sayso.files import append_private
+from sayso.model.errors import RunError
+
+if TYPE_CHECKING:
+    import psutil
+
+Environment = Mapping[str, str]
+Sink = Callable[[bytes], object]
+Stop = Callable[[], bool]
+
+_POLL = 0.1
+_GRACE = 3.0
+_CHUNK = 1 << 16
+
+
+class Exit(NamedTuple):
+    code: int
+    seconds: float
+    ended_by: Literal["timeout", "stop"] | None = None
+
+
+def _cannot_start(argv: Sequence[str], cause: OSError) -> RunError:
+    return RunError(f"cannot start {argv[0]}: {cause.strerror} ({cause.filename or argv[0]})")
+
+
+def capture(
+    argv: Sequence[str],
+    *,
+    cwd: Path | None = None,
+    env: Environment | None = None,
+    stdin: bytes = b"",
+    timeout: float = 600,
+) -> subprocess.CompletedProcess[bytes]:
+    """Run a short, trusted helper such as git, and keep its output in memory."""
+    try:
+        # A session of its own keeps Ctrl-C away: sayso still needs its helpers to close the run.
+        return subprocess.run(
+            argv, cwd=cwd, env=env, input=stdin, capture_output=True, timeout=timeout, start_new_session=True
+        )
+    except OSError as cause:
+        raise _cannot_start(argv, cause) from cause
+    except subprocess.TimeoutExpired as cause:
+        raise RunError(f"{argv[0]} gave no answer in {timeout:g} s") from cause
+
+
+def stream(
+    argv: Sequence[str],
+    *,
+    cwd: Path,
+    env: Environment,
+    timeout: float,
+    stdout: Sink,
+    stderr: Sink | None = None,
+    stdin: bytes = b"",
+    stop: Stop = lambda: False,
+    owner: str = "",
+) -> Exit:
+    """Run an agent or a check, handing on its output as it comes (all to `stdout` without `stderr`).
+
+    However it ends, every process that it started is gone on return. If sayso itself is killed,
+    `end_processes(owner)` ends them later.
+    """
+    tag = os.urandom(8).hex()
+    started = time.monotonic()
+    try:
+        child = subprocess.Popen(
+            argv,
+            cwd=cwd,
+            env={**env, **{_marker(name): "1" for name in (tag, owner) if name}},
+            stdin=subprocess.PIPE if stdin else subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE if stderr else subprocess.STDOUT,
+            start_new_session=True,
+            bufsize=0,
+        )
+    except OSError as cause:
+        raise _cannot_start(argv, cause) from cause
+    with child, _Pipes(child, stdin, stdout, stderr) as pipes:
+        try:
+            ended_by = _follow(child, pipes, started + timeout, stop)
+        finally:
+            end_processes(tag, session=child.pid)
+        pipes.drain()
+    return Exit(child.returncode, time.monotonic() - started, ended_by)
+
+
+def _follow(
+    child: "subprocess.Popen[bytes]", pipes: "_Pipes", deadline: float, stop: Stop
+) -> Literal["timeout", "stop"] | None:
+    while child.poll() is None:
+        if stop():
+            return "stop"
+        if time.monotonic() > deadline:
+            return "timeout"
+        if pipes.get_map():
+            pipes.pump(_POLL)
+        else:
+            with suppress(subprocess.TimeoutExpired):
+                child.wait(_POLL)
+    return None
+
+
+class _Pipes(selectors.PollSelector):
+    def __init__(self, child: "subprocess.Popen[bytes]", stdin: bytes, *sinks: Sink | None) -> None:
+        super().__init__()
+        self._input = child.stdin
+        self._unsent = memoryview(stdin)
+        if child.stdin:
+            os.set_blocking(child.stdin.fileno(), False)
+            self.register(child.stdin, selectors.EVENT_WRITE)
+        for pipe, sink in zip((child.stdout, child.stderr), sinks, strict=True):
+            if pipe:
+                self.register(pipe, selectors.EVENT_READ, sink)
+
+    def pump(self, wait: float) -> bool:
+        ready = self.select(wait)
+        for key, _ in ready:
+            if key.data is None:
+                self._send(key.fd)
+            elif chunk := os.read(key.fd, _CHUNK):
+                key.data(chunk)
+            else:
+                self.unregister(key.fd)
+        return bool(ready)
+
+    def drain(self) -> None:
+        deadline = time.monotonic() + _GRACE
+        while self.pump(0) and time.monotonic() < deadline:
+            pass
+
+    def _send(self, descriptor: int) -> None:
+        try:
+            self._unsent = self._unsent[os.write(descriptor, self._unsent[:_CHUNK]) :]
+        except BrokenPipeError:
+            self._unsent = self._unsent[:0]
+        if not self._unsent and self._input:
+            self.unregister(descriptor)
+            self._input.close()
+
+
+def _marker(name: str) -> str:
+    return f"SAYSO_PROCESS_{name.encode().hex()}"
+
+
+def _members(marker: str, session: int | None) -> "set[psutil.Process]":
+    """The marker finds a daemon that left the session; the session finds one that cleared its variables."""
+    import psutil
+
+    found: set[psutil.Process] = set()
+    for pid in psutil.pids():
+        with suppress(psutil.Error, OSError):
+            leader = os.getsid(pid)
+            if leader == 0 or pid == os.getpid():  # kernel threads have no session
+                continue
+            process = psutil.Process(pid)
+            if (leader == session or marker in process.environ()) and _alive(process):
+                found.update([process], process.children(recursive=True))
+    return found
+
+
+def _alive(process: "psutil.Process") -> bool:
+    import psutil
+
+    with suppress(psutil.Error):
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    return False
+
+
+def end_processes(owner: str, session: int | None = None) -> None:
+    """End everything that `stream` started for `owner`: gently, then by force."""
+    import psutil
+
+    for end in (psutil.Process.terminate, psutil.Process.kill, psutil.Process.kill):
+        members = _members(_marker(owner), session)
+        if not members:
+            return
+        for process in members:
+            with suppress(psutil.Error):
+                end(process)
+        deadline = time.monotonic() + _GRACE
+        while any(map(_alive, members)) and time.monotonic() < deadline:
+            time.sleep(0.01)
+
+
+def own_module(module: str, *arguments: str) -> list[str]:
+    """The command for one of sayso's modules. -P keeps a project's files from shadowing imports."""
+    return [sys.executable, "-P", "-m", module, *arguments]
+
+
+def detach(argv: Sequence[str], *, cwd: Path, log: Path, keep: Sequence[int] = ()) -> None:
+    """Start a process that outlives this one, holding on to the descriptors in `keep`."""
+    import threading
+
+    with append_private(log) as output:
+        child = subprocess.Popen(
+            argv,
+            cwd=cwd,
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=output,
+            start_new_session=True,
+            pass_fds=keep,
+        )
+    threading.Thread(target=child.wait, daemon=True).start()  # a long-lived caller collects no zombies
+
+
+def become(argv: Sequence[str], env: Environment | None = None) -> NoReturn:
+    """Hand this process, and its terminal, to an interactive program."""
+    try:
+        os.execvpe(argv[0], list(argv), os.environ if env is None else env)
+    except OSError as cause:
+        raise _cannot_start(argv, cause) from cause

@@ -1,0 +1,1 @@
+"""Runs on disk: the journal, its steps and the store."""

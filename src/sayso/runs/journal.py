@@ -1,0 +1,75 @@
+"""The append-only journal of a run. It alone says what happened."""
+
+import os
+from pathlib import Path
+from typing import Any, Literal
+
+import msgspec
+from msgspec import Struct, field
+
+from sayso.files import append_private
+from sayso.model.errors import SaysoError
+from sayso.model.record import FORMAT, Record, now
+
+StepKind = Literal["snapshot", "turn", "check", "ask", "effect"]
+FILE_NAME = "journal.jsonl"
+
+
+class Began(Struct, tag="began"):
+    kind: StepKind
+    name: str
+    time: str = field(default_factory=now)
+
+
+class Ended(Struct, tag="ended"):
+    name: str
+    result: Any
+    time: str = field(default_factory=now)
+
+
+class Noted(Struct, tag="noted"):
+    """New values for fields of the record."""
+
+    fields: dict[str, Any]
+    time: str = field(default_factory=now)
+
+
+Entry = Began | Ended | Noted
+_decode = msgspec.json.Decoder(Entry).decode
+
+
+def read(folder: Path) -> list[Entry]:
+    """Every whole entry. A crash can cut only the last line, which then never happened."""
+    path = folder / FILE_NAME
+    *lines, _cut = path.read_bytes().split(b"\n")
+    try:
+        return [_decode(line) for line in lines]
+    except msgspec.DecodeError as error:
+        raise SaysoError(f"{path} is damaged: {error}") from error
+
+
+def fold(folder: Path, entries: list[Entry]) -> Record:
+    fields: dict[str, Any] = {"id": folder.name}
+    for entry in entries:
+        if isinstance(entry, Noted):
+            fields |= entry.fields | {"updated": entry.time}
+    if fields.get("format", FORMAT) > FORMAT:
+        raise SaysoError(f"run {folder.name} was written by a newer sayso; upgrade to read it")
+    return msgspec.convert(fields | {"dir": str(folder)}, Record)
+
+
+def mend(folder: Path) -> None:
+    """Drop a cut last line, so that the next entry starts on its own."""
+    path = folder / FILE_NAME
+    os.truncate(path, path.read_bytes().rfind(b"\n") + 1)
+
+
+def append(folder: Path, entry: Entry, *, sync: bool = False) -> None:
+    line = msgspec.json.encode(entry) + b"\n"
+    with append_private(folder / FILE_NAME) as file:
+        size = file.tell()
+        if file.write(line) != len(line):
+            file.truncate(size)
+            raise OSError(28, "No space left on device", file.name)
+        if sync:
+            os.fsync(file.fileno())

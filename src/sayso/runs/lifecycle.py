@@ -1,0 +1,88 @@
+"""Making, opening and ending runs."""
+
+import os
+import re
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from sayso.files import append_private, try_lock
+from sayso.masking import mask
+from sayso.model.config import Config
+from sayso.model.errors import SaysoError, UsageError
+from sayso.model.record import FORMAT, now
+from sayso.model.verdict import ENDINGS, Verdict
+from sayso.runs import journal
+from sayso.runs.run import Run, Watcher, pin
+from sayso.runs.store import LOCK_FILE, Store
+
+
+def new_id(title: str) -> str:
+    slug = "-".join(re.findall("[a-z0-9]+", mask(title).lower()))[:32].strip("-") or "run"
+    return f"{time.strftime('%Y%m%d-%H%M%S', time.gmtime())}-{slug}-{os.urandom(2).hex()}"
+
+
+def create(
+    store: Store,
+    kind: str,
+    title: str,
+    request: object,
+    config: Config,
+    *,
+    watcher: Watcher | None = None,
+    **fields: Any,
+) -> Run:
+    """A new run with its request and config pinned, `running` unless `fields` say `state="queued"`."""
+    run_id = fields.pop("id", None) or new_id(title)
+    root = str(store.repo.root)
+    fields = {"state": "running", "worktree": root, "checkout": root, "created": now(), **fields}
+    # Made under another name, so that no reader meets a run without its journal or its lock.
+    draft = store.runs / f".{run_id}"
+    try:
+        store.repo.home.mkdir(mode=0o700, exist_ok=True)
+        lock = try_lock(draft / LOCK_FILE)
+        assert lock
+        pin(draft, "request", request)
+        pin(draft, "config", config)
+        first = {key: fields[key] for key in ("state", "worktree", "checkout", "created")}
+        journal.append(draft, journal.Noted({"format": FORMAT, "kind": kind, **msgspec.to_builtins(first)}))
+        append_private(store.unfinished / run_id).close()
+        with append_private(store.order) as order:
+            order.write(f"{run_id}\n".encode())
+        draft.rename(store.runs / run_id)
+    except OSError as cause:
+        raise UsageError(_cannot_record(store.repo.home, cause)) from cause
+    run = Run(store, run_id, lock, watcher)
+    run.note(title=title, **{"branch": store.repo.branch(), **fields})
+    return run
+
+
+def _cannot_record(home: Path, cause: OSError) -> str:
+    message = f"cannot write sayso's records in {home}: {cause.strerror}"
+    if os.environ.keys() & {"CODEX_SANDBOX", "CODEX_THREAD_ID", "CLAUDECODE", "SANDBOX_RUNTIME"}:
+        return f"{message}. This shell is an agent's sandbox: use sayso's MCP tools, or a shell outside it"
+    return message
+
+
+def reopen(store: Store, run_id: str, watcher: Watcher | None = None) -> Run:
+    """Take the lock of a run that no process is driving."""
+    for _ in range(50):  # a reader may hold it for a moment, to see whether the run is alive
+        if lock := try_lock(store.runs / run_id / LOCK_FILE):
+            return Run(store, run_id, lock, watcher)
+        time.sleep(0.02)
+    raise SaysoError(f"run {run_id} is in use by another process")
+
+
+def finish(run: Run, verdict: Verdict, error: str | None = None, stderr: str = "") -> None:
+    state = ENDINGS[verdict][0]
+    if error is None and state == "failed":
+        worst = [finding.message for finding in run.record.findings if finding.level == verdict]
+        error = run.record.error or (worst[0] if worst else verdict)
+    status = "(git status could not be read)"
+    with suppress(SaysoError):
+        status = run.repo.status()
+    run.held.close()
+    run.note(state=state, verdict=verdict, error=error, stderr=stderr, git_status=status, question=None)

@@ -1,0 +1,301 @@
+"""A run in progress: steps that are written down before and after, and replayed by name."""
+
+import os
+import threading
+import time
+from collections.abc import Callable
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any, BinaryIO, NamedTuple, TypeVar
+
+import msgspec
+
+from sayso.files import write_atomically
+from sayso.git.repo import Repo
+from sayso.masking import MaskedLog, Masker, map_strings, mask, masker
+from sayso.model.agent import Access, Agent, Failure, Role, Turn, Usage
+from sayso.model.config import Config
+from sayso.model.errors import Cancelled, RunError
+from sayso.model.record import Answer, Question, Record
+from sayso.model.snapshot import Snapshot
+from sayso.runs import journal
+from sayso.runs.journal import Began, Ended, Noted, StepKind
+from sayso.runs.store import LOCK_FILE, RECORD_FILE, Store
+from sayso.views import documents
+
+T = TypeVar("T")
+
+CANCEL_FILE = "cancel"
+ACTIVITY_FILE = "activity"
+PROGRESS_FILE = "progress.log"
+
+# sayso's own facts, which must stay usable even if a password happens to be "postgres".
+_NEVER_MASKED = {
+    "id",
+    "kind",
+    "state",
+    "verdict",
+    "branch",
+    "worktree",
+    "checkout",
+    "outputs",
+    "before",
+    "after",
+}
+
+
+class Progress(NamedTuple):
+    text: str
+    usage: Usage
+    lasting: bool  # a line to keep, as against what the live line shows now
+
+
+Watcher = Callable[[Progress], None]
+
+
+class Waiting(Exception):
+    """Unwinds a flow that needs a person. The flow goes on by replay once there is an answer."""
+
+
+def storable(text: str) -> str:
+    """JSON cannot hold the bytes of a file name that is not UTF-8."""
+    return text.encode(errors="backslashreplace").decode()
+
+
+class Run:
+    """Holds the run's lock until `close`. Steps may be taken from several threads."""
+
+    def __init__(self, store: Store, run_id: str, lock: BinaryIO, watcher: Watcher | None = None) -> None:
+        self.store = store
+        self.id = run_id
+        self.folder = store.runs / run_id
+        self.lock = lock
+        self.watcher = watcher
+        self.held = ExitStack()  # released when the run ends or waits
+        self.stop_reason: str | None = None
+        journal.mend(self.folder)
+        entries = journal.read(self.folder)
+        self.record = journal.fold(self.folder, entries)
+        self._begun = {entry.name: entry.kind for entry in entries if isinstance(entry, Began)}
+        self._results = {entry.name: entry.result for entry in entries if isinstance(entry, Ended)}
+        self._writing = threading.RLock()
+        self._beat = self._shown = 0.0
+        self._repo = store.repo
+        self._config: Config | None = None
+
+    def close(self) -> None:
+        self.held.close()
+        self.lock.close()
+
+    @property
+    def repo(self) -> Repo:
+        """The tree that the run works in."""
+        if str(self._repo.root) != self.record.worktree:
+            if not os.path.isdir(self.record.worktree):
+                raise RunError(f"the run's working tree {self.record.worktree} is gone")
+            self._repo = Repo.discover(self.record.worktree)
+        return self._repo
+
+    @property
+    def config(self) -> Config:
+        self._config = self._config or pinned(self.folder, "config", Config)
+        return self._config
+
+    def request(self, kind: type[T]) -> T:
+        return pinned(self.folder, "request", kind)
+
+    def save(self, name: str, content: str | bytes) -> Path:
+        """Keep a file in the run's folder, masked."""
+        path = self.folder / name
+        write_atomically(path, mask(content) if isinstance(content, str) else masker().raw(content))
+        return path
+
+    def note(self, **fields: Any) -> None:
+        """Set fields of the record, and rewrite its views."""
+        plain = map_strings(msgspec.to_builtins(fields), storable)
+        masked = masker().text
+        plain = {k: v if k in _NEVER_MASKED else map_strings(v, masked) for k, v in plain.items()}
+        with self._writing:
+            entry = Noted(plain)
+            record = msgspec.convert(
+                msgspec.to_builtins(self.record) | plain | {"updated": entry.time}, Record
+            )
+            journal.append(self.folder, entry, sync=record.state != "running")
+            self.record = record
+            self.publish(documents_too="state" in fields or "worktree" in fields)
+
+    def publish(self, documents_too: bool = True) -> None:
+        # The record comes last: once it is final, everything else is in place.
+        try:
+            if documents_too:
+                documents.write(self.record)
+        finally:
+            write_atomically(self.folder / RECORD_FILE, msgspec.json.encode(self.record))
+            if self.record.final:
+                (self.store.unfinished / self.id).unlink(missing_ok=True)
+
+    def step(
+        self,
+        kind: StepKind,
+        name: str,
+        returns: type[T] | Any,
+        perform: Callable[[], T],
+        recover: Callable[[], T | None] | None = None,
+    ) -> T:
+        """`perform` once, and give the same result on every replay.
+
+        If a crash fell between intent and result, `recover` says what came of it; where it gives
+        None, or is absent, the step is performed again.
+        """
+        if name in self._results:
+            replayed: T = msgspec.convert(self._results[name], returns)
+            return replayed
+        result = recover() if recover and name in self._begun else None
+        if result is None:
+            self._begin(kind, name)
+            result = perform()
+        self._end(name, result)
+        return result
+
+    def took(self, name: str) -> bool:
+        return name in self._results
+
+    def results(self, kind: StepKind, returns: type[T]) -> dict[str, T]:
+        """The finished steps of one kind, in order."""
+        return {
+            name: msgspec.convert(self._results[name], returns)
+            for name, begun in self._begun.items()
+            if begun == kind and name in self._results
+        }
+
+    def unfinished(self, kind: StepKind) -> list[str]:
+        return [name for name, begun in self._begun.items() if begun == kind and name not in self._results]
+
+    def _begin(self, kind: StepKind, name: str) -> None:
+        with self._writing:
+            journal.append(self.folder, Began(kind, name), sync=kind in ("turn", "effect"))
+            self._begun[name] = kind
+
+    def _end(self, name: str, result: object) -> None:
+        kind = self._begun[name]
+        plain = map_strings(msgspec.to_builtins(result), storable)
+        stored = plain if kind == "snapshot" else map_strings(plain, masker().text)
+        with self._writing:
+            journal.append(self.folder, Ended(name, stored), sync=kind in ("turn", "ask"))
+            self._results[name] = plain
+
+    def snapshot(self, name: str, since: Snapshot | None = None) -> Snapshot:
+        """The working tree now, pinned under a ref. Files in `since` stay in view even if now ignored."""
+        from sayso.git import snapshots
+
+        ref = f"refs/sayso/{self.id}/{name}"
+        return self.step(
+            "snapshot", f"snapshot/{name}", Snapshot, lambda: snapshots.take(self.repo, ref, since)
+        )
+
+    def turn(
+        self,
+        name: str,
+        agent: Agent,
+        prompt: str,
+        *,
+        role: Role,
+        access: Access,
+        schema: type | None = None,
+        previous: Turn | None = None,
+        web: bool = False,
+    ) -> Turn:
+        """One answer from an agent, kept in the folder `name`. A failure is returned, not raised."""
+        from sayso import harnesses
+
+        def take() -> Turn:
+            self.raise_if_stopped()
+            request = harnesses.TurnRequest(
+                prompt=prompt,
+                role=role,
+                access=access,
+                schema=schema,
+                previous=previous,
+                web=web,
+                repo=self.repo,
+                grants=self.config.sandbox,
+                folder=self.folder / name,
+                owner=self.id,
+                stop=self.stopped,
+                watch=self.doing,
+            )
+            return harnesses.take_turn(agent, request)
+
+        def interrupted() -> Turn:
+            cause = "sayso was killed during the agent's turn"
+            return Turn(thread=previous and previous.thread, failure=Failure("interrupted", cause))
+
+        turn = self.step("turn", name, Turn, take, interrupted)
+        spent = sum((each.usage for each in self.results("turn", Turn).values()), Usage())
+        if spent != self.record.usage:
+            self.note(usage=spent)
+        return turn
+
+    def ask(self, name: str, question: Question) -> Answer:
+        """A person's answer. Without one yet, the run starts to wait and this process is free to end."""
+
+        def wait() -> Answer:
+            self.note(question=question)
+            raise Waiting
+
+        return self.step("ask", name, Answer, wait)
+
+    def answer(self, answer: Answer) -> None:
+        self._end(self.unfinished("ask")[-1], answer)
+        self.note(state="running", question=None)
+
+    def stopped(self) -> bool:
+        """Whether to stop. Long work polls this, which also leaves a sign of life."""
+        if self.stop_reason is None and time.monotonic() - self._beat > 0.1:
+            self._beat = time.monotonic()
+            os.utime(self.folder / LOCK_FILE)
+            if (self.folder / CANCEL_FILE).exists():
+                self.stop_reason = "cancelled with `sayso cancel`"
+        return self.stop_reason is not None
+
+    def raise_if_stopped(self) -> None:
+        if self.stopped():
+            raise Cancelled(self.stop_reason or "")
+
+    def doing(self, text: str, usage: Usage | None = None) -> None:
+        """Say what is going on, for the live line. `usage` is that of the turn so far."""
+        text = mask(text)
+        if self.watcher:
+            self.watcher(Progress(text, self.record.usage + (usage or Usage()), lasting=False))
+        if time.monotonic() - self._shown > 0.5:
+            self._shown = time.monotonic()
+            write_atomically(self.folder / ACTIVITY_FILE, text[:500])
+
+    def tell(self, text: str) -> None:
+        """A line for the user. Said inside a step, it is not repeated on replay."""
+        with MaskedLog(self.folder / PROGRESS_FILE) as log:
+            log.write(f"{storable(text)}\n".encode())
+        if self.watcher:
+            self.watcher(Progress(mask(text), self.record.usage, lasting=True))
+
+
+def pin(folder: Path, name: str, value: object) -> None:
+    """Keep the user's own input, masked in a way that only this file can undo."""
+    seal = f" {os.urandom(6).hex()}"
+    plain = map_strings(map_strings(msgspec.to_builtins(value), storable), Masker(os.environ, seal).text)
+    write_atomically(folder / f"{name}.json", msgspec.json.encode({"seal": seal, name: plain}))
+
+
+def pinned(folder: Path, name: str, kind: type[T]) -> T:
+    stored = msgspec.json.decode((folder / f"{name}.json").read_bytes())
+    return msgspec.convert(map_strings(stored[name], Masker(os.environ, stored["seal"]).restore), kind)
+
+
+def require_answer(run: Run, turn: Turn) -> str:
+    """The turn's answer, or the error that ends the run."""
+    if turn.failure is None:
+        return turn.answer
+    if turn.failure.kind == "cancelled":
+        raise Cancelled(run.stop_reason or turn.failure.cause, turn.stderr)
+    run.note(failure=turn.failure.kind)
+    raise RunError(turn.failure.cause, turn.stderr)

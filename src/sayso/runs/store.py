@@ -1,0 +1,83 @@
+"""Finding and reading runs. Kept light: `ls`, `show` and `inbox` need nothing else."""
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+
+from sayso.files import try_lock
+from sayso.git.repo import Repo
+from sayso.model.errors import SaysoError
+from sayso.model.record import Record
+
+RECORD_FILE = "run.json"
+LOCK_FILE = "lock"
+
+_decode = msgspec.json.Decoder(Record).decode
+
+
+class Store:
+    def __init__(self, repo: Repo) -> None:
+        self.repo = repo
+        self.runs = repo.home / "runs"
+        self.unfinished = repo.home / "unfinished"  # an empty file for each run that is not final
+        self.order = repo.home / "order"  # ids tell the second only
+
+    def ids(self) -> list[str]:
+        """Newest first."""
+        if not self.runs.is_dir():
+            return []
+        started = self.order.read_text().split() if self.order.exists() else []
+        place = {name: index for index, name in enumerate(started)}
+        names = [name for name in os.listdir(self.runs) if not name.startswith(".")]
+        return sorted(names, key=lambda name: (name[:15], place.get(name, -1), name), reverse=True)
+
+    def resolve(self, name: str) -> str:
+        """The id that `name` stands for: itself, a unique prefix, or `last`."""
+        if name and "/" not in name and not name.startswith(".") and (self.runs / name).is_dir():
+            return name
+        ids = self.ids()
+        matches = ids[:1] if name == "last" else [each for each in ids if name and each.startswith(name)]
+        if not matches:
+            raise SaysoError(f"no run `{name}` in this repository; `sayso ls` lists them")
+        if len(matches) > 1:
+            raise SaysoError(f"`{name}` starts {len(matches)} runs: {', '.join(matches[:5])}")
+        return matches[0]
+
+    def get(self, name: str) -> Record:
+        return self.read(self.resolve(name))
+
+    def records(self) -> Iterator[Record]:
+        return map(self.read, self.ids())
+
+    def open_records(self) -> list[Record]:
+        """The runs that are queued, running or waiting, oldest first."""
+        names = sorted(os.listdir(self.unfinished)) if self.unfinished.is_dir() else []
+        records = (self.read(name) for name in names if (self.runs / name).is_dir())
+        return [record for record in records if not record.final]
+
+    def read(self, run_id: str) -> Record:
+        """The record as it truly stands: a run whose process is gone is closed on sight."""
+        record = self.peek(run_id)
+        if record.state != "running":
+            return record
+        with suppress(PermissionError):
+            if lock := try_lock(self.runs / run_id / LOCK_FILE):
+                from sayso.runs.recovery import recover
+
+                return recover(self, run_id, lock)
+        return record
+
+    def peek(self, run_id: str) -> Record:
+        folder = f"{self.runs}/{run_id}"
+        try:
+            with open(f"{folder}/{RECORD_FILE}", "rb") as file:
+                record = _decode(file.read())
+        except (FileNotFoundError, msgspec.DecodeError):
+            from sayso.runs import journal
+
+            return journal.fold(Path(folder), journal.read(Path(folder)))
+        record.dir = folder
+        return record

@@ -1,0 +1,1 @@
+"""Confinement of the code that an agent wrote."""
