@@ -1,0 +1,35 @@
+"""The variables that an agent gets, and the signs that sayso itself runs inside one's sandbox."""
+
+import os
+import re
+
+from sayso.git import repo
+
+_GITHUB_TOKEN = re.compile(r"(?:^|_)(?:GITHUB|GH|GHE)_(?:\w+_)?(?:TOKEN|PAT)(?:_|$)", re.IGNORECASE)
+_SHORTEST_TOKEN = 8
+_SANDBOX_SIGNS = {
+    "CODEX_SANDBOX": "Codex",
+    "CODEX_SANDBOX_NETWORK_DISABLED": "Codex",
+    "SANDBOX_RUNTIME": "Claude Code",
+}
+
+
+def agent_environment() -> dict[str, str]:
+    """The user's variables, less the GitHub token under any name, and those that redirect git."""
+    variables = repo.environment()
+    named = {name for name in variables if _GITHUB_TOKEN.search(name)}
+    tokens = [token for name in named if len(token := variables[name].strip()) >= _SHORTEST_TOKEN]
+    return {
+        name: value
+        for name, value in variables.items()
+        if name not in named and not any(token in value for token in tokens)
+    }
+
+
+def enclosing_sandbox() -> str | None:
+    """If sayso runs inside an agent's sandbox, the message that says so, with the remedy."""
+    host = next((host for name, host in _SANDBOX_SIGNS.items() if os.environ.get(name)), None)
+    return host and (
+        f"sayso is running inside the sandbox of {host}, where it can neither start an agent nor keep "
+        "its records. Run it in a terminal of your own, or give the agent `sayso mcp` as an MCP server"
+    )
