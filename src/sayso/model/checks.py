@@ -1,0 +1,55 @@
+"""What one run of a check showed."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+Outcome = Literal["pass", "fail", "skip", "unloaded"]
+# What became of the planted failing test. Only "failed" is healthy; None means that none was planted.
+Canary = Literal["failed", "passed", "missing"]
+
+
+class TestResult(Struct, kw_only=True, frozen=True, omit_defaults=True):
+    """One case of one test, or, with an empty `name`, a file or package that failed as a whole."""
+
+    __test__ = False
+
+    id: str  # the same on every tree; unique within a run
+    runner: str  # pytest, unittest, node, jest, vitest, go, cargo or junit
+    path: str  # from the tree's root; a Go package's folder if the file is unknown; else empty if unknown
+    name: str  # classes, suites and modules included, joined by "::"; without the case
+    outcome: Outcome  # an expected failure is a skip
+    case: str = ""  # a parameter set or a subtest
+    line: int | None = None
+    message: str = ""  # why it failed, was skipped or did not load
+    missing: tuple[str, ...] = ()  # names that the message says do not exist
+    overruled: bool = False  # its body raised an error, yet the runner reported a pass
+
+    @property
+    def group(self) -> str:
+        """What all cases of one test share: `id` without the case."""
+        return self.id.removesuffix(f"[{self.case}]") if self.case else self.id
+
+
+class Observed(Struct, kw_only=True):
+    """What the test runners inside a check reported."""
+
+    runners: list[str] = []  # those that started
+    unfinished: list[str] = []  # those that started and never came to their own end
+    shadowed: list[str] = []  # files of the tree that ran in a runner's place
+    tests: list[TestResult] = []
+    canary: Canary | None = None  # the worst over all runners
+    partial: bool = False  # the command itself chose only some of the suite
+    outside: list[str] = []  # absolute paths of loaded source files that the tree has its own copy of
+    placeholders: list[str] = []  # "path::name" of each placeholder that was planted
+
+
+class CheckRun(Observed, kw_only=True):
+    command: str
+    exit_code: int
+    seconds: float = 0.0
+    timed_out: bool = False
+    stopped: str | None = None  # the environment stopped it: the cause and the remedy
+    wrong_code: str | None = None  # it ran code from outside the tree being judged
+    log: str = ""
+    tail: str = ""  # the end of its output
