@@ -1,0 +1,19 @@
+"""What came of a run, in one line."""
+
+from sayso.model.record import Record
+
+
+def outcome(record: Record) -> str:
+    count = len(record.changes)
+    names = ", ".join(change.path for change in record.changes[:3]) + (", …" if count > 3 else "")
+    changed = f"{count} file{'s' * (count > 1)} changed ({names})" if count else "no files changed"
+    return f"{changed}, verification {_verification(record)}"
+
+
+def _verification(record: Record) -> str:
+    if record.verdict in ("refuted", "suspect"):
+        return "failed"
+    measured = [check.after for check in record.checks if check.after is not None]
+    if not measured or record.verdict not in ("proven", "unproven"):
+        return "not run"
+    return "passed, but for failures that were there before" if any(measured) else "passed"
