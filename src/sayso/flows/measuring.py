@@ -1,0 +1,111 @@
+"""Taking the measurements that the judge asks for."""
+
+import os
+import threading
+import time
+from collections.abc import Callable, Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
+
+from sayso import judge
+from sayso.checks.lab import Lab
+from sayso.checks.runners import Plan
+from sayso.git import trees
+from sayso.git.repo import Repo
+from sayso.judge.evidence import Check, Evidence, Judgement, Need
+from sayso.model.checks import CheckRun
+from sayso.model.errors import RunError
+
+CHECK_TIMEOUT = 1800.0
+_PATIENCE = 3  # times what the check took on the starting tree
+_MOST_ROUNDS = 60
+_SIDE_BY_SIDE = 4
+
+# Takes a measurement and keeps it, given its name and a function from the log's place to the result.
+Keeper = Callable[[str, Need, Callable[[Path], CheckRun]], CheckRun]
+
+
+class GitTree:
+    """A snapshot as the judge reads it. The files in `likely` come in one call, when the first is wanted."""
+
+    def __init__(self, repo: Repo, tree: str, likely: Iterable[str] = ()) -> None:
+        self.repo, self.id = repo, tree
+        self._likely = set(likely)
+        self._contents: dict[str, str | None] = {}
+        self._found: dict[str, list[str]] = {}
+
+    def text(self, path: str) -> str | None:
+        if path not in self._contents:
+            wanted = sorted(self._likely if path in self._likely else [path])
+            read = trees.read(self.repo, self.id, wanted)
+            self._contents |= {p: os.fsdecode(read[p]) if p in read else None for p in wanted}
+        return self._contents[path]
+
+    def grep(self, text: str) -> list[str]:
+        if text not in self._found:
+            self._found[text] = trees.grep(self.repo, self.id, text)
+        return self._found[text]
+
+
+class Bench:
+    """Runs checks on the two trees and on mixes of them, each measurement once."""
+
+    def __init__(self, repo: Repo, lab: Lab, old: str, timeout: float | None, keep: Keeper) -> None:
+        self.deadline: float | None = None  # on the monotonic clock
+        self._repo, self._lab, self._old, self._timeout, self._keep = repo, lab, old, timeout, keep
+        # Only bubblewrap gives each check a loopback and a /tmp of its own.
+        apart = lab.confinement == "bubblewrap" and not lab.exclusive
+        self._pool = ThreadPoolExecutor(min(_SIDE_BY_SIDE, os.cpu_count() or 1) if apart else 1)
+        self._taken: dict[str, Future[CheckRun]] = {}
+        self._lock = threading.Lock()
+
+    def close(self) -> None:
+        self._pool.shutdown(cancel_futures=True)
+
+    def baseline(self, evidence: Evidence) -> None:
+        """Measure all that needs only the starting tree."""
+        while needs := judge.baseline(evidence):
+            self._take("before", self._old, evidence, needs)
+
+    def decide(self, name: str, new: str, evidence: Evidence) -> Judgement:
+        for _ in range(_MOST_ROUNDS):
+            outcome = judge.judge(evidence)
+            if isinstance(outcome, Judgement):
+                return outcome
+            self._take(name, new, evidence, outcome)
+        raise RunError(f"the judge reached no verdict in {_MOST_ROUNDS} rounds of measurements")
+
+    def _take(self, name: str, new: str, evidence: Evidence, needs: list[Need]) -> None:
+        futures = {need.name: self._start(name, new, evidence.checks[need.check], need) for need in needs}
+        evidence.runs |= {each: future.result() for each, future in futures.items()}
+
+    def _start(self, name: str, new: str, check: Check, need: Need) -> Future[CheckRun]:
+        # What depends on the starting tree alone serves every judgement of the run.
+        step = f"{'before' if need.code == 'old' and not need.crossed else name}/{need.name}"
+        with self._lock:
+            if step not in self._taken:
+                self._taken[step] = self._pool.submit(
+                    self._keep, step, need, lambda log: self._run(check, need, new, log)
+                )
+            return self._taken[step]
+
+    def _run(self, check: Check, need: Need, new: str, log: Path) -> CheckRun:
+        limit = self._limit(need)
+        if self.deadline is not None:
+            limit = min(limit, self.deadline - time.monotonic())
+            if limit <= 0:
+                return CheckRun(command=check.command, exit_code=1, timed_out=True)
+        tree, other = (self._old, new) if need.code == "old" else (new, self._old)
+        if need.crossed:
+            written = {path: os.fsencode(text) for path, text in need.write}
+            tree = trees.compose(self._repo, tree, take=(other, need.take), write=written)
+        plan = Plan(only=need.only, canary=need.main)
+        return self._lab.run(check.command, tree, log=log, timeout=limit, plan=plan, without=need.without)
+
+    def _limit(self, need: Need) -> float:
+        if self._timeout is not None:
+            return self._timeout
+        first = self._taken.get(f"before/{Need(check=need.check, code='old').name}")
+        if first is None or not first.done() or first.result().timed_out:
+            return CHECK_TIMEOUT
+        return max(CHECK_TIMEOUT, _PATIENCE * first.result().seconds)

@@ -1,0 +1,25 @@
+"""Small pieces of the sentences in findings."""
+
+from collections.abc import Sequence
+
+_NAMED = 3
+
+
+def listed(names: Sequence[str]) -> str:
+    """`a, b, c and 4 more`."""
+    if len(names) > _NAMED + 1:
+        return f"{', '.join(names[:_NAMED])} and {len(names) - _NAMED:,} more"
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def one_line(text: str, limit: int = 160) -> str:
+    text = " ".join(text[: limit * 20].split())
+    return text if len(text) <= limit else f"{text[: limit - 1]}…"
+
+
+def last_lines(text: str, count: int = 6) -> str:
+    return "\n".join([line[:200] for line in text.splitlines() if line.strip()][-count:])
