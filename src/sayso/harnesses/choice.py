@@ -37,6 +37,9 @@ def choose(
     if not _is_installed(entry):
         raise UsageError(f"harness {entry.name} needs {_executable(entry)}, which is not on PATH")
     harness_of(agent).validate(agent)
+    if agent.effort and (offered := efforts(agent)) and agent.effort not in offered:
+        subject = agent.model or f"the default model of {agent.name}"
+        raise UsageError(f"{subject} has no effort {effort!r}. Choose one of {', '.join(offered)}")
     return agent
 
 
@@ -47,7 +50,7 @@ def installed(config: Config) -> list[str]:
 
 
 def efforts(agent: Agent) -> list[str]:
-    """The efforts that the agent's model offers, lowest first."""
+    """The efforts that the agent's model offers, lowest first; none where the program does not tell."""
     return harness_of(agent).efforts(agent)
 
 

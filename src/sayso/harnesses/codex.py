@@ -1,9 +1,126 @@
-"""Codex CLI."""
+"""Codex CLI, through `codex exec`."""
 
+import json
 import os
+import tomllib
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
+
+from sayso.files import write_atomically
+from sayso.harnesses import probe
+from sayso.harnesses.codex_events import CodexEvents
+from sayso.harnesses.environment import hidden_from_commands
+from sayso.harnesses.protocol import Launch, TurnRequest
+from sayso.harnesses.schema import strict_schema
+from sayso.model.agent import Agent
+from sayso.model.diagnosis import Diagnosis
+from sayso.model.errors import RunError, UsageError
+
+SANDBOXED = True
+TRIED = ("0.173.0", "0.177.4")
+_PROFILE_SUFFIX = ".config.toml"
 
 
 def home() -> Path:
     """Where Codex keeps its config, login and conversations."""
     return Path(os.environ.get("CODEX_HOME", "").strip() or "~/.codex").expanduser().absolute()
+
+
+def efforts(agent: Agent) -> list[str]:
+    """Empty for a model that Codex does not list."""
+    model = agent.model or _user_settings(agent).get("model")
+    with suppress(ValueError, LookupError, TypeError):
+        models = json.loads(probe.ask("codex", "debug", "models").stdout)["models"]
+        for each in sorted(models, key=lambda each: each.get("priority", 0)):
+            if each["slug"] == model or (model is None and each.get("visibility") == "list"):
+                return [level["effort"] for level in each["supported_reasoning_levels"]]
+    return []
+
+
+def validate(agent: Agent) -> None:
+    profiles = sorted(path.name.removesuffix(_PROFILE_SUFFIX) for path in home().glob(f"*{_PROFILE_SUFFIX}"))
+    if agent.profile and agent.profile not in profiles:
+        raise UsageError(
+            f"Codex has no profile {agent.profile!r}. Create {home() / agent.profile}{_PROFILE_SUFFIX}"
+            + (f", or choose one of {', '.join(profiles)}" if profiles else "")
+        )
+
+
+def launch(agent: Agent, request: TurnRequest, temp: Path) -> Launch:
+    if fault := _sandbox_fault(request.repo.root):
+        raise RunError(f"the sandbox of Codex cannot start: {fault}. {probe.NAMESPACES}")
+    mode = "workspace-write" if request.access == "write" else "read-only"
+    argv = ["codex", "exec", "--json", "--sandbox", mode, "--cd", str(request.repo.root)]
+    argv += [
+        f"--{flag}={value}" for flag, value in (("model", agent.model), ("profile", agent.profile)) if value
+    ]
+    env = {"CODEX_HOME": str(home())} if "CODEX_HOME" in os.environ else {}
+    settings = _settings(agent, request)
+    if request.access == "write":
+        allowance = request.allowance(temp)
+        argv += [f"--add-dir={path}" for path in (*allowance.write, temp / "work")]
+        env |= {**allowance.env, "TMPDIR": str(temp / "work")}
+        settings["sandbox_workspace_write.exclude_slash_tmp"] = True
+        if allowance.network:  # Codex cannot open one port or socket without opening them all
+            settings["sandbox_workspace_write.network_access"] = True
+    for key, value in settings.items():
+        argv += ["-c", f"{key}={json.dumps(value, ensure_ascii=False)}"]
+    if request.schema:
+        write_atomically(temp / "schema.json", json.dumps(strict_schema(request.schema)))
+        argv += ["--output-schema", str(temp / "schema.json")]
+    # A resumed turn forgets its flags, and accepts them only before this word.
+    argv += ["resume", request.native_thread] if request.thread else []
+    events = CodexEvents(home() / "sessions", request.thread, request.spent)
+    return Launch([*argv, "-"], request.prompt, env, events, (".codex", ".agents", ".aws"))
+
+
+def diagnose(agent: Agent) -> list[Diagnosis]:
+    fault = _sandbox_fault(None)
+    return [
+        probe.version("codex", TRIED),
+        _login(agent),
+        Diagnosis("codex sandbox", not fault, fault or "starts", probe.NAMESPACES if fault else ""),
+    ]
+
+
+def _settings(agent: Agent, request: TurnRequest) -> dict[str, Any]:
+    settings: dict[str, Any] = {
+        "agents.enabled": False,
+        "features.multi_agent_v2": False,
+        "features.unbounded_connection_retries": False,
+        "web_search": "live" if request.web else "disabled",
+    }
+    own = _user_settings(agent).get("shell_environment_policy", {}).get("exclude", [])
+    settings["shell_environment_policy.exclude"] = [*own, *hidden_from_commands(request.grants)]
+    if agent.effort:
+        settings["model_reasoning_effort"] = agent.effort
+    return settings
+
+
+def _user_settings(agent: Agent) -> dict[str, Any]:
+    settings: dict[str, Any] = {}
+    for name in ("config.toml", *([agent.profile + _PROFILE_SUFFIX] if agent.profile else [])):
+        with suppress(OSError, ValueError):  # Codex itself says what is wrong with its files
+            settings |= tomllib.loads((home() / name).read_text(encoding="utf-8-sig"))
+    return settings
+
+
+def _sandbox_fault(cwd: Path | None) -> str | None:
+    """A turn whose sandbox cannot start is paid for, and ends as if all were well."""
+    return probe.complaint(probe.ask("codex", "sandbox", "--", "true", cwd=cwd))
+
+
+def _login(agent: Agent) -> Diagnosis:
+    settings = _user_settings(agent)
+    name = settings.get("model_provider", "openai")
+    provider = settings.get("model_providers", {}).get(name, {})
+    if key := provider.get("env_key") or ("CODEX_API_KEY" if os.environ.get("CODEX_API_KEY") else None):
+        ok = bool(os.environ.get(key))
+        return Diagnosis(
+            "codex login", ok, f"{key} is {'set' if ok else 'not set'}", "" if ok else f"Set {key}"
+        )
+    if name != "openai" and not provider.get("requires_openai_auth"):
+        return Diagnosis("codex login", True, f"none is needed for the provider {name}")
+    fault = probe.complaint(probe.ask("codex", "login", "status"))
+    return Diagnosis("codex login", not fault, fault or "logged in", "Run `codex login`" if fault else "")

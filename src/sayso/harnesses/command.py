@@ -4,7 +4,7 @@ import uuid
 from pathlib import Path
 
 from sayso.harnesses.protocol import Launch, TurnRequest
-from sayso.harnesses.transcript import ANSWER_LIMIT, OVERSIZED, Transcript, Weight
+from sayso.harnesses.transcript import ANSWER_LIMIT, OVERSIZED, Transcript
 from sayso.model.agent import Agent
 from sayso.model.diagnosis import Diagnosis
 from sayso.model.errors import UsageError
@@ -44,4 +44,4 @@ class Output(Transcript):
     def close(self) -> None:
         self.answer = self._output.decode("utf-8-sig", errors="replace")
         self.finished = True
-        self.saw(Weight.MESSAGE, self.answer)
+        self.said(self.answer)

@@ -4,8 +4,10 @@ import os
 import re
 
 from sayso.git import repo
+from sayso.model.config import Grants
 
 _GITHUB_TOKEN = re.compile(r"(?:^|_)(?:GITHUB|GH|GHE)_(?:\w+_)?(?:TOKEN|PAT)(?:_|$)", re.IGNORECASE)
+_KEY = re.compile(r"(?:KEY|SECRET|TOKEN|PASSWORD)S?(?![A-Z])", re.IGNORECASE)
 _SHORTEST_TOKEN = 8
 _SANDBOX_SIGNS = {
     "CODEX_SANDBOX": "Codex",
@@ -24,6 +26,11 @@ def agent_environment() -> dict[str, str]:
         for name, value in variables.items()
         if name not in named and not any(token in value for token in tokens)
     }
+
+
+def hidden_from_commands(grants: Grants) -> list[str]:
+    """The keys that the program may need, and that the commands of its model do not."""
+    return [name for name in agent_environment() if _KEY.search(name) and name not in grants.env]
 
 
 def enclosing_sandbox() -> str | None:

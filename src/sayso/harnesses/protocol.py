@@ -1,16 +1,21 @@
 """What sayso asks of an agent program, and the table of those it knows."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from importlib import import_module
 from pathlib import Path
-from typing import NamedTuple, Protocol, cast
+from typing import TYPE_CHECKING, NamedTuple, Protocol, cast
 
 from sayso.git.repo import Repo
 from sayso.harnesses.transcript import Transcript
 from sayso.model.agent import Access, Agent, Program, Role, Turn, Usage
 from sayso.model.config import Grants
 from sayso.model.diagnosis import Diagnosis
+from sayso.model.errors import RunError
+
+if TYPE_CHECKING:
+    from sayso.sandbox import Allowance
 
 # The programs that are found on PATH by name, in order of preference. Each is a module of this package.
 PROGRAMS: tuple[Program, ...] = ("codex", "claude")
@@ -36,9 +41,23 @@ class TurnRequest:
         return self.previous.thread if self.previous else None
 
     @property
+    def native_thread(self) -> str:
+        """The id to resume by. Given anything but a UUID, a program searches, or starts afresh."""
+        if not re.fullmatch(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", self.thread or ""):
+            raise RunError(f"cannot resume {self.thread!r}: that is not the id of a conversation")
+        return str(self.thread)
+
+    @property
     def spent(self) -> Usage:
         """What the conversation used before this turn."""
         return self.previous.thread_usage if self.previous and self.thread else Usage()
+
+    def allowance(self, temp: Path) -> "Allowance":
+        """What a worker may use beyond its tree. Of `temp`, it may write only the folder `work`."""
+        from sayso import sandbox
+
+        (temp / "work").mkdir()
+        return sandbox.agent_allowance(self.repo, self.grants, temp / "work")
 
 
 class Launch(NamedTuple):
@@ -46,6 +65,7 @@ class Launch(NamedTuple):
     stdin: str
     env: dict[str, str]  # added to the user's own
     transcript: Transcript
+    placeholders: tuple[str, ...] = ()  # empty entries that its sandbox may leave in the tree
 
 
 class Harness(Protocol):

@@ -25,7 +25,6 @@ class Weight(IntEnum):
     TOOL = 2
     COMMAND = 3
     EDIT = 4
-    FAILURE = 5
 
 
 def one_line(text: str, length: int = _LINE) -> str:
@@ -38,9 +37,11 @@ class Transcript(ABC):
         self.thread = thread
         self.answer = ""
         self.usage = Usage()  # of this turn alone
+        self.earlier = Usage()  # of the conversation before it
         self.finished = False  # the program said that the turn was over
         self.error: str | None = None  # the program's own words for why the turn failed
         self.refusal: str | None = None  # why sayso ends the turn at once
+        self.refused_call: str | None = None  # why the program refused its MCP calls, if it refused all
         self.commands: list[str] | None = None
         self.doing = ""
         self.highlight = ""
@@ -53,6 +54,12 @@ class Transcript(ABC):
     @abstractmethod
     def close(self) -> None:
         """The program is gone, and all of its output was fed."""
+
+    def tick(self) -> None:  # noqa: B027
+        """Look for news that the output does not carry. Called about once a second, and at the end."""
+
+    def said(self, message: str) -> None:
+        self.saw(Weight.MESSAGE, "answers" if message.lstrip().startswith("{") else message)
 
     def saw(self, weight: Weight, text: str) -> None:
         if line := one_line(text):
@@ -88,6 +95,12 @@ class EventStream(Transcript, Generic[Event]):
 
     def close(self) -> None:
         self._end_line()
+
+    def began(self, thread: str | None) -> None:
+        if self.thread is None:
+            self.thread = thread
+        elif thread != self.thread:
+            self.refusal = f"it began a new conversation instead of resuming {self.thread}"
 
     def ran(self, command: str) -> None:
         self._commands_size += len(command) + 1

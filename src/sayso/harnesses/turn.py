@@ -1,6 +1,11 @@
 """One turn of any agent: start it, keep what it says, and name what went wrong."""
 
+import os
+import stat
 import tempfile
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import msgspec
@@ -12,7 +17,7 @@ from sayso.harnesses.environment import agent_environment
 from sayso.harnesses.protocol import Launch, TurnRequest, harness_of
 from sayso.harnesses.transcript import ANSWER_LIMIT, OVERSIZED, Transcript, one_line
 from sayso.masking import MaskedLog, mask
-from sayso.model.agent import Agent, Failure, Turn
+from sayso.model.agent import Agent, Failure, Turn, Usage
 from sayso.model.errors import SaysoError
 
 
@@ -20,7 +25,7 @@ def take_turn(agent: Agent, request: TurnRequest) -> Turn:
     """The agent's answer, once all its processes are gone. A failure is returned, not raised."""
     request.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     write_atomically(request.folder / "prompt.md", mask(request.prompt))
-    request.watch(f"starting {agent.name}", Turn().usage)
+    request.watch(f"starting {agent.name}", Usage())
     try:
         with tempfile.TemporaryDirectory(prefix="sayso-", ignore_cleanup_errors=True) as temp:
             turn = _run(agent, request, harness_of(agent).launch(agent, request, Path(temp).resolve()))
@@ -33,39 +38,87 @@ def take_turn(agent: Agent, request: TurnRequest) -> Turn:
     return turn
 
 
+class _Follower:
+    """Hands a program's output to its log, its transcript and the live line."""
+
+    def __init__(self, request: TurnRequest, transcript: Transcript, events: MaskedLog) -> None:
+        self._request = request
+        self._transcript = transcript
+        self._events = events
+        self._shown = ("", Usage())
+        self._ticked = time.monotonic()
+
+    def hear(self, chunk: bytes) -> None:
+        self._events.write(chunk)
+        self._transcript.feed(chunk)
+        self._show()
+
+    def should_stop(self) -> bool:
+        if time.monotonic() - self._ticked > 1:
+            self._ticked = time.monotonic()
+            self._transcript.tick()
+            self._show()
+        return self._transcript.refusal is not None or self._request.stop()
+
+    def _show(self) -> None:
+        if (now := (self._transcript.doing, self._transcript.usage)) != self._shown:
+            self._shown = now
+            self._request.watch(now[0] or "working", now[1])
+
+
+@contextmanager
+def _without_placeholders(root: Path, names: Sequence[str]) -> Iterator[None]:
+    """A sandbox guards absent paths with empty stand-ins, which would pass for the agent's work."""
+    absent = [root / name for name in names if not os.path.lexists(root / name)]
+    try:
+        yield
+    finally:
+        for path in absent:
+            _remove_placeholder(path)
+
+
+def _remove_placeholder(path: Path) -> None:
+    with suppress(OSError):
+        status = path.lstat()
+        if stat.S_ISDIR(status.st_mode):
+            for inner in path.iterdir():
+                _remove_placeholder(inner)
+            path.rmdir()
+        elif stat.S_ISREG(status.st_mode) and not status.st_size and not status.st_mode & stat.S_IWUSR:
+            path.unlink()
+
+
 def _run(agent: Agent, request: TurnRequest, launch: Launch) -> Turn:
     transcript = launch.transcript
-    ours = {"SAYSO_ROLE": request.role, "SAYSO_THREAD": transcript.thread or ""}
+    root = request.repo.root
+    ours = {"SAYSO_ROLE": request.role, "SAYSO_THREAD": transcript.thread or "", "PWD": str(root)}
     with (
+        _without_placeholders(root, launch.placeholders if request.access == "write" else ()),
         MaskedLog(request.folder / "events.jsonl") as events,
         MaskedLog(request.folder / "stderr.log") as stderr,
     ):
-
-        def hear(chunk: bytes) -> None:
-            events.write(chunk)
-            shown = transcript.doing, transcript.usage
-            transcript.feed(chunk)
-            if shown != (transcript.doing, transcript.usage):
-                request.watch(transcript.doing, transcript.usage)
-
+        follower = _Follower(request, transcript, events)
         ending = process.stream(
             launch.argv,
-            cwd=request.repo.root,
-            env=agent_environment() | {"PWD": str(request.repo.root)} | launch.env | ours,
+            cwd=root,
+            env=agent_environment() | ours | launch.env,
             timeout=agent.timeout,
             stdin=launch.stdin.encode(errors="replace"),
-            stdout=hear,
+            stdout=follower.hear,
             stderr=stderr.write,
-            stop=lambda: transcript.refusal is not None or request.stop(),
+            stop=follower.should_stop,
             owner=request.owner,
         )
     transcript.close()
+    transcript.tick()
+    if request.role == "mcp" and transcript.refused_call:
+        transcript.error = f"{transcript.refused_call}. Approve the tool in the program's own config"
     failure = _failure(agent, transcript, ending, stderr.end)
     return Turn(
         answer="" if failure else transcript.answer,
         thread=transcript.thread,
         usage=transcript.usage,
-        thread_usage=request.spent + transcript.usage,
+        thread_usage=transcript.earlier + transcript.usage,
         exit_code=ending.code,
         failure=failure,
         stderr=stderr.end,

@@ -1,0 +1,109 @@
+"""Claude Code, through `claude -p`."""
+
+import json
+import os
+import re
+import uuid
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from sayso.files import write_atomically
+from sayso.harnesses import claude_sandbox, probe
+from sayso.harnesses.claude_events import ClaudeEvents
+from sayso.harnesses.protocol import Launch, TurnRequest
+from sayso.harnesses.schema import strict_schema
+from sayso.model.agent import Agent
+from sayso.model.diagnosis import Diagnosis
+from sayso.model.errors import UsageError
+
+SANDBOXED = True
+TRIED = ("2.1.358",)
+
+# Naming the tools leaves out those that start sub-agents, leave the tree, or ask a person who is not there.
+_READ_TOOLS = ["Read", "Grep", "Glob", "Bash"]
+_WRITE_TOOLS = [*_READ_TOOLS, "Edit", "Write", "NotebookEdit"]
+_WEB_TOOLS = ["WebSearch", "WebFetch"]
+# `--restricted` skips the user's settings, and these are how some users reach the model at all.
+_CONNECTION = ("env", "model", "apiKeyHelper", "awsAuthRefresh", "awsCredentialExport", "gcpAuthRefresh")
+
+
+def home() -> Path:
+    return Path(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude").expanduser()
+
+
+def efforts(agent: Agent) -> list[str]:
+    return ["low", "medium", "high", "xhigh", "max"]
+
+
+def validate(agent: Agent) -> None:
+    if agent.profile:
+        raise UsageError(f"a profile is a Codex setting, which {agent.name} does not have")
+
+
+def launch(agent: Agent, request: TurnRequest, temp: Path) -> Launch:
+    thread = request.native_thread if request.thread else str(uuid.uuid4())
+    env = {
+        "SAYSO_THREAD": thread,
+        "CLAUDE_CODE_MAX_RETRIES": os.environ.get("CLAUDE_CODE_MAX_RETRIES", "0"),
+        "CLAUDE_CODE_DISABLE_BACKGROUND_TASKS": "1",
+        "CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD": "1",  # the project's instructions, not its hooks
+    }
+    web = _WEB_TOOLS if request.web else []
+    settings: dict[str, Any] = {"permissions": {"allow": web}}
+    if request.role == "mcp":
+        mode, tools, flags = "dontAsk", [], ["--setting-sources=user"]
+        settings["permissions"] = {"allow": _mcp_servers(request.repo.root)}
+    elif request.access == "read":
+        mode, tools, flags = "dontAsk", _READ_TOOLS, ["--restricted", "--strict-mcp-config"]
+        settings |= {key: value for key, value in _user_settings().items() if key in _CONNECTION}
+    else:
+        mode, tools, flags = "acceptEdits", _WRITE_TOOLS, ["--setting-sources=user"]
+        settings["sandbox"], variables = claude_sandbox.prepare(request, temp)
+        env |= variables
+    write_atomically(temp / "settings.json", json.dumps(settings))
+    options = {
+        "input-format": "stream-json",
+        "output-format": "stream-json",
+        "resume" if request.thread else "session-id": thread,
+        "permission-mode": mode,
+        "add-dir": request.repo.root,
+        "settings": temp / "settings.json",
+        "model": agent.model,
+        "effort": agent.effort,
+        "json-schema": request.schema and json.dumps(strict_schema(request.schema)),
+    }
+    argv = ["claude", "-p", "--verbose", *flags, "--tools", ",".join(tools + web)]
+    argv += [f"--{name}={value}" for name, value in options.items() if value]
+    # Without client_composed, an `@path` or a leading `/command` in the prompt would be acted on.
+    message = {
+        "type": "user",
+        "message": {"role": "user", "content": request.prompt},
+        "client_composed": True,
+    }
+    events = ClaudeEvents(request.thread, request.spent)
+    return Launch(argv, f"{json.dumps(message)}\n", env, events, claude_sandbox.PLACEHOLDERS)
+
+
+def diagnose(agent: Agent) -> list[Diagnosis]:
+    logged_in = probe.ask("claude", "auth", "status").returncode == 0
+    login = ("logged in", "") if logged_in else ("not logged in", "Run `claude auth login`")
+    fault = claude_sandbox.fault()
+    return [
+        probe.version("claude", TRIED),
+        Diagnosis("claude login", logged_in, *login),
+        Diagnosis("claude sandbox", not fault, fault or "starts", claude_sandbox.REMEDY if fault else ""),
+    ]
+
+
+def _user_settings() -> dict[str, Any]:
+    with suppress(OSError, ValueError, TypeError):  # Claude Code passes over a broken file too
+        return dict(json.loads((home() / "settings.json").read_bytes()))
+    return {}
+
+
+def _mcp_servers(root: Path) -> list[str]:
+    """The user's servers as permission rules, which have no wildcard for a server's name."""
+    listing = probe.ask("claude", "--setting-sources=user", "mcp", "list", cwd=root).stdout
+    names = re.findall(r"^(.+?): .* - ", listing.decode(errors="replace"), re.MULTILINE)
+    return [f"mcp__{re.sub(r'[^A-Za-z0-9_-]', '_', name)}" for name in names]
