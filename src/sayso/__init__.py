@@ -1,0 +1,53 @@
+"""Launch a coding agent, measure what it really did, and get a verdict with its evidence."""
+
+# Names load on first use, so that a hook or `--help` pays for none of them.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from sayso.api.records import cancel as cancel
+    from sayso.api.records import diff as diff
+    from sayso.api.records import inbox as inbox
+    from sayso.api.records import logs as logs
+    from sayso.api.records import ls as ls
+    from sayso.api.records import show as show
+    from sayso.api.records import wait as wait
+    from sayso.api.replying import reply as reply
+    from sayso.api.setup import doctor as doctor
+    from sayso.api.setup import init as init
+    from sayso.api.setup import trust as trust
+    from sayso.api.tasks import run as run
+    from sayso.api.undoing import undo as undo
+    from sayso.model.errors import SaysoError as SaysoError
+    from sayso.model.errors import UsageError as UsageError
+    from sayso.model.record import Record as Record
+    from sayso.runs.run import Progress as Progress
+
+_EXPORTS = {
+    "run": "api.tasks",
+    "undo": "api.undoing",
+    "reply": "api.replying",
+    "ls": "api.records",
+    "show": "api.records",
+    "inbox": "api.records",
+    "wait": "api.records",
+    "diff": "api.records",
+    "logs": "api.records",
+    "cancel": "api.records",
+    "init": "api.setup",
+    "trust": "api.setup",
+    "doctor": "api.setup",
+    "Record": "model.record",
+    "Progress": "runs.run",
+    "SaysoError": "model.errors",
+    "UsageError": "model.errors",
+}
+
+if not TYPE_CHECKING:
+    __all__ = list(_EXPORTS)
+
+    def __getattr__(name: str) -> object:
+        if name not in _EXPORTS:
+            raise AttributeError(f"module 'sayso' has no attribute {name!r}")
+        return getattr(__import__(f"sayso.{_EXPORTS[name]}", fromlist=[name]), name)
+
+    def __dir__() -> list[str]:
+        return __all__

@@ -3,6 +3,7 @@
 import signal
 import sys
 import threading
+import time
 import traceback
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
@@ -10,16 +11,17 @@ from importlib import import_module
 from pathlib import Path
 
 from sayso import process
+from sayso.files import append_private, try_lock
 from sayso.git.repo import Repo
-from sayso.model.errors import Cancelled, SaysoError
+from sayso.model.errors import SaysoError
 from sayso.model.record import Record, now
 from sayso.model.verdict import Verdict
 from sayso.runs.lifecycle import finish
 from sayso.runs.recovery import record_partial_work
-from sayso.runs.run import Run, Waiting
-from sayso.runs.store import Store
+from sayso.runs.run import CANCEL_FILE, Run, Waiting
+from sayso.runs.store import LOCK_FILE, Store
 
-# Each module has `advance(run: Run) -> Verdict`.
+# Each module has `advance(run: Run) -> Verdict`; a flow that judges nothing gives None.
 FLOWS = {
     "task": "sayso.flows.task",
     "check": "sayso.flows.check",
@@ -49,7 +51,8 @@ def drive(run: Run) -> Record:
     with closing(run), _signals_stop(run):
         try:
             run.note(state="running", started=run.record.started or now())
-            verdict: Verdict = import_module(FLOWS[run.record.kind]).advance(run)
+            run.raise_if_stopped()
+            verdict: Verdict | None = import_module(FLOWS[run.record.kind]).advance(run)
         except Waiting:
             run.held.close()
             run.note(state="waiting")
@@ -64,6 +67,19 @@ def drive(run: Run) -> Record:
     return run.record
 
 
+def cancel(store: Store, run_id: str) -> Record:
+    """Ask the run's process to stop, and wait for it; a run with no process is ended here."""
+    append_private(store.runs / run_id / CANCEL_FILE).close()
+    while not (record := store.read(run_id)).final:
+        if record.state != "running" and (lock := try_lock(store.runs / run_id / LOCK_FILE)):
+            with closing(Run(store, run_id, lock)) as run:
+                if not run.record.final:
+                    finish(run, "cancelled", "cancelled with `sayso cancel`")
+                run.publish()
+        time.sleep(0.02)
+    return record
+
+
 def fail(run: Run, error: Exception) -> None:
     cause = str(error)
     if not isinstance(error, SaysoError | OSError):
@@ -75,7 +91,7 @@ def fail(run: Run, error: Exception) -> None:
         record_partial_work(run)
     except (SaysoError, OSError) as second:
         cause += f"; what the run changed could not be recorded: {second}"
-    finish(run, "cancelled" if isinstance(error, Cancelled) else "error", cause, getattr(error, "stderr", ""))
+    finish(run, getattr(error, "verdict", "error"), cause, getattr(error, "stderr", ""))
 
 
 @contextmanager

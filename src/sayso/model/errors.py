@@ -1,5 +1,7 @@
 """Errors that carry their exit code."""
 
+from sayso.model.verdict import Verdict
+
 
 class SaysoError(Exception):
     """A refusal. The message names the cause and, where there is one, the remedy."""
@@ -14,9 +16,10 @@ class UsageError(SaysoError):
 
 
 class RunError(SaysoError):
-    """Ends a run with the verdict `error`."""
+    """Ends a run without a usable answer."""
 
     exit_code = 4
+    verdict: Verdict = "error"
 
     def __init__(self, cause: str, stderr: str = "") -> None:
         super().__init__(cause)
@@ -24,4 +27,11 @@ class RunError(SaysoError):
 
 
 class Cancelled(RunError):
-    """Ends a run with the verdict `cancelled`."""
+    verdict = "cancelled"
+
+
+class TreeChanged(RunError):
+    """A read-only turn changed the repository."""
+
+    exit_code = 2
+    verdict = "tree-changed"

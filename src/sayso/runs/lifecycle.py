@@ -42,7 +42,7 @@ def create(
     # Made under another name, so that no reader meets a run without its journal or its lock.
     draft = store.runs / f".{run_id}"
     try:
-        store.repo.home.mkdir(mode=0o700, exist_ok=True)
+        require_writable(store)
         lock = try_lock(draft / LOCK_FILE)
         assert lock
         pin(draft, "request", request)
@@ -58,6 +58,14 @@ def create(
     run = Run(store, run_id, lock, watcher)
     run.note(title=title, **{"branch": store.repo.branch(), **fields})
     return run
+
+
+def require_writable(store: Store) -> None:
+    try:
+        store.repo.home.mkdir(mode=0o700, exist_ok=True)
+        append_private(store.order).close()
+    except OSError as cause:
+        raise UsageError(_cannot_record(store.repo.home, cause)) from cause
 
 
 def _cannot_record(home: Path, cause: OSError) -> str:
@@ -76,8 +84,8 @@ def reopen(store: Store, run_id: str, watcher: Watcher | None = None) -> Run:
     raise SaysoError(f"run {run_id} is in use by another process")
 
 
-def finish(run: Run, verdict: Verdict, error: str | None = None, stderr: str = "") -> None:
-    state = ENDINGS[verdict][0]
+def finish(run: Run, verdict: Verdict | None, error: str | None = None, stderr: str = "") -> None:
+    state = ENDINGS[verdict][0] if verdict else "completed"
     if error is None and state == "failed":
         worst = [finding.message for finding in run.record.findings if finding.level == verdict]
         error = run.record.error or (worst[0] if worst else verdict)

@@ -39,6 +39,8 @@ _NEVER_MASKED = {
     "worktree",
     "checkout",
     "outputs",
+    "changes",
+    "doubtful",
     "before",
     "after",
 }
@@ -128,6 +130,7 @@ class Run:
         # The record comes last: once it is final, everything else is in place.
         try:
             if documents_too:
+                self.store.note_outputs(self.record)
                 documents.write(self.record)
         finally:
             write_atomically(self.folder / RECORD_FILE, msgspec.json.encode(self.record))
@@ -237,13 +240,19 @@ class Run:
         return turn
 
     def ask(self, name: str, question: Question) -> Answer:
-        """A person's answer. Without one yet, the run starts to wait and this process is free to end."""
+        """A person's answer. Without one yet, the run starts to wait and this process is free to end.
+
+        `abort` answers any question, and ends the run.
+        """
 
         def wait() -> Answer:
             self.note(question=question)
             raise Waiting
 
-        return self.step("ask", name, Answer, wait)
+        answer = self.step("ask", name, Answer, wait)
+        if answer.choice == "abort":
+            raise Cancelled("aborted at a question")
+        return answer
 
     def answer(self, answer: Answer) -> None:
         self._end(self.unfinished("ask")[-1], answer)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import msgspec
 
-from sayso.files import try_lock
+from sayso.files import append_private, try_lock
 from sayso.git.repo import Repo
 from sayso.model.errors import SaysoError
 from sayso.model.record import Record
@@ -57,6 +57,17 @@ class Store:
         names = sorted(os.listdir(self.unfinished)) if self.unfinished.is_dir() else []
         records = (self.read(name) for name in names if (self.runs / name).is_dir())
         return [record for record in records if not record.final]
+
+    def note_outputs(self, record: Record) -> None:
+        if paths := [path for path in (record.outputs.handoff, record.outputs.status) if path]:
+            with append_private(self.repo.home / "outputs") as log:
+                log.write(b"".join(os.fsencode(f"{record.updated}{path}\0") for path in paths))
+
+    def output_paths(self, since: str) -> set[str]:
+        """The status and handoff files that any run wrote from the time `since` on."""
+        log = self.repo.home / "outputs"
+        entries = os.fsdecode(log.read_bytes()).split("\0") if log.exists() else []
+        return {entry[len(since) :] for entry in entries if entry >= since}
 
     def read(self, run_id: str) -> Record:
         """The record as it truly stands: a run whose process is gone is closed on sight."""

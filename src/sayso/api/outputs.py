@@ -1,0 +1,62 @@
+"""The handoff and status paths that a caller gives."""
+
+from contextlib import closing, suppress
+from pathlib import Path
+
+from sayso.api.common import PathLike, resolve
+from sayso.files import write_atomically
+from sayso.git.repo import Repo
+from sayso.masking import mask
+from sayso.model.errors import SaysoError, UsageError
+from sayso.model.record import Outputs, Record, now
+from sayso.runs import lifecycle
+from sayso.runs.run import Run
+from sayso.views import documents
+
+
+def output_paths(cwd: PathLike | None, *given: PathLike | None) -> Outputs:
+    task, handoff, status = paths = [resolve(cwd, path) if path else None for path in given]
+    real = [path.resolve() for path in paths if path]
+    if len(set(real)) < len(real):
+        raise UsageError("TASK, HANDOFF and STATUS must be three different files")
+    for path in (handoff, status):
+        if path and path.exists() and not path.is_file():
+            raise UsageError(f"{path} is not a regular file, so sayso cannot write there")
+    return Outputs(task=task and str(task), handoff=handoff and str(handoff), status=status and str(status))
+
+
+def _foreign(outputs: Outputs) -> dict[str, bytes]:
+    """What stands at the output paths that sayso did not write, as after `sayso run tasks/*.md`."""
+    paths = {"handoff": outputs.handoff, "status": outputs.status}
+    found = {name: Path(path).read_bytes() for name, path in paths.items() if path and Path(path).is_file()}
+    return {name: content for name, content in found.items() if content and not documents.is_ours(content)}
+
+
+def adopt(started: Run, outputs: Outputs) -> None:
+    """Have the run write to the paths given, from now on."""
+    try:
+        for name, content in _foreign(outputs).items():
+            write_atomically(kept := started.folder / f"replaced-{name}", content)
+            started.tell(f"the {name} path held another file, which is kept as {kept}")
+        started.note(outputs=outputs, state="running")
+    except OSError as error:
+        with closing(started):
+            started.note(outputs=Outputs(task=outputs.task))
+            lifecycle.finish(started, "error", cause := f"cannot write {error.filename}: {error.strerror}")
+        raise UsageError(cause) from error
+
+
+def explain_refusal(cause: str, outputs: Outputs, cwd: PathLike | None = None) -> None:
+    """Tell a script that polls the status file that nothing was launched."""
+
+    if not (outputs.handoff or outputs.status):
+        return
+    record = Record(state="failed", verdict="error", error=mask(cause), updated=now(), outputs=outputs)
+    record.worktree = str(Path(cwd or ".").absolute())
+    with suppress(SaysoError):
+        repo = Repo.discover(cwd)
+        record.worktree, record.branch, record.git_status = str(repo.root), repo.branch(), repo.status()
+    with suppress(OSError):
+        for name, content in _foreign(outputs).items():  # there is no run's folder to keep it in
+            write_atomically(Path(f"{getattr(outputs, name)}.{now().replace(':', '')}.orig"), content)
+        documents.write(record)

@@ -1,0 +1,78 @@
+"""A run that follows an earlier one: `--continue` and `--retry`."""
+
+from contextlib import closing
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from sayso.api.common import Project
+from sayso.api.undoing import take_back
+from sayso.flows.judging import findings_for_agent
+from sayso.flows.requests import Continuation, TaskRequest
+from sayso.model.agent import Turn
+from sayso.model.errors import UsageError
+from sayso.model.record import Record
+from sayso.model.task import CheckPlan, Task
+from sayso.runs import lifecycle
+from sayso.runs.run import pinned
+
+
+def find_parent(project: Project, name: str) -> tuple[Record, TaskRequest]:
+    parent = project.store.get(name)
+    if parent.kind != "task" or parent.agent is None:
+        raise UsageError(f"run {parent.id} did not launch an agent on a task")
+    if not parent.final:
+        raise UsageError(f"run {parent.id} is still {parent.state}")
+    return parent, pinned(Path(parent.dir), "request", TaskRequest)
+
+
+def joined_tasks(first: Task, more: Task | None) -> Task:
+    if more is None or more.text == first.text:
+        return first
+    lists = ("targets", "verify", "protect")
+    merged = {name: list(dict.fromkeys(getattr(first, name) + getattr(more, name))) for name in lists}
+    return replace(first, text=f"{first.text.rstrip()}\n\n{more.text}", **merged)
+
+
+def joined_plans(first: CheckPlan, more: CheckPlan) -> CheckPlan:
+    return CheckPlan(
+        declared=list(dict.fromkeys(first.declared + more.declared)),
+        hidden=list(dict.fromkeys(first.hidden + more.hidden)),
+        timeout=more.timeout or first.timeout,
+    )
+
+
+def continued(project: Project, parent: Record, request: TaskRequest, follow_up: Task | None) -> TaskRequest:
+    with closing(lifecycle.reopen(project.store, parent.id)) as earlier:
+        steps = earlier.results("turn", Turn)
+    turns = [turn for name, turn in steps.items() if turn.thread and name.startswith(("work", "repair"))]
+    if not (turns and parent.before and parent.after and parent.agent):
+        raise UsageError(f"run {parent.id} has no thread to go on in; start again with --retry")
+    if request.agent.name != parent.agent.name:
+        raise UsageError(f"run {parent.id} is a thread of {parent.agent.name}; use --retry to change harness")
+    if request.isolated and not parent.isolated:
+        raise UsageError("--continue goes on in the tree where the run began, so it takes no --worktree")
+    continuation = Continuation(
+        message=follow_up.text if follow_up else f"It ended as `{parent.verdict}`.\n\n{_cause(parent)}",
+        turn=turns[-1],
+        before=parent.before,
+        after=parent.after,
+        report=parent.report,
+    )
+    return replace(request, continuation=continuation, isolated=False)
+
+
+def retried(project: Project, parent: Record, request: TaskRequest) -> TaskRequest:
+    if parent.state != "failed":
+        raise UsageError(f"run {parent.id} did not fail; go on with --continue, or undo it first")
+    if parent.isolated:
+        base = parent.before and parent.before.head
+        return replace(request, isolated=True, base=base, earlier_failure=_cause(parent))
+    if parent.changes and (shelved := take_back(project, parent, everything=False)).id:
+        project.tell(f"shelved what the failed run changed; `sayso undo {shelved.id}` brings it back")
+    return replace(request, earlier_failure=_cause(parent))
+
+
+def _cause(record: Record) -> str:
+    judged = record.verdict in ("refuted", "suspect", "unproven")
+    return findings_for_agent(record) if judged else record.error or ""

@@ -1,0 +1,71 @@
+"""Getting a repository and a machine ready."""
+
+import re
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from sayso import config, process
+from sayso.git.repo import Repo
+from sayso.model.config import Config
+from sayso.model.diagnosis import Diagnosis
+from sayso.model.errors import SaysoError
+
+_OLDEST_GIT = (2, 36)
+
+
+def init(*, cwd: Path | str | None = None) -> dict[str, bool]:
+    """Write a commented config and an example task. For each path, whether it was written: none is replaced."""
+    root = Repo.discover(cwd).root
+    written = {}
+    for name, path in ((config.FILE_NAME, root / config.FILE_NAME), ("task.md", root / "tasks/example.md")):
+        written[str(path)] = not (path.exists() or path.is_symlink())
+        if written[str(path)]:
+            path.parent.mkdir(exist_ok=True)
+            path.write_bytes((files("sayso.config") / "templates" / name).read_bytes())
+    return written
+
+
+def trust(*, revoke: bool = False, cwd: Path | str | None = None) -> dict[str, Any]:
+    """Accept the keys of the repository's config that widen what sayso allows, and give them."""
+    from sayso.config import document
+    from sayso.config import trust as acceptance
+
+    path = Repo.discover(cwd).root / config.FILE_NAME
+    if not path.exists():
+        raise SaysoError(f"there is no {path} to trust")
+    values = document.read(path, [])
+    (acceptance.revoke if revoke else acceptance.accept)(path, values)
+    return acceptance.guarded(values)
+
+
+def doctor(*, cwd: Path | str | None = None) -> list[Diagnosis]:
+    """Git, the repository, the config, each agent and the sandbox, each with its remedy."""
+    from sayso import harnesses, sandbox
+
+    found = [_git()]
+    root = None
+    try:
+        root = Repo.discover(cwd).root
+        found.append(Diagnosis("repository", True, str(root)))
+    except SaysoError:
+        found.append(Diagnosis("repository", False, "not in a git working tree", "cd to one, or `git init`"))
+    try:
+        settings = config.load(root)
+    except SaysoError as error:
+        found.append(Diagnosis("config", False, str(error), "mend that line"))
+        settings = config.Settings(Config(), [], [])
+    else:
+        detail = ", ".join(map(str, settings.files)) or "none, and none is needed"
+        found.append(Diagnosis("config", not settings.warnings, detail, "; ".join(settings.warnings)))
+    return [*found, *harnesses.diagnose(settings.config), sandbox.diagnose()]
+
+
+def _git() -> Diagnosis:
+    remedy = f"install git {'.'.join(map(str, _OLDEST_GIT))} or later"
+    try:
+        version = process.capture(["git", "--version"]).stdout.decode().strip()
+    except SaysoError:
+        return Diagnosis("git", False, "not found", remedy)
+    recent = tuple(map(int, re.findall(r"\d+", version)[:2])) >= _OLDEST_GIT
+    return Diagnosis("git", recent, version, "" if recent else remedy)

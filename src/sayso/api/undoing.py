@@ -1,0 +1,53 @@
+"""Taking a run's change back."""
+
+import os
+
+from sayso.api.common import PathLike, Project, open_project
+from sayso.flows.undo import UndoRequest, plan_undo
+from sayso.git import snapshots
+from sayso.git.repo import Repo
+from sayso.model.errors import SaysoError, UsageError
+from sayso.model.record import Record, now
+
+
+def undo(run: str = "last", *, everything: bool = False, cwd: PathLike | None = None) -> Record:
+    """Put back the paths that the run changed. The result is a run, so it can be undone in turn.
+
+    A file that may be the user's own save is left, with a finding, unless `everything` is set.
+    Where nothing needed putting back, no run is made and the record has no id.
+    """
+    project = open_project(cwd)
+    target = project.store.get(run)
+    left_some = any(finding.code == "not-claimed" for finding in target.findings)
+    if run == "last" and everything and target.kind == "undo" and left_some and target.parent:
+        target = project.store.get(target.parent)  # `undo last`, then `undo last --all`
+    return take_back(project, target, everything)
+
+
+def take_back(project: Project, target: Record, everything: bool) -> Record:
+    if target.state in ("running", "queued"):
+        raise SaysoError(f"run {target.id} is still {target.state}; `sayso cancel {target.id}` stops it")
+    if target.kind in ("check", "land"):
+        raise SaysoError(f"run {target.id} is a `{target.kind}`, which edits no files of its own to put back")
+    if not os.path.isdir(target.worktree):
+        raise SaysoError(f"the working tree of run {target.id} is gone: {target.worktree}")
+    fields = {"parent": target.id, "worktree": target.worktree, "checkout": target.checkout}
+    title = f"undo {target.title}"
+    nothing = Record(kind="undo", state="completed", title=title, created=now(), updated=now())
+    if not (target.before and target.after):
+        return nothing
+    repo = Repo.discover(target.worktree)
+    # Planned once before a run exists, so that a refusal does not become `last`.
+    plan = plan_undo(repo, target, snapshots.take(repo, None, target.after), everything)
+    if not plan.paths:
+        nothing.findings = plan.notes
+        return nothing
+    try:
+        record = project.start(
+            "undo", title, UndoRequest(target.id, everything), False, writes=True, **fields
+        )
+    except UsageError as error:
+        raise SaysoError(str(error)) from error
+    if record.error:
+        raise SaysoError(record.error)
+    return record

@@ -1,0 +1,111 @@
+"""Commands that look at runs."""
+
+import sys
+from typing import get_args
+
+import click
+
+from sayso.api import records
+from sayso.cli.common import (
+    SECONDS,
+    accept_option,
+    echo,
+    echo_json,
+    echo_record,
+    echo_records,
+    json_option,
+    run_argument,
+)
+from sayso.model.errors import RunError
+from sayso.model.verdict import State, Verdict
+from sayso.views.text import plain
+
+
+@click.command()
+@click.option("--state", "states", type=click.Choice(get_args(State)), multiple=True, help="Only these.")
+@click.option(
+    "--verdict",
+    "verdicts",
+    type=click.Choice(get_args(Verdict)),
+    multiple=True,
+    metavar="VERDICT",
+    help="Only these.",
+)
+@click.option("-n", "--limit", type=click.IntRange(1), metavar="N", help="Only the newest N.")
+@json_option
+def ls(states: tuple[str, ...], verdicts: tuple[str, ...], limit: int | None, as_json: bool) -> None:
+    """List this repository's runs, newest first."""
+    echo_records(records.ls(states=states, verdicts=verdicts, limit=limit), as_json, "No runs.")
+
+
+@click.command()
+@run_argument
+@json_option
+def show(run: str, as_json: bool) -> None:
+    """Show a run's verdict and evidence."""
+    echo_record(records.show(run), as_json)
+
+
+@click.command()
+@json_option
+def inbox(as_json: bool) -> None:
+    """List the open questions, oldest first."""
+    waiting = records.inbox()
+    if as_json:
+        echo_json(waiting)
+    else:
+        from sayso.views import terminal
+
+        echo("\n\n".join(map(terminal.open_question, waiting)) or "No open questions.", err=not waiting)
+
+
+@click.command()
+@run_argument
+@click.option("--timeout", type=SECONDS, metavar="SECONDS", help="Give up waiting; the run goes on.")
+@accept_option
+@json_option
+def wait(run: str, timeout: float | None, accept: tuple[str, ...], as_json: bool) -> int:
+    """Wait until a run ends or asks, and exit with its code."""
+    record = records.wait(run, timeout=timeout)
+    if record.state in ("queued", "running"):
+        raise RunError(f"run {record.id} is still {record.state} after {timeout:g} s")
+    echo_record(record, as_json)
+    return 0 if record.verdict in accept else record.exit_code
+
+
+@click.command()
+@run_argument
+@json_option
+def diff(run: str, as_json: bool) -> None:
+    """Print a run's change, or its current proposal, as a patch."""
+    patch = records.diff(run)
+    if as_json:
+        echo_json({"diff": patch.decode(errors="replace")})
+    elif sys.stdout.isatty():
+        from sayso.views import terminal
+
+        echo(terminal.patch(patch.decode(errors="replace")))
+    else:
+        click.echo(patch, nl=False)
+
+
+@click.command()
+@run_argument
+@click.option("-f", "--follow", is_flag=True, help="Go on until the run ends or asks.")
+def logs(run: str, follow: bool) -> None:
+    """Print what the agent and the checks printed."""
+    current = None
+    for name, chunk in records.logs(run, follow=follow):
+        if name != current:
+            echo("\n" * bool(current) + click.style(f"==> {plain(name)} <==", bold=True))
+            current = name
+        shown = plain(f"{chunk.decode(errors='replace')}\n") if sys.stdout.isatty() else chunk
+        click.echo(shown, nl=False)
+
+
+@click.command()
+@click.argument("run")
+@json_option
+def cancel(run: str, as_json: bool) -> None:
+    """Stop a run and every process that it started."""
+    echo_record(records.cancel(run), as_json)

@@ -1,0 +1,69 @@
+"""`init`, `trust`, `doctor` and `demo`."""
+
+import os
+
+import click
+import msgspec
+
+from sayso.api import setup
+from sayso.cli.common import echo, echo_json, json_option
+from sayso.demo import SCENES
+from sayso.views.terminal import dim, table
+from sayso.views.text import one_line
+
+
+@click.command()
+@json_option
+def init(as_json: bool) -> None:
+    """Write a commented sayso.yaml and tasks/example.md. Existing files are kept."""
+    written = setup.init()
+    if as_json:
+        return echo_json(written)
+    for path, is_new in written.items():
+        echo(f"{'wrote' if is_new else 'kept '} {one_line(os.path.relpath(path))}")
+    return echo(f"\nsayso run {one_line(os.path.relpath(path))}  {dim('try it')}")
+
+
+@click.command()
+@click.option("--revoke", is_flag=True, help="Take the acceptance back.")
+@json_option
+def trust(revoke: bool, as_json: bool) -> None:
+    """Accept the keys of this repository's sayso.yaml that widen what sayso allows.
+
+    The acceptance covers that content in this checkout, and lapses when one of those keys changes.
+    """
+    keys = setup.trust(revoke=revoke)
+    if as_json:
+        return echo_json({"trusted": not revoke, "keys": keys})
+    rows = [f"  {one_line(f'{key}: {msgspec.json.encode(value).decode()}')}" for key, value in keys.items()]
+    return echo(
+        "\n".join(["No longer accepted:" if revoke else "Accepted:", *rows])
+        if rows
+        else "Nothing needs trust."
+    )
+
+
+@click.command()
+@json_option
+def doctor(as_json: bool) -> int:
+    """Check git, each agent's version and login, the sandbox and the config. Exits 1 if one needs mending."""
+    found = setup.doctor()
+    if as_json:
+        echo_json(found)
+    else:
+        rows = []
+        for each in found:
+            mark = click.style("✓", fg="green") if each.ok else click.style("✗", fg="red")
+            rows.append((mark, each.subject, one_line(each.detail)))
+            rows += [("", "", dim(f"→ {one_line(each.remedy)}"))] * bool(each.remedy)
+        echo("\n".join(table(rows)))
+    return 0 if all(each.ok for each in found) else 1
+
+
+@click.command()
+@click.argument("scene", type=click.Choice(list(SCENES)), default="run")
+def demo(scene: str) -> None:
+    """Watch scripted agents go through the real pipeline in a temporary repository. No login, no network."""
+    from sayso.demo import play
+
+    play(scene, echo)

@@ -1,0 +1,52 @@
+"""A turn that must change nothing, and the proof that it did not."""
+
+from typing import Any
+
+from sayso.git import diffs, guards
+from sayso.model.agent import Agent, Role, Turn
+from sayso.model.errors import TreeChanged
+from sayso.model.snapshot import Change, Snapshot
+from sayso.model.verdict import Finding
+from sayso.parsing.paths import matches, relative
+from sayso.runs.run import Run
+
+_VOIDING = ("hooks", "config", "exclude", "history", "head", "index")
+
+
+def read_only_turn(run: Run, name: str, agent: Agent, prompt: str, *, role: Role, **options: Any) -> Turn:
+    """`Run.turn` between two snapshots, `NAME/before` and `NAME/after`. A change raises TreeChanged."""
+    before = run.snapshot(f"{name}/before")
+    turn = run.turn(name, agent, prompt, role=role, access="read", **options)
+    after = run.snapshot(f"{name}/after", since=before)
+    changes, findings = run.step(
+        "check", f"{name}/contained", tuple[list[Change], list[Finding]], lambda: _writes(run, before, after)
+    )
+    if findings:
+        run.note(before=before, after=after, changes=changes, findings=findings)
+        names = ", ".join(finding.path or finding.message for finding in findings[:10])
+        raise TreeChanged(
+            f"WORKING_TREE_CHANGED during a read-only turn, so its answer is discarded: {names}"
+        )
+    return turn
+
+
+def _writes(run: Run, before: Snapshot, after: Snapshot) -> tuple[list[Change], list[Finding]]:
+    changes = diffs.changes(run.repo, before, after)
+    if changes:
+        noise = run.config.review.ignore
+        anywhere = [*noise, *(f"**/{pattern}" for pattern in noise if "/" not in pattern), ".sayso-*.tmp"]
+        ours = _our_outputs(run)
+        changes = [c for c in changes if c.path not in ours and not any(matches(c.path, p) for p in anywhere)]
+    findings = [
+        Finding(code="tree-changed", level="refuted", message=f"was {change.status}", path=change.path)
+        for change in changes
+    ]
+    return changes, findings + [
+        Finding(code=f"{each.kind}-changed", level="refuted", message=each.what, detail=each.reversal)
+        for each in guards.disturbances(run.repo, before, after)
+        if each.kind in _VOIDING
+    ]
+
+
+def _our_outputs(run: Run) -> set[str]:
+    return {relative(path, run.repo.root) for path in run.store.output_paths(since=run.record.created)}

@@ -1,0 +1,33 @@
+"""Answering a waiting run."""
+
+from sayso.model.errors import UsageError
+from sayso.model.record import Answer, Question, Record
+from sayso.runs.run import Run
+
+
+def require_question(record: Record) -> Question:
+    if record.state != "waiting" or record.question is None:
+        raise UsageError(
+            f"run {record.id} is {record.state}, with no question; `sayso inbox` lists open ones"
+        )
+    if record.question.kind == "gate":
+        raise UsageError(f"run {record.id} waits at a gate, which is answered on its GitHub issue")
+    return record.question
+
+
+def accept_answer(run: Run, text: str, choice: str | None) -> None:
+    """Write the answer into the journal, where the flow finds it on replay."""
+    run.answer(_understand(require_question(run.record), text.strip(), choice))
+
+
+def _understand(question: Question, text: str, choice: str | None) -> Answer:
+    options = {option.lower(): option for option in [*question.options, "abort"]}
+    if choice is None and text.lower() in options:
+        return Answer(choice=options[text.lower()])
+    if choice is not None and choice.lower() in options:
+        return Answer(text=text, choice=options[choice.lower()])
+    if choice is not None or question.closed:
+        raise UsageError(f"choose one of: {', '.join(options.values())} (with --choose)")
+    if not text:
+        raise UsageError("the answer is empty; give TEXT or --choose OPTION")
+    return Answer(text=text)

@@ -1,0 +1,95 @@
+"""Putting back the paths that a run changed. An undo is a run too, so it can be undone."""
+
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from sayso.flows import workspace
+from sayso.git import diffs, guards, restore
+from sayso.git.repo import Repo
+from sayso.model.errors import SaysoError
+from sayso.model.record import Record
+from sayso.model.snapshot import Snapshot
+from sayso.model.verdict import Finding
+from sayso.parsing.paths import matches
+from sayso.runs.run import Run, storable
+
+_GIT_STATE = ("hooks", "config", "exclude", "history", "head", "index")
+
+
+class UndoRequest(Struct):
+    target: str
+    everything: bool
+
+
+class Plan(NamedTuple):
+    paths: list[str]
+    notes: list[Finding]
+
+
+def advance(run: Run) -> None:
+    request = run.request(UndoRequest)
+    target = run.store.read(request.target)
+    assert target.before
+    workspace.enter(run, isolated=False)
+    before = run.snapshot("before", since=target.after)
+    run.note(before=before)
+    plan = plan_undo(run.repo, target, before, request.everything)
+    source = target.before
+    run.step("effect", "restore", None, lambda: restore.restore(run.repo, source, plan.paths))
+    after = run.snapshot("after", since=source)
+    touched = set(plan.paths)
+    changes = [change for change in diffs.changes(run.repo, before, after) if change.path in touched]
+    run.note(after=after, changes=changes, findings=plan.notes)
+
+
+def plan_undo(repo: Repo, target: Record, now: Snapshot, everything: bool) -> Plan:
+    """What to put back and what to leave, or a refusal that names each file edited since."""
+    before, after = target.before, target.after
+    assert before and after
+    recorded = {change.path for change in target.changes}
+    still_different = {change.path for change in diffs.changes(repo, before, now)}
+    notes: list[Finding] = []
+    paths: list[str] = []
+    for path in (change.path for change in diffs.changes(repo, before, after)):
+        if storable(path) not in recorded or path not in still_different:
+            continue
+        if path in before.large or path in after.large or path in now.large:
+            notes.append(_left("too-large", path, "is too large for a snapshot, so it is left as it is"))
+        elif not everything and _may_be_the_users(target, storable(path)):
+            why = f"may be your own save, so it is left; `sayso undo {target.id} --all` takes it too"
+            notes.append(_left("not-claimed", path, why))
+        else:
+            paths.append(path)
+    if conflicts := _conflicts(paths, {change.path for change in diffs.changes(repo, after, now)}):
+        raise SaysoError(f"nothing was undone, because these changed after the run: {', '.join(conflicts)}")
+    notes += [
+        Finding(code="not-undone", level="note", message=f"not undone: {each.what}", detail=each.reversal)
+        for each in guards.disturbances(repo, before, after)
+        if each.kind in _GIT_STATE
+    ]
+    return Plan(paths, notes)
+
+
+def _left(code: str, path: str, why: str) -> Finding:
+    return Finding(code=code, level="note", path=path, message=why)
+
+
+def _may_be_the_users(target: Record, path: str) -> bool:
+    if path in target.doubtful:
+        return True
+    if target.isolated or target.report is None or target.kind != "task":
+        return False
+    claims = target.report.files_changed
+    return path not in claims and not any(matches(path, claim) for claim in claims)
+
+
+def _conflicts(paths: list[str], edited: set[str]) -> list[str]:
+    """Edited since, or in the way: a new file where a folder must return, or the reverse."""
+
+    def with_parents(path: str) -> list[str]:
+        return [path[:index] for index, mark in enumerate(f"{path}/") if mark == "/"]
+
+    wanted = set(paths)
+    needed = {each for path in paths for each in with_parents(path)}
+    return sorted(path for path in edited if path in needed or wanted.intersection(with_parents(path)))

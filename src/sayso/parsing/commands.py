@@ -1,0 +1,74 @@
+"""Shell commands as people write them in a task."""
+
+import os
+import re
+import shutil
+from pathlib import Path
+
+from sayso.parsing.markdown import code_spans
+from sayso.parsing.paths import relative
+
+_CONNECTOR = re.compile(r"(?:[\s,;、]|and|then|&&)*", re.I)
+_NEEDS_ITS_NEIGHBOURS = re.compile(
+    r"^\s|^\w+=\S*$|^\w+=[\"'$]|<<|[\\|&{(]$|^(?:cd|export|set|source|\.|if|for|while|case|trap|unset|pushd)\s"
+)
+_AFTER_A_PATH = r"(?=[/\s\"'`;:,)|&]|\.?$|\.\s)"
+
+
+def in_line(text: str) -> list[str]:
+    """A bare command, or those in backticks: "`a` and `b`", "run `a` (slow)"."""
+    spans = code_spans(text)
+    lead = text[: spans[0].start()].strip() if spans else ""
+    if not spans or re.search(r"[-\"=$|&;<>/]", lead) or shutil.which(lead):  # the backticks are the shell's
+        return [text.removeprefix("$ ")] if text else []
+    found = [spans[0]]
+    for span in spans[1:]:
+        if not _CONNECTOR.fullmatch(text[found[-1].end() : span.start()]):
+            break
+        found.append(span)
+    return [span[2].strip().removeprefix("$ ") for span in found if span[2].strip()]
+
+
+def in_block(content: str) -> list[str]:
+    """A check a line, or one script that stops at its first failure where the lines build on each other."""
+    rows = content.strip("\n").split("\n")
+    if any(row.startswith("$ ") for row in rows):  # a pasted terminal: the other lines are output
+        rows = [
+            row.removeprefix("$ ")
+            for previous, row in zip(["", *rows], rows, strict=False)
+            if row.startswith("$ ") or previous.endswith("\\")
+        ]
+    filled = [row.rstrip() for row in rows if row.strip() and not row.lstrip().startswith("#")]
+    open_quote = any(row.count('"') % 2 or row.count("'") % 2 for row in filled)
+    if len(filled) > 1 and (open_quote or any(map(_NEEDS_ITS_NEIGHBOURS.search, filled))):
+        return ["\n".join(["set -e", *rows])]
+    return [row.strip() for row in filled]
+
+
+def root_spellings(text: str, root: Path) -> re.Pattern[str]:
+    """Matches each way in which `text` spells the repository's root."""
+    spellings = {str(root)}
+    if root.is_relative_to(home := Path.home().resolve()) and root != home:
+        spellings |= {f"{start}/{root.relative_to(home)}" for start in ("~", "$HOME", "${HOME}")}
+    for word in set(re.findall(r"(?<![\w.$}/:])~?/[^\s\"'`;:,()|&<>]+", text)):
+        inside = relative(word, root)
+        if not os.path.isabs(inside):
+            spellings.add(word.rstrip("/") if inside == "." else word.rstrip("/").removesuffix(f"/{inside}"))
+    spellings |= {spelling.replace(" ", "\\ ") for spelling in spellings}
+    choices = "|".join(map(re.escape, sorted(spellings, key=len, reverse=True)))
+    return re.compile(rf"(?<![\w./~-])(?:{choices}){_AFTER_A_PATH}", re.M)
+
+
+def anchored(command: str, root: Path) -> str:
+    """The command with paths into the repository made to mean whichever tree it runs in."""
+    spelling = root_spellings(command, root)
+    here = spelling.sub(".", command)
+    if here == command or not re.search(r"\b(?:cd|pushd)\s+(?![\"']?\./?[\"']?(?:\s|;|&|$))", here):
+        return here
+
+    def variable(match: re.Match[str]) -> str:
+        quote = re.sub(r"\\.|'[^']*'|\"[^\"]*\"", "", command[: match.start()])
+        opened = next((mark for mark in quote if mark in "'\""), "")
+        return f'{opened}"$tree"{opened}'
+
+    return f"tree=$PWD; {spelling.sub(variable, command)}"

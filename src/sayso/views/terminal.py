@@ -1,0 +1,205 @@
+"""A run for people: the verdict first, then the evidence, then the next command."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from click import style, unstyle
+
+from sayso.model.record import Question, Record
+from sayso.model.verdict import Finding
+from sayso.views.text import count, duration, exit_word, one_line, place, plain, seconds_taken, tokens
+
+_MARKS = {
+    "proven": ("✓", "green"),
+    "sound": ("✓", "green"),
+    "completed": ("✓", "green"),
+    "unproven": ("?", "yellow"),
+    "needs-revision": ("!", "yellow"),
+    "waiting": ("…", "cyan"),
+    "running": ("▸", "cyan"),
+    "queued": ("·", "cyan"),
+}
+_ROWS_SHOWN = 8
+
+
+def badge(record: Record) -> str:
+    word = record.verdict or record.state
+    mark, colour = _MARKS.get(word, ("✗", "red"))
+    return style(f"{mark} {word}", fg=colour, bold=True)
+
+
+def dim(text: str) -> str:
+    return style(text, dim=True)
+
+
+def table(rows: Iterable[Sequence[str]]) -> list[str]:
+    """Columns lined up; cells may be styled."""
+    cells = [[(cell, len(unstyle(cell))) for cell in row] for row in rows]
+    widths = [max(size for _, size in column) for column in zip(*cells, strict=True)]
+    padded = (
+        [cell + " " * (width - size) for (cell, size), width in zip(row, widths, strict=True)]
+        for row in cells
+    )
+    return ["  ".join(row).rstrip() for row in padded]
+
+
+def headline(record: Record) -> str:
+    facts = [record.agent.name] if record.agent else []
+    facts += [duration(seconds_taken(record))] if record.final else []
+    facts += [tokens(record.usage)] if record.usage.total else []
+    return f"{badge(record)}  {one_line(record.title, 60)}  {dim(one_line(' · '.join(facts)))}".rstrip()
+
+
+def summary(record: Record, next_commands: bool = True) -> str:
+    commands = _next_commands(record) if next_commands else ()
+    blocks = [
+        _cause(record),
+        _claim(record),
+        [f"The agent says: {one_line(message, 300)}" for message in record.messages[-_ROWS_SHOWN:]],
+        *(_review(record) if record.review else [_findings(record.findings)]),
+        _measured(record),
+        _tests(record),
+        question_lines(record.question) if record.question else [],
+        table((command, dim(purpose)) for command, purpose in commands),
+    ]
+    body = ["\n".join(f"  {line}".rstrip() for line in block) for block in blocks if block]
+    return "\n\n".join([headline(record), *body])
+
+
+def listing(records: Iterable[Record]) -> list[str]:
+    return table(
+        (
+            record.id,
+            badge(record),
+            record.kind,
+            one_line(record.title, 50),
+            dim("landed" * bool(record.landed)),
+        )
+        for record in records
+    )
+
+
+def question_lines(question: Question) -> list[str]:
+    lines = [style(line, bold=True) for line in plain(question.text).split("\n")]
+    lines += [dim(line) for line in plain(question.context).split("\n") if line]
+    return lines + ([f"Options: {', '.join(map(one_line, question.options))}"] if question.options else [])
+
+
+def _review(record: Record) -> list[list[str]]:
+    return [_findings(record.findings)]
+
+
+def _cause(record: Record) -> list[str]:
+    if record.verdict not in ("error", "cancelled", "tree-changed"):
+        return []
+    lines = plain(record.error or "").split("\n")
+    lines += [dim(f"│ {line[:200]}") for line in plain(record.stderr).strip().split("\n")[-6:] if line]
+    if record.changes and record.verdict != "tree-changed":
+        lines.append(f"It left partial changes in {count(len(record.changes), 'file')}.")
+    return lines
+
+
+def _claim(record: Record) -> list[str]:
+    said = record.report and one_line(record.report.summary, 300)
+    return [f'The agent said: "{said}"'] if said else []
+
+
+def _findings(findings: list[Finding]) -> list[str]:
+    deciding = [finding for finding in findings if finding.level != "note"]
+    notes = [finding for finding in findings if finding.level == "note"]
+    lines: list[str] = []
+    for group in (deciding, notes):
+        for finding in group[:_ROWS_SHOWN]:
+            where = style(f"{one_line(place(finding))}  ", bold=True) if finding.path else ""
+            lines.append(dim("note: ") * (group is notes) + where + one_line(finding.message, 500))
+            lines += [
+                dim(f"    {line[:200]}") for line in plain(finding.detail or "").split("\n")[:6] if line
+            ]
+        lines += _more(group)
+    return lines
+
+
+def _more(rows: Sequence[object]) -> list[str]:
+    return [dim(f"and {len(rows) - _ROWS_SHOWN:,} more; --json has them all")] * (len(rows) > _ROWS_SHOWN)
+
+
+def _measured(record: Record) -> list[str]:
+    rows = []
+    if record.changes:
+        names = ", ".join(change.path for change in record.changes[:4])
+        rest = f" and {len(record.changes) - 4:,} more" * (len(record.changes) > 4)
+        rows.append((dim("changed"), one_line(names, 200) + rest))
+    for check in record.checks:
+        outcome = f"{exit_word(check.before)} → {exit_word(check.after)}"
+        ran = f", {count(check.tests, 'test')}" * bool(check.tests)
+        origin = dim("  (the project's own test command)") * (check.source == "found")
+        rows.append((dim("checked"), f"{one_line(check.command, 70)}  {outcome}{ran}{origin}"))
+    if record.isolated:
+        rows.append((dim("worktree"), one_line(record.worktree)))
+    return table(rows)
+
+
+def _tests(record: Record) -> list[str]:
+    if not record.tests:
+        return []
+    head = [
+        [dim(cell) for cell in row]
+        for row in (
+            ("", "old test", "old test", "new test", "new test", ""),
+            ("", *("old code", "new code") * 2, ""),
+        )
+    ]
+    rows = [
+        [
+            one_line(row.name, 40),
+            *(
+                style(cell.replace("unmeasured", "-"), fg={"pass": "green", "fail": "red"}.get(cell))
+                for cell in (row.old_on_old, row.old_on_new, row.new_on_old, row.new_on_new)
+            ),
+            one_line(row.meaning),
+        ]
+        for row in record.tests[:_ROWS_SHOWN]
+    ]
+    return table(head + rows) + _more(record.tests)
+
+
+def _next_commands(record: Record) -> Iterator[tuple[str, str]]:
+    name = record.id
+    if record.question:
+        free = not record.question.closed
+        yield f"sayso reply {name} {'TEXT' if free else '--choose OPTION'}", "answer it"
+    elif not record.final:
+        yield f"sayso wait {name}", "wait for the verdict"
+        yield f"sayso logs {name} --follow", "watch it work"
+        yield f"sayso cancel {name}", "stop it"
+    if record.changes:
+        yield f"sayso diff {name}", "see the change"
+    if record.changes and record.kind != "check" and not record.landed:
+        if record.isolated and record.verdict == "proven":
+            yield f"sayso land {name}", "merge it into this branch"
+        elif not record.isolated:
+            yield f"sayso undo {name}", "put the tree back"
+    if record.verdict in ("error", "refuted"):
+        yield f"sayso logs {name}", "read what the agent and the checks printed"
+    if record.kind == "task" and record.verdict in ("error", "cancelled") and record.agent:
+        yield f"sayso run --retry {name}", "start again"
+
+
+def open_question(record: Record) -> str:
+    assert record.question
+    lines = [*question_lines(record.question), next(_next_commands(record))[0]]
+    return "\n".join([headline(record), *(f"  {line}" for line in lines)])
+
+
+def undone(record: Record) -> str:
+    verbs = {"added": "brought back", "modified": "restored", "deleted": "removed"}
+    lines = table((dim(verbs[change.status]), one_line(change.path)) for change in record.changes)
+    lines = lines or ["Nothing to put back."]
+    for finding in record.findings:
+        lines.append(one_line(" ".join(filter(None, [finding.path, finding.message]))))
+        lines += [f"    {one_line(finding.detail)}"] if finding.detail else []
+    return "\n".join(lines + [f"\nsayso undo {record.id}  {dim('reverse this')}"] * bool(record.id))
+
+
+def patch(text: str) -> str:
+    colours = {"+": "green", "-": "red", "@": "cyan"}
+    return "\n".join(style(line, fg=colours.get(line[:1])) for line in plain(text).split("\n"))

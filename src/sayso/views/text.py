@@ -1,0 +1,52 @@
+"""Keeping untrusted text inert."""
+
+import re
+
+from sayso.model.agent import Usage
+from sayso.model.record import Record
+from sayso.model.verdict import Finding
+
+_ESCAPES = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\))")
+_CONTROLS = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def plain(text: str) -> str:
+    """Without anything that a terminal would act on."""
+    return _CONTROLS.sub("", "\n".join(_ESCAPES.sub("", text).splitlines()))
+
+
+def one_line(text: str, width: int = 2000) -> str:
+    line = " ".join(plain(text[: width * 8]).split())
+    return line if len(line) <= width else f"{line[: width - 1]}…"
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def tokens(usage: Usage) -> str:
+    total = usage.total
+    short = f"{total / 1e6:.1f}M" if total >= 1e6 else f"{total / 1e3:.1f}k" if total >= 1e3 else str(total)
+    return f"{short} tokens"
+
+
+def duration(seconds: float) -> str:
+    whole = round(seconds)
+    if whole < 120:
+        return f"{whole} s"
+    return f"{whole // 60} min" if whole < 7200 else f"{whole / 3600:.1f} h"
+
+
+def seconds_taken(record: Record) -> float:
+    from datetime import datetime
+
+    start, end = map(datetime.fromisoformat, (record.started or record.created, record.updated))
+    return (end - start).total_seconds()
+
+
+def place(finding: Finding) -> str:
+    return f"{finding.path}:{finding.line}" if finding.path and finding.line else finding.path or ""
+
+
+def exit_word(code: int | None) -> str:
+    return "not run" if code is None else "pass" if code == 0 else f"fail ({code})"

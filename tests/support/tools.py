@@ -1,0 +1,16 @@
+"""Programs that some tests need."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+NODE_MODULES = ROOT / ".tools" / "node_modules"
+
+
+def need(program):
+    """The program's path, or a visible skip (which CI counts as a failure)."""
+    return shutil.which(program) or pytest.skip(
+        f"{program} is not installed; `make test` names the line to run"
+    )
