@@ -1,0 +1,34 @@
+#!/bin/sh
+# Installs the programs that the tests drive, where that is allowed; elsewhere names the line to run.
+set -eu
+
+missing=
+want() { command -v "$1" >/dev/null 2>&1 || missing="$missing $2"; }
+want bwrap bubblewrap
+want socat socat
+want tmux tmux
+want git-lfs git-lfs
+want go golang-go
+want cargo cargo
+want npm npm
+want chromium chromium
+ls /usr/lib/postgresql/*/bin/initdb >/dev/null 2>&1 || want initdb postgresql
+
+if [ -n "$missing" ]; then
+    as_root=
+    [ "$(id -u)" = 0 ] || as_root="sudo -n"
+    if command -v apt-get >/dev/null 2>&1 && $as_root true 2>/dev/null; then
+        $as_root apt-get update -qq
+        $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq $missing >/dev/null
+    else
+        echo "Some tests will be skipped. To run them all (or the same with your package manager):" >&2
+        echo "  sudo apt-get install$missing" >&2
+    fi
+fi
+
+if command -v npm >/dev/null 2>&1 && ! cmp -s tests/support/node-tools.json .tools/.installed; then
+    mkdir -p .tools
+    cp tests/support/node-tools.json .tools/package.json
+    npm install --prefix .tools --no-package-lock --no-audit --no-fund --loglevel=error
+    cp tests/support/node-tools.json .tools/.installed
+fi
