@@ -93,7 +93,8 @@ class Project:
             (home / f"{number}.sh").write_text(script)
             (home / f"{number}.answer").write_text(answer)
         (home / "play").write_text(
-            'home=${0%/*}; echo "$SAYSO_ROLE $SAYSO_THREAD" >> "$home/calls"; n=$(($(wc -l < "$home/calls")))\n'
+            'home=${0%/*}; echo "$SAYSO_ROLE $SAYSO_THREAD" >> "$home/calls"\n'
+            'n=$(($(wc -l < "$home/calls")))\n'
             f'cat > "$home/$n.prompt"; [ "$n" -le {len(turns)} ] || n={len(turns)}\n'
             '. "$home/$n.sh"; cat "$home/$n.answer"\n'
         )

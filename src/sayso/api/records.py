@@ -79,7 +79,7 @@ def diff(run: str = "last", *, cwd: Path | str | None = None) -> bytes:
 def logs(
     run: str = "last", *, follow: bool = False, cwd: Path | str | None = None
 ) -> Iterator[tuple[str, bytes]]:
-    """The agent's and the checks' output as (file name, chunk). `follow` goes on until the run ends or asks."""
+    """The agent's and the checks' output as (file name, chunk). `follow` goes on while it runs."""
     store = _store(cwd)
     run_id = store.resolve(run)
     folder = store.runs / run_id

@@ -15,7 +15,7 @@ _OLDEST_GIT = (2, 36)
 
 
 def init(*, cwd: Path | str | None = None) -> dict[str, bool]:
-    """Write a commented config and an example task. For each path, whether it was written: none is replaced."""
+    """Write a commented config and an example task. Gives, for each path, whether it was new."""
     root = Repo.discover(cwd).root
     written = {}
     for name, path in ((config.FILE_NAME, root / config.FILE_NAME), ("task.md", root / "tasks/example.md")):

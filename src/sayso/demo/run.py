@@ -2,7 +2,7 @@
 
 from sayso.api.tasks import run
 from sayso.api.undoing import undo
-from sayso.demo.stage import CALC, CHECK, FIXED_CALC, TEST_CALC, Stage, report, turn
+from sayso.demo.stage import CALC, CHECK, FIXED_CALC, PROGRAM, TEST_CALC, Stage, report, turn
 
 TASK = f"Do: make add() right for negative numbers.\nVerify: `{CHECK}`\n"
 CLAIM = "Fixed add(); all tests pass."
@@ -26,4 +26,4 @@ def play(stage: Stage) -> None:
         stage.show(record)
         undo(record.id, cwd=stage.root)
     stage.say("With codex or claude installed, try a real agent in a repository of yours:\n")
-    stage.say('  sayso run -m "Fix the failing test" --worktree')
+    stage.say(f'  {PROGRAM} run -m "Fix the failing test" --worktree')

@@ -33,6 +33,7 @@ class AddTest(unittest.TestCase):
         self.assertEqual(add(-1, -2), -3)
 """
 PYTHON = "python3" if shutil.which("python3") else shlex.quote(sys.executable)
+PROGRAM = "sayso" if shutil.which("sayso") else shlex.quote(str(Path(sys.executable).with_name("sayso")))
 CHECK = f"{PYTHON} -m unittest"
 
 

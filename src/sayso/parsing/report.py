@@ -87,7 +87,7 @@ def _files(section: Section, root: Path, known: Collection[str]) -> list[str]:
             claimed += [path for path in named if path in known]
             continue
         # In prose, a lone word such as a table's heading is not a claim.
-        named = [path for path in named if path in known or "`" in item or re.search(r"[./*]", path)]
+        named = [path for path in named if path in known or re.search(r"[`/]|\.\w", item)]
         file_indent = indent if named else None
         claimed += named
     return list(dict.fromkeys(claimed))

@@ -96,7 +96,7 @@ def _items(block: list[Line]) -> list[str]:
 
 
 def _single(found: dict[str, list[list[Line]]], label: str) -> str | None:
-    """A one-word value. A sentence that merely starts with the label ("Model: the user's account") is prose."""
+    """A one-word value. A sentence that starts with the label ("Model: the user's account") is prose."""
     firsts = (items[0] for items in map(_items, found[label]) if items)
     words = (re.sub(r"\s*[(（].*", "", first).strip("`*\"' .。") for first in firsts)
     values = {word.lower(): word for word in words if len(word.split()) == 1 or label == "kind"}
