@@ -10,12 +10,14 @@
         real_agents.claude.script({"rulings": [], "missed": [], "plan": None})
 
 For the length of the test, `os.environ` is replaced by one built from nothing: both programs on PATH, empty
-homes, dummy keys. So the Python API, and any subprocess, use it with no more set-up. Only variables that point
-into pytest's temporary folder are carried over, so set any others inside the test. `real_agents.env` is a copy.
+homes, dummy keys. So the Python API, and any subprocess, use it with no more set-up. Only variables that
+point into pytest's temporary folder are carried over, so set any others inside the test.
+`real_agents.env` is a copy, and `agent.home` is CODEX_HOME or CLAUDE_CONFIG_DIR.
 
 For the interactive programs, start a tmux server of the test's own (`tmux -S SOCKET`) so that it has these
-variables. Their first-run screens are already dismissed; `agent.trust(folder)` answers the one about a folder.
-`agent.home` is CODEX_HOME or CLAUDE_CONFIG_DIR. SAYSO_TEST_CODEX and SAYSO_TEST_CLAUDE name other builds to try.
+variables. Their first-run screens are dismissed already; `agent.trust(folder)` answers the one on a folder.
+
+SAYSO_TEST_CODEX and SAYSO_TEST_CLAUDE name other builds to try.
 """
 
 import json
@@ -47,6 +49,9 @@ wire_api = "responses"
 env_key = "OPENAI_API_KEY"
 request_max_retries = 0
 stream_max_retries = 0
+
+[notice.model_migrations]
+"gpt-5.5" = "gpt-6-sol"
 
 [analytics]
 enabled = false
@@ -97,13 +102,14 @@ class RealAgent(ModelServer):
         else:
             self.set_claude_state(projects={str(folder): {"hasTrustDialogAccepted": True}})
 
-    def add_mcp_server(self, name, command):
-        """Declare a stdio MCP server in the user's own config. Codex is told to approve its tools."""
+    def add_mcp_server(self, name, command, approval="approve"):
+        """Declare a stdio MCP server in the user's own config. `approval` is for Codex alone."""
         executable, *arguments = map(str, command)
         if self.name == "codex":
             self.add_codex_config(
                 f"[mcp_servers.{name}]\ncommand = {json.dumps(executable)}\nargs = {json.dumps(arguments)}\n"
-                f'env_vars = {json.dumps(list(os.environ))}\ndefault_tools_approval_mode = "approve"\nrequired = true'
+                f"env_vars = {json.dumps(list(os.environ))}\nrequired = true\n"
+                f'default_tools_approval_mode = "{approval}"'
             )
         else:
             self.set_claude_state(mcpServers={name: {"command": executable, "args": arguments}})

@@ -49,6 +49,11 @@ def installed(config: Config) -> list[str]:
     return [entry.name for entry in entries if _is_installed(entry)]
 
 
+def models(agent: Agent) -> list[str]:
+    """The models to offer for this harness. Others may be named too."""
+    return harness_of(agent).models(agent)
+
+
 def efforts(agent: Agent) -> list[str]:
     """The efforts that the agent's model offers, lowest first; none where the program does not tell."""
     return harness_of(agent).efforts(agent)

@@ -32,6 +32,10 @@ def home() -> Path:
     return Path(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude").expanduser()
 
 
+def models(agent: Agent) -> list[str]:
+    return ["opus", "sonnet", "haiku"]
+
+
 def efforts(agent: Agent) -> list[str]:
     return ["low", "medium", "high", "xhigh", "max"]
 

@@ -7,10 +7,13 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+import msgspec
+from msgspec import Struct
+
 from sayso.files import write_atomically
 from sayso.harnesses import probe
 from sayso.harnesses.codex_events import CodexEvents
-from sayso.harnesses.environment import hidden_from_commands
+from sayso.harnesses.environment import KEY_NAME, hidden_from_commands
 from sayso.harnesses.protocol import Launch, TurnRequest
 from sayso.harnesses.schema import strict_schema
 from sayso.model.agent import Agent
@@ -27,15 +30,37 @@ def home() -> Path:
     return Path(os.environ.get("CODEX_HOME", "").strip() or "~/.codex").expanduser().absolute()
 
 
-def efforts(agent: Agent) -> list[str]:
-    """Empty for a model that Codex does not list."""
-    model = agent.model or _user_settings(agent).get("model")
-    with suppress(ValueError, LookupError, TypeError):
-        models = json.loads(probe.ask("codex", "debug", "models").stdout)["models"]
-        for each in sorted(models, key=lambda each: each.get("priority", 0)):
-            if each["slug"] == model or (model is None and each.get("visibility") == "list"):
-                return [level["effort"] for level in each["supported_reasoning_levels"]]
+class _Level(Struct):
+    effort: str
+
+
+class _Model(Struct):
+    slug: str
+    priority: int = 0
+    visibility: str = "list"
+    supported_reasoning_levels: list[_Level] = []
+
+
+class _Catalogue(Struct):
+    models: list[_Model] = []
+
+
+def _catalogue() -> list[_Model]:
+    """Codex's models, its default first. The command is unofficial, so no answer is no error."""
+    with suppress(ValueError):
+        found = msgspec.json.decode(probe.ask("codex", "debug", "models").stdout, type=_Catalogue)
+        return sorted(found.models, key=lambda model: (model.visibility != "list", model.priority))
     return []
+
+
+def models(agent: Agent) -> list[str]:
+    return [model.slug for model in _catalogue() if model.visibility == "list"]
+
+
+def efforts(agent: Agent) -> list[str]:
+    name = agent.model or _user_settings(agent).get("model")
+    model = next((model for model in _catalogue() if name in (model.slug, None)), None)
+    return [level.effort for level in model.supported_reasoning_levels] if model else []
 
 
 def validate(agent: Agent) -> None:
@@ -91,8 +116,12 @@ def _settings(agent: Agent, request: TurnRequest) -> dict[str, Any]:
         "features.unbounded_connection_retries": False,
         "web_search": "live" if request.web else "disabled",
     }
-    own = _user_settings(agent).get("shell_environment_policy", {}).get("exclude", [])
-    settings["shell_environment_policy.exclude"] = [*own, *hidden_from_commands(request.grants)]
+    # Codex's own filter for keys has no exceptions, and a list of ours would replace the user's.
+    if any(map(KEY_NAME.search, request.grants.env)):
+        hidden = filter(str.isidentifier, hidden_from_commands(request.grants))
+        settings |= {f"shell_environment_policy.set.{name}": "" for name in hidden}
+    else:
+        settings["shell_environment_policy.ignore_default_excludes"] = False
     if agent.effort:
         settings["model_reasoning_effort"] = agent.effort
     return settings

@@ -102,7 +102,7 @@ class CodexEvents(EventStream[Event]):
             self._start(event.thread_id)
         elif event.type == "turn.completed":
             self.finished = True
-            self._count(event.usage and event.usage.usage())
+            self._count(event.usage.usage() if event.usage else None)
         elif event.type == "turn.failed":
             self.error = event.error.message if event.error else ""
         elif event.type == "item.started" and event.item:

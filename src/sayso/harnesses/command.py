@@ -12,6 +12,10 @@ from sayso.model.errors import UsageError
 SANDBOXED = False
 
 
+def models(agent: Agent) -> list[str]:
+    return []
+
+
 def efforts(agent: Agent) -> list[str]:
     return []
 

@@ -7,13 +7,10 @@ from sayso.git import repo
 from sayso.model.config import Grants
 
 _GITHUB_TOKEN = re.compile(r"(?:^|_)(?:GITHUB|GH|GHE)_(?:\w+_)?(?:TOKEN|PAT)(?:_|$)", re.IGNORECASE)
-_KEY = re.compile(r"(?:KEY|SECRET|TOKEN|PASSWORD)S?(?![A-Z])", re.IGNORECASE)
+KEY_NAME = re.compile("KEY|SECRET|TOKEN", re.IGNORECASE)
 _SHORTEST_TOKEN = 8
-_SANDBOX_SIGNS = {
-    "CODEX_SANDBOX": "Codex",
-    "CODEX_SANDBOX_NETWORK_DISABLED": "Codex",
-    "SANDBOX_RUNTIME": "Claude Code",
-}
+# A command that the user let out of the sandbox has these too.
+_CODEX_SHELL = {"CODEX_THREAD_ID", "CODEX_SANDBOX_NETWORK_DISABLED"}
 
 
 def agent_environment() -> dict[str, str]:
@@ -30,13 +27,28 @@ def agent_environment() -> dict[str, str]:
 
 def hidden_from_commands(grants: Grants) -> list[str]:
     """The keys that the program may need, and that the commands of its model do not."""
-    return [name for name in agent_environment() if _KEY.search(name) and name not in grants.env]
+    return [name for name in agent_environment() if KEY_NAME.search(name) and name not in grants.env]
 
 
 def enclosing_sandbox() -> str | None:
     """If sayso runs inside an agent's sandbox, the message that says so, with the remedy."""
-    host = next((host for name, host in _SANDBOX_SIGNS.items() if os.environ.get(name)), None)
-    return host and (
+    if os.environ.get("SANDBOX_RUNTIME"):
+        host = "Claude Code"
+    elif os.environ.get("CODEX_SANDBOX") or (_CODEX_SHELL & os.environ.keys() and _confined()):
+        host = "Codex"
+    else:
+        return None
+    return (
         f"sayso is running inside the sandbox of {host}, where it can neither start an agent nor keep "
         "its records. Run it in a terminal of your own, or give the agent `sayso mcp` as an MCP server"
     )
+
+
+def _confined() -> bool:
+    import socket
+
+    try:
+        socket.socket().close()
+    except PermissionError:
+        return True
+    return not os.access(os.path.expanduser("~"), os.W_OK)

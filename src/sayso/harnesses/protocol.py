@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, Protocol, cast
+from typing import TYPE_CHECKING, NamedTuple, Protocol, cast, get_args
 
 from sayso.git.repo import Repo
 from sayso.harnesses.transcript import Transcript
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from sayso.sandbox import Allowance
 
 # The programs that are found on PATH by name, in order of preference. Each is a module of this package.
-PROGRAMS: tuple[Program, ...] = ("codex", "claude")
+PROGRAMS: tuple[Program, ...] = tuple(name for name in get_args(Program) if name != "command")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -70,6 +70,9 @@ class Launch(NamedTuple):
 
 class Harness(Protocol):
     SANDBOXED: bool
+
+    def models(self, agent: Agent) -> list[str]:
+        """The models to offer a user. Others may be named too."""
 
     def efforts(self, agent: Agent) -> list[str]:
         """The efforts that the agent's model offers."""

@@ -69,7 +69,7 @@ class Transcript(ABC):
 
 
 class EventStream(Transcript, Generic[Event]):
-    """A transcript of JSON lines. A line that is not an `Event` is passed over: the programs change weekly."""
+    """JSON lines. One that is not an `Event` is passed over: the programs change weekly."""
 
     decoder: ClassVar[msgspec.json.Decoder]  # type: ignore[type-arg]
 
