@@ -3,6 +3,16 @@
 # Names load on first use, so that a hook or `--help` pays for none of them.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from sayso.api.delegating import delegate as delegate
+    from sayso.api.hosting import host_prepare as host_prepare
+    from sayso.api.hosting import mcp_call as mcp_call
+    from sayso.api.hosting import migrate_config as migrate_config
+    from sayso.api.loop import loop_attach as loop_attach
+    from sayso.api.loop import loop_once as loop_once
+    from sayso.api.loop import loop_serve as loop_serve
+    from sayso.api.loop import loop_start as loop_start
+    from sayso.api.loop import loop_status as loop_status
+    from sayso.api.loop import loop_stop as loop_stop
     from sayso.api.records import cancel as cancel
     from sayso.api.records import diff as diff
     from sayso.api.records import inbox as inbox
@@ -11,6 +21,10 @@ if TYPE_CHECKING:
     from sayso.api.records import show as show
     from sayso.api.records import wait as wait
     from sayso.api.replying import reply as reply
+    from sayso.api.reviewing import resume_review as resume_review
+    from sayso.api.reviewing import review_diff as review_diff
+    from sayso.api.reviewing import review_plan as review_plan
+    from sayso.api.reviewing import review_security as review_security
     from sayso.api.setup import doctor as doctor
     from sayso.api.setup import init as init
     from sayso.api.setup import trust as trust
@@ -23,6 +37,11 @@ if TYPE_CHECKING:
 
 _EXPORTS = {
     "run": "api.tasks",
+    "resume_review": "api.reviewing",
+    "review_diff": "api.reviewing",
+    "review_plan": "api.reviewing",
+    "review_security": "api.reviewing",
+    "delegate": "api.delegating",
     "undo": "api.undoing",
     "reply": "api.replying",
     "ls": "api.records",
@@ -35,6 +54,15 @@ _EXPORTS = {
     "init": "api.setup",
     "trust": "api.setup",
     "doctor": "api.setup",
+    "host_prepare": "api.hosting",
+    "mcp_call": "api.hosting",
+    "migrate_config": "api.hosting",
+    "loop_attach": "api.loop",
+    "loop_once": "api.loop",
+    "loop_serve": "api.loop",
+    "loop_start": "api.loop",
+    "loop_status": "api.loop",
+    "loop_stop": "api.loop",
     "Record": "model.record",
     "Progress": "runs.run",
     "SaysoError": "model.errors",

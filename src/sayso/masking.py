@@ -62,9 +62,11 @@ class Masker:
             default=0,
         )
 
-    def restore(self, text: str) -> str:
+    def restore(self, text: str, within: str | None = None) -> str:
+        """Undo the masking; with `within`, only of the secrets that this other text holds anyway."""
         for label, value in self._values.items():
-            text = text.replace(label, value)
+            if within is None or value in within:
+                text = text.replace(label, value)
         return text
 
 

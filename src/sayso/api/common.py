@@ -37,6 +37,13 @@ class Project(NamedTuple):
         if self.watcher:
             self.watcher(Progress(line, Usage(), lasting=True))
 
+    def require_worktrees(self) -> None:
+        """Refuse, before any run is made, a repository that cannot have a usable worktree."""
+        from sayso.git import worktrees
+
+        for line in worktrees.preflight(self.repo):
+            self.tell(line)
+
     def create(self, kind: str, title: str, request: object, *, writes: bool = False, **fields: Any) -> Run:
         """A new run. One that `writes` in an existing tree is refused while another is writing there."""
         run_id = lifecycle.new_id(title)

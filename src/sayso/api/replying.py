@@ -1,7 +1,9 @@
 """Answering a question."""
 
+from contextlib import nullcontext
+
 from sayso.api.common import PathLike
-from sayso.flows import drive
+from sayso.flows import drive, workspace
 from sayso.flows.reply import accept_answer, require_question
 from sayso.git.repo import Repo
 from sayso.model.errors import SaysoError, UsageError
@@ -29,7 +31,13 @@ def reply(
     except SaysoError as error:
         raise UsageError(str(error)) from error
     try:
-        accept_answer(resumed, text, choose)
+        # A busy tree must refuse the reply, and not end a run that has waited for days.
+        with (
+            workspace.claiming(store, record.worktree, record.id)
+            if resumed.took(workspace.WRITER) and choose != "abort"
+            else nullcontext()
+        ):
+            accept_answer(resumed, text, choose)
     except BaseException:
         resumed.close()
         raise

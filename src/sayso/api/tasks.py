@@ -7,7 +7,7 @@ from typing import Any
 
 from sayso.api.common import PathLike, Project, accepted, open_project
 from sayso.api.outputs import adopt, explain_refusal, output_paths
-from sayso.flows import drive, workspace
+from sayso.flows import drive
 from sayso.flows.requests import TaskRequest, agent_for, check_plan, load_task
 from sayso.model.errors import RunError, SaysoError, UsageError
 from sayso.model.record import Outputs, Record
@@ -77,8 +77,12 @@ def run(
             fields["parent"] = parent.id
             if not request.isolated:
                 fields |= {"worktree": parent.worktree, "checkout": parent.checkout, "branch": parent.branch}
+        if review:
+            from sayso.flows.review.request import reviewers
+
+            reviewers(project.config)
         if request.isolated:
-            workspace.preflight(project.repo)
+            project.require_worktrees()
         started = project.create(
             "task", whole.title, request, writes=not request.isolated, agent=agent, **fields
         )

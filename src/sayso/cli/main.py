@@ -12,6 +12,9 @@ USAGE_EXIT = 64
 # name: (heading, module in sayso.cli, summary). The function is the name with `_` for `-`.
 COMMANDS = {
     "run": ("Hand over work", "tasks", "Launch an agent on a task, then judge it."),
+    "review": ("Hand over work", "reviewing", "Have two models review a plan, a diff or the code."),
+    "delegate": ("Hand over work", "delegating", "Have a read-only agent propose a diff, and ask you."),
+    "loop": ("Hand over work", "loop", "Take labelled GitHub issues to pull requests."),
     "inbox": ("Follow it", "records", "List the open questions."),
     "reply": ("Follow it", "tasks", "Answer a question, and let the run go on."),
     "ls": ("Follow it", "records", "List runs."),
@@ -21,6 +24,9 @@ COMMANDS = {
     "wait": ("Follow it", "records", "Wait until a run ends or asks."),
     "cancel": ("Follow it", "records", "Stop a run."),
     "undo": ("Act on the result", "tasks", "Put back what a run changed."),
+    "host": ("Connect", "hosting", "Set Codex up to host work in a checkout."),
+    "mcp-call": ("Connect", "hosting", "Have an agent call one of its own MCP tools."),
+    "migrate-config": ("Set up", "hosting", "Move arguments over from a config of the-loop."),
     "init": ("Set up", "setup", "Write a commented config and an example task."),
     "doctor": ("Set up", "setup", "Check git, the agents, the sandbox and the config."),
     "trust": ("Set up", "setup", "Accept what this repository's config grants."),

@@ -6,6 +6,8 @@ from importlib import import_module
 # Each module has `play(stage: Stage) -> None`.
 SCENES = {
     "run": "sayso.demo.run",
+    "delegate": "sayso.demo.delegate",
+    "review": "sayso.demo.review",
 }
 
 

@@ -22,6 +22,8 @@ def read_only_turn(run: Run, name: str, agent: Agent, prompt: str, *, role: Role
         "check", f"{name}/contained", tuple[list[Change], list[Finding]], lambda: _writes(run, before, after)
     )
     if findings:
+        if run.record.report and run.record.before:  # the run's own change stays on record, and undoable
+            before, changes = run.record.before, diffs.changes(run.repo, run.record.before, after)
         run.note(before=before, after=after, changes=changes, findings=findings)
         names = ", ".join(finding.path or finding.message for finding in findings[:10])
         raise TreeChanged(
@@ -43,7 +45,7 @@ def _writes(run: Run, before: Snapshot, after: Snapshot) -> tuple[list[Change], 
     ]
     return changes, findings + [
         Finding(code=f"{each.kind}-changed", level="refuted", message=each.what, detail=each.reversal)
-        for each in guards.disturbances(run.repo, before, after)
+        for each in guards.disturbances(run.repo, before, after, read_only=True)
         if each.kind in _VOIDING
     ]
 

@@ -6,12 +6,14 @@ from msgspec.structs import replace
 
 from sayso import prompts
 from sayso.flows import workspace
+from sayso.flows.interim import carry_start
 from sayso.flows.judging import Trial, findings_for_agent
 from sayso.flows.requests import Continuation, TaskRequest
-from sayso.git import diffs, snapshots, trees
+from sayso.git import diffs
 from sayso.model.agent import Agent, Report, Turn
 from sayso.model.errors import RunError
 from sayso.model.snapshot import Snapshot
+from sayso.model.task import Task
 from sayso.model.verdict import Verdict
 from sayso.parsing.commands import root_spellings
 from sayso.parsing.paths import matches
@@ -34,20 +36,29 @@ def advance(run: Run) -> Verdict:
             if verdict not in ("refuted", "suspect"):
                 break
             prompt = prompts.render("repair", verdict=verdict, findings=findings_for_agent(run.record))
-            prompt += _for_forgetful(request.agent, _worker_prompt(run, request, trial.visible_checks))
+            prompt += _for_forgetful(request.agent, worker_prompt(run, request.task, trial.visible_checks))
+    if request.review and verdict in ("proven", "unproven"):
+        from sayso.flows.review import review_change
+
+        return review_change(run, "review", request.task.text, verdict)
     return verdict
 
 
 def work_and_judge(
     run: Run, name: str, trial: Trial, agent: Agent, prompt: str, previous: Turn | None = None
 ) -> tuple[Turn, Verdict]:
-    """One turn of a worker, judged against the record's `before`."""
-    before, earlier = run.record.before, run.record.report
-    assert before
+    earlier = run.record.report
     run.note(after=None, report=None)
     turn = run.turn(
         name, agent, prompt, role="worker", access="write", schema=WorkerAnswer, previous=previous
     )
+    return turn, judge_turn(run, name, trial, turn, earlier)
+
+
+def judge_turn(run: Run, name: str, trial: Trial, turn: Turn, earlier: Report | None) -> Verdict:
+    """Judge a worker's turn against the record's `before`. `earlier` is the thread's last report."""
+    before = run.record.before
+    assert before
     answer = require_answer(run, turn)
     after = run.snapshot(f"{name}-after", since=before)
     changed = {change.path for change in diffs.changes(run.repo, before, after)}
@@ -58,7 +69,7 @@ def work_and_judge(
     if earlier:
         report = _with_earlier_claims(report, earlier, changed)
     run.note(after=after, report=report)
-    return turn, trial.judge(name, after, report, turn)
+    return trial.judge(name, after, report, turn)
 
 
 def _with_earlier_claims(report: Report, earlier: Report, changed: set[str]) -> Report:
@@ -79,20 +90,15 @@ def _starting_point(run: Run, continuation: Continuation | None) -> Snapshot:
         return run.snapshot("before")
     now = run.snapshot("resumed", since=continuation.after)
 
-    def compose() -> Snapshot:
-        first = continuation.before
-        agents = {change.path for change in diffs.changes(run.repo, first, continuation.after)}
-        between = {change.path for change in diffs.changes(run.repo, continuation.after, now)}
-        tree = trees.compose(run.repo, first.tree, take=(now.tree, between - agents))
-        doubtful = sorted(between & agents)  # holds work of both, so undo must not take it unasked
-        run.note(doubtful=doubtful)
-        return snapshots.pin(run.repo, f"refs/sayso/{run.id}/before", replace(first, tree=tree))
-
-    return run.step("snapshot", "snapshot/before", Snapshot, compose)
+    first = continuation.before
+    carried = carry_start(run, "before", first, continuation.after, now)
+    return replace(
+        first, tree=carried.tree, large=carried.large
+    )  # git's own state still counts from the first
 
 
 def _opening_prompt(run: Run, request: TaskRequest, checks: list[str]) -> str:
-    whole = _worker_prompt(run, request, checks)
+    whole = worker_prompt(run, request.task, checks)
     if request.continuation:
         message = _in_own_tree(run, request.continuation.message)
         return prompts.render("continue", message=message) + _for_forgetful(request.agent, whole)
@@ -106,12 +112,12 @@ def _for_forgetful(agent: Agent, opening: str) -> str:
     return f"\n---\n\n{opening}" if agent.program == "command" else ""
 
 
-def _worker_prompt(run: Run, request: TaskRequest, checks: list[str]) -> str:
-    protected = [*request.task.protect, *run.config.protect]
+def worker_prompt(run: Run, task: Task, checks: list[str]) -> str:
+    protected = [*task.protect, *run.config.protect]
     return prompts.render(
         "worker",
         tree=str(run.repo.root),
-        task=_in_own_tree(run, request.task.text),
+        task=_in_own_tree(run, task.text),
         checks="\n".join(prompts.fenced(check, "sh") for check in checks) or "None are declared.",
         protected=", ".join(f"`{path}`" for path in protected) or "none",
     )

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from sayso.flows import workspace
-from sayso.git import diffs, guards, restore
+from sayso.git import diffs, disk, guards, restore
 from sayso.git.repo import Repo
 from sayso.model.errors import SaysoError
 from sayso.model.record import Record
@@ -36,11 +36,18 @@ def advance(run: Run) -> None:
     run.note(before=before)
     plan = plan_undo(run.repo, target, before, request.everything)
     source = target.before
-    run.step("effect", "restore", None, lambda: restore.restore(run.repo, source, plan.paths))
+    left = run.step(
+        "effect", "restore", list[str], lambda: restore.restore(run.repo, source, plan.paths, before)
+    )
     after = run.snapshot("after", since=source)
     touched = set(plan.paths)
     changes = [change for change in diffs.changes(run.repo, before, after) if change.path in touched]
-    run.note(after=after, changes=changes, findings=plan.notes)
+    run.note(
+        after=after,
+        changes=changes,
+        findings=plan.notes
+        + [_left("no-copy", path, "has no stored copy, so it is left as it is") for path in left],
+    )
 
 
 def plan_undo(repo: Repo, target: Record, now: Snapshot, everything: bool) -> Plan:
@@ -65,7 +72,7 @@ def plan_undo(repo: Repo, target: Record, now: Snapshot, everything: bool) -> Pl
         raise SaysoError(f"nothing was undone, because these changed after the run: {', '.join(conflicts)}")
     notes += [
         Finding(code="not-undone", level="note", message=f"not undone: {each.what}", detail=each.reversal)
-        for each in guards.disturbances(repo, before, after)
+        for each in guards.disturbances(repo, before, after, read_only=True)
         if each.kind in _GIT_STATE
     ]
     return Plan(paths, notes)
@@ -87,9 +94,6 @@ def _may_be_the_users(target: Record, path: str) -> bool:
 def _conflicts(paths: list[str], edited: set[str]) -> list[str]:
     """Edited since, or in the way: a new file where a folder must return, or the reverse."""
 
-    def with_parents(path: str) -> list[str]:
-        return [path[:index] for index, mark in enumerate(f"{path}/") if mark == "/"]
-
     wanted = set(paths)
-    needed = {each for path in paths for each in with_parents(path)}
-    return sorted(path for path in edited if path in needed or wanted.intersection(with_parents(path)))
+    needed = wanted.union(*map(disk.parents, paths))
+    return sorted(path for path in edited if path in needed or wanted.intersection(disk.parents(path)))

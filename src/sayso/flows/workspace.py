@@ -7,10 +7,11 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from sayso.files import locked
-from sayso.git.repo import Repo
 from sayso.model.errors import UsageError
 from sayso.runs.run import Run
 from sayso.runs.store import Store
+
+WRITER = "writer"  # the step that marks a run as one that writes its tree
 
 
 @contextmanager
@@ -38,7 +39,7 @@ def enter(run: Run, isolated: bool, base: str | None = None, write: bool = True)
         _make_worktree(run, base or "HEAD")
     if write:
         with claiming(run.store, run.record.worktree, run.id):
-            pass
+            run.step("effect", WRITER, bool, lambda: True)
 
 
 def _make_worktree(run: Run, base: str) -> None:
@@ -61,14 +62,5 @@ def _make_worktree(run: Run, base: str) -> None:
 
     root = run.step("effect", "worktree", str, create)
     if run.record.worktree != root:
-        run.note(worktree=root, branch=f"sayso/{run.id}")
+        run.note(worktree=root, branch=worktrees.branch_name(run.id))
     run.step("effect", "worktree/setup", bool, set_up)
-
-
-def preflight(repo: Repo) -> None:
-    """Refuse, before any run is made, a repository that cannot have a usable worktree."""
-    from sayso.git import worktrees
-
-    if repo.query("rev-parse", "-q", "--verify", "HEAD") is None:
-        raise UsageError("a worktree starts from a commit, and this repository has none yet")
-    worktrees.preflight(repo)

@@ -1,7 +1,92 @@
-"""What a review's rounds found."""
+"""What a review's rounds found, and the forms that its two roles answer in."""
+
+from typing import Literal
 
 from msgspec import Struct
 
+from sayso.model.agent import Agent
+from sayso.model.verdict import Verdict
+
+Subject = Literal["plan", "diff", "security"]
+Severity = Literal["critical", "high", "medium", "low"]
+Ruling = Literal["CONFIRMED", "REFUTED", "UNVERIFIABLE"]
+Citation = Literal["matched", "moved", "unverified"]
+CriticVerdict = Literal["SOUND", "NEEDS REVISION", "FUNDAMENTAL ISSUES"]
+Sending = Literal["full", "diff", "fallback", "unchanged"]
+
+
+class Claim(Struct, kw_only=True):
+    severity: Severity
+    claim: str
+    path: str | None = None
+    line: int | None = None
+    quote: str | None = None
+    fix: str = ""
+
+
+class CriticAnswer(Struct):
+    verdict: CriticVerdict
+    findings: list[Claim]
+
+
+class RulingGiven(Struct, kw_only=True):
+    id: str
+    ruling: Ruling
+    reason: str = ""
+    path: str | None = None
+    line: int | None = None
+    quote: str | None = None
+
+
+class ValidatorAnswer(Struct):
+    rulings: list[RulingGiven]
+    missed: list[Claim]
+    plan: str | None = None
+
+
+class Place(Struct):
+    """A citation, once sayso has read it."""
+
+    path: str | None = None
+    line: int | None = None
+    citation: Citation = "unverified"
+
+    def __str__(self) -> str:
+        return f"{self.path}:{self.line}" if self.path and self.line else self.path or "no place"
+
+
+class Point(Struct, kw_only=True):
+    """A finding with its ruling. Ids are F (the critic's), M (missed by it) or A (the opening audit's)."""
+
+    id: str
+    round: int
+    given: Claim
+    place: Place
+    ruling: Ruling
+    reason: str = ""
+    ruling_place: Place
+    disputes: str | None = None  # the audit finding that this one says is wrong
+    settled: bool = False  # by a person
+
+
+class Round(Struct, kw_only=True):
+    number: int
+    critic_verdict: CriticVerdict
+    verdict: Verdict
+    counts: dict[str, int]
+    sent: Sending
+
 
 class Review(Struct, kw_only=True):
-    subject: str = ""
+    subject: Subject
+    critic: Agent
+    validator: Agent
+    rounds: list[Round] = []
+    points: list[Point] = []
+    not_reviewed: list[str] = []
+    plan_diff: str = ""
+    notes: list[str] = []
+    files: list[str] = []  # reports, relative to the run's folder
+
+    def ruled(self, ruling: Ruling) -> list[Point]:
+        return [point for point in self.points if point.ruling == ruling and not point.disputes]

@@ -51,6 +51,7 @@ class Finding(Struct, kw_only=True):
     ruling: str | None = None
     citation: str | None = None
     ruling_citation: str | None = None
+    round: int | None = None
 
 
 class CheckSummary(Struct, kw_only=True):

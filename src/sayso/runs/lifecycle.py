@@ -69,10 +69,9 @@ def require_writable(store: Store) -> None:
 
 
 def _cannot_record(home: Path, cause: OSError) -> str:
-    message = f"cannot write sayso's records in {home}: {cause.strerror}"
-    if os.environ.keys() & {"CODEX_SANDBOX", "CODEX_THREAD_ID", "CLAUDECODE", "SANDBOX_RUNTIME"}:
-        return f"{message}. This shell is an agent's sandbox: use sayso's MCP tools, or a shell outside it"
-    return message
+    from sayso.harnesses import enclosing_sandbox
+
+    return enclosing_sandbox() or f"cannot write sayso's records in {home}: {cause.strerror}"
 
 
 def reopen(store: Store, run_id: str, watcher: Watcher | None = None) -> Run:

@@ -163,12 +163,12 @@ class Run:
     def took(self, name: str) -> bool:
         return name in self._results
 
-    def results(self, kind: StepKind, returns: type[T]) -> dict[str, T]:
+    def results(self, kind: StepKind, returns: type[T], suffix: str = "") -> dict[str, T]:
         """The finished steps of one kind, in order."""
         return {
             name: msgspec.convert(self._results[name], returns)
             for name, begun in self._begun.items()
-            if begun == kind and name in self._results
+            if begun == kind and name in self._results and name.endswith(suffix)
         }
 
     def unfinished(self, kind: StepKind) -> list[str]:

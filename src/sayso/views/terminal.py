@@ -6,6 +6,7 @@ from click import style, unstyle
 
 from sayso.model.record import Question, Record
 from sayso.model.verdict import Finding
+from sayso.views.outcome import outcome
 from sayso.views.text import count, duration, exit_word, one_line, place, plain, seconds_taken, tokens
 
 _MARKS = {
@@ -85,7 +86,10 @@ def question_lines(question: Question) -> list[str]:
 
 
 def _review(record: Record) -> list[list[str]]:
-    return [_findings(record.findings)]
+    from sayso.views.review import terminal_blocks
+
+    own = [finding for finding in record.findings if not finding.code.startswith(("review-", "not-reviewed"))]
+    return [_findings(own), *terminal_blocks(record)]
 
 
 def _cause(record: Record) -> list[str]:
@@ -124,15 +128,17 @@ def _more(rows: Sequence[object]) -> list[str]:
 
 def _measured(record: Record) -> list[str]:
     rows = []
-    if record.changes:
+    if record.kind == "delegate" and record.checks:
+        rows.append((dim("outcome"), one_line(outcome(record))))
+    elif record.changes:
         names = ", ".join(change.path for change in record.changes[:4])
         rest = f" and {len(record.changes) - 4:,} more" * (len(record.changes) > 4)
         rows.append((dim("changed"), one_line(names, 200) + rest))
     for check in record.checks:
-        outcome = f"{exit_word(check.before)} → {exit_word(check.after)}"
+        codes = f"{exit_word(check.before)} → {exit_word(check.after)}"
         ran = f", {count(check.tests, 'test')}" * bool(check.tests)
         origin = dim("  (the project's own test command)") * (check.source == "found")
-        rows.append((dim("checked"), f"{one_line(check.command, 70)}  {outcome}{ran}{origin}"))
+        rows.append((dim("checked"), f"{one_line(check.command, 70)}  {codes}{ran}{origin}"))
     if record.isolated:
         rows.append((dim("worktree"), one_line(record.worktree)))
     return table(rows)
@@ -164,7 +170,9 @@ def _tests(record: Record) -> list[str]:
 
 def _next_commands(record: Record) -> Iterator[tuple[str, str]]:
     name = record.id
-    if record.question:
+    if record.question and record.question.kind == "gate":
+        yield one_line(record.question.context), "answer it there"
+    elif record.question:
         free = not record.question.closed
         yield f"sayso reply {name} {'TEXT' if free else '--choose OPTION'}", "answer it"
     elif not record.final:
@@ -182,6 +190,8 @@ def _next_commands(record: Record) -> Iterator[tuple[str, str]]:
         yield f"sayso logs {name}", "read what the agent and the checks printed"
     if record.kind == "task" and record.verdict in ("error", "cancelled") and record.agent:
         yield f"sayso run --retry {name}", "start again"
+    if record.kind == "review" and record.verdict in ("error", "cancelled", "tree-changed"):
+        yield f"sayso review --resume {name}", "go on from this round"
 
 
 def open_question(record: Record) -> str:

@@ -50,3 +50,8 @@ def place(finding: Finding) -> str:
 
 def exit_word(code: int | None) -> str:
     return "not run" if code is None else "pass" if code == 0 else f"fail ({code})"
+
+
+def markdown_text(text: str, width: int = 2000) -> str:
+    """One line that renders as itself: no markup, link, image or mention."""
+    return re.sub(r"[\\`*_\[\]<>|#!&~]", r"\\\g<0>", one_line(text, width)).replace("@", "@\u200b")

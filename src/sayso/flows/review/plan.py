@@ -1,0 +1,55 @@
+"""A plan under review: reading it, sending only what changed, and saving its revision."""
+
+import codecs
+import difflib
+import stat
+from pathlib import Path
+
+from sayso import prompts
+from sayso.files import read_text, write_atomically
+from sayso.flows.review.request import BUDGET
+from sayso.masking import masker
+from sayso.model.errors import RunError, SaysoError
+from sayso.model.review import Sending
+
+_WORTH_A_DIFF = 0.8
+
+
+def read_plan(path: Path, error: type[SaysoError] = RunError) -> str:
+    text = read_text(path, "plan", error, BUDGET)
+    if not text.strip():
+        raise error(f"the plan {path} is empty")
+    return text
+
+
+def plan_diff(old: str, new: str, name: str) -> str:
+    lines = (text.removesuffix("\n").split("\n") for text in (old, new))
+    return "".join(f"{line}\n" for line in difflib.unified_diff(*lines, name, name, lineterm=""))
+
+
+def present(text: str, earlier: str | None, name: str) -> tuple[Sending, str]:
+    """How the plan goes to a thread that last saw `earlier`, and the words that carry it."""
+    diff = "" if earlier is None else plan_diff(earlier, text, name)
+    if diff and len(diff) <= _WORTH_A_DIFF * len(text):
+        lead = f"The plan has been revised. It is at `{name}`, and this is what changed:"
+        return "diff", f"{lead}\n\n{prompts.fenced(diff, 'diff')}"
+    how: Sending = "full" if earlier is None else "fallback" if diff else "unchanged"
+    lead = f"The plan is at `{name}`{', unchanged since the last round' * (how == 'unchanged')}:"
+    return how, f"{lead}\n\n{prompts.fenced(text, 'markdown')}"
+
+
+def save_revision(path: Path, reviewed: str, revised: str) -> bool:
+    """Overwrite the plan in its own line ends and mode, unless someone has edited it since it was read."""
+    try:
+        current = read_plan(path)
+    except RunError:
+        return False
+    if masker().text(current) != masker().text(reviewed):
+        return current == revised
+    raw = path.read_bytes()
+    # After a wait, the revision comes from the journal, where the plan's own secrets stand masked.
+    revised = masker().restore(revised, within=current)
+    content = revised.replace("\n", "\r\n" if b"\r\n" in raw else "\n").encode(errors="replace")
+    mark = codecs.BOM_UTF8 * raw.startswith(codecs.BOM_UTF8)
+    write_atomically(path, mark + content, stat.S_IMODE(path.stat().st_mode))
+    return True

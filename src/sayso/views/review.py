@@ -1,0 +1,124 @@
+"""A review in words: for the terminal, for the next prompt, and for the person who settles it."""
+
+from collections.abc import Sequence
+
+import msgspec
+from click import style
+
+from sayso.model.record import Question, Record
+from sayso.model.review import Claim, Place, Point, Review, Round
+from sayso.prompts import fenced
+from sayso.views.terminal import badge, dim, patch
+from sayso.views.text import count, one_line
+
+_COLOURS = {"CONFIRMED": "red", "REFUTED": "green", "UNVERIFIABLE": "yellow"}
+_NAMED = 10
+
+
+def numbered(claims: Sequence[Claim]) -> str:
+    return _as_json([(f"F{index}", claim) for index, claim in enumerate(claims, 1)])
+
+
+def for_prompt(audit: Sequence[Point]) -> str:
+    return _as_json([(point.id, point.given) for point in audit])
+
+
+def _as_json(claims: Sequence[tuple[str, Claim]]) -> str:
+    rows = [
+        msgspec.json.encode({"id": name, **msgspec.to_builtins(claim)}).decode() for name, claim in claims
+    ]
+    return fenced("\n".join(rows), "json") + "\n" if rows else ""
+
+
+def history(review: Review, with_confirmed: bool) -> str:
+    """What earlier rounds settled. It leads each prompt, so that nothing comes back without new evidence."""
+    groups = {
+        "These were refuted. Do not raise one again without new evidence:": review.ruled("REFUTED"),
+        "These wait for a person. Do not repeat them:": review.ruled("UNVERIFIABLE"),
+        "These are confirmed already. Do not repeat them:": review.ruled("CONFIRMED") * with_confirmed,
+    }
+    return "".join(
+        f"{lead}\n\n"
+        + "".join(f"- {_claim(p)} ({p.ruling_place}: {one_line(p.reason, 300)})\n" for p in points)
+        + "\n"
+        for lead, points in groups.items()
+        if points
+    )
+
+
+def _claim(point: Point) -> str:
+    return one_line(point.given.claim, 500)
+
+
+def round_line(this: Round) -> str:
+    counts = ", ".join(f"{number} {name}" for name, number in this.counts.items() if number)
+    return f"round {this.number}: the critic says {this.critic_verdict}; {counts or 'no findings'}"
+
+
+def question(review: Review) -> Question:
+    points = review.ruled("UNVERIFIABLE")
+    rows = [f"{_name(review, p)} {_claim(p)} ({one_line(p.reason, 300)})" for p in points]
+    mixed = {p.round for p in points} & {p.round for p in review.ruled("CONFIRMED")}
+    caution = " The revised plan may already answer them: see its diff." * bool(mixed and review.plan_diff)
+    return Question(
+        kind="unverifiable",
+        text="\n".join([f"The files could not settle {count(len(points), 'finding')}:", *rows]),
+        context=f"`accept` counts them as confirmed, and `dismiss` drops them.{caution}",
+        options=["accept", "dismiss"],
+        closed=True,
+    )
+
+
+def _name(review: Review, point: Point) -> str:
+    return f"{point.round}.{point.id}" if len(review.rounds) > 1 else point.id
+
+
+def _cited(place: Place) -> str:
+    return dim(one_line(f"{place} ({place.citation})") if place.path else "no place given")
+
+
+def _stated(point: Point) -> list[str]:
+    lines = [f"  {point.id}  {point.given.severity}  {_claim(point)}  {_cited(point.place)}"]
+    return lines + [dim(f"      fix: {one_line(point.given.fix, 500)}")] * bool(point.given.fix)
+
+
+def _ruled(point: Point) -> str:
+    ruling = style(point.ruling, fg=_COLOURS[point.ruling]) + " by you" * point.settled
+    return f"  {point.id}  {ruling}  {one_line(point.reason, 500)}  {_cited(point.ruling_place)}"
+
+
+def _round_blocks(review: Review, this: Round) -> list[list[str]]:
+    points = [point for point in review.points if point.round == this.number]
+    audit, found, missed = ([point for point in points if point.id[0] == letter] for letter in "AFM")
+    lead = f"Round {this.number}. " * (len(review.rounds) > 1)
+
+    def block(title: str, lines: list[str], always: bool = False) -> list[str]:
+        return [style(one_line(title), bold=True), *lines] if lines or always else []
+
+    def own(findings: list[Point]) -> list[str]:
+        return [line for p in findings for line in _stated(p) + [_ruled(p)] * bool(p.reason)]
+
+    stated = [line for point in found for line in _stated(point)]
+    return [
+        block(f"{lead}The audit ({review.validator.name})", own(audit)),
+        block(f"{lead}The critic ({review.critic.name}) says {this.critic_verdict}", stated, always=True),
+        block(f"The validator ({review.validator.name}) rules", [_ruled(point) for point in found]),
+        block("Missed by the critic", own(missed)),
+    ]
+
+
+def terminal_blocks(record: Record) -> list[list[str]]:
+    review = record.review
+    assert review
+    closing = [one_line(note) for note in review.notes]
+    if review.critic.name == review.validator.name:
+        closing.append(one_line(f"{review.critic.name} took both roles, in separate threads."))
+    if left := review.not_reviewed:
+        more = f" and {len(left) - _NAMED:,} more" * (len(left) > _NAMED)
+        closing.append(one_line(f"Not reviewed, for lack of room: {', '.join(left[:_NAMED])}{more}."))
+        closing.append("Name fewer paths, or use --loop with a higher --max.")
+    if record.kind == "review" and record.state == "completed":
+        closing.append(f"Net verdict: {badge(record)}")
+    closing += [f"Report: {one_line(record.dir)}/{name}" for name in review.files]
+    blocks = [block for this in review.rounds for block in _round_blocks(review, this)]
+    return [*blocks, closing, patch(review.plan_diff).split("\n") if review.plan_diff else []]
