@@ -166,7 +166,8 @@ def test_nothing_is_reverted_unasked_and_undo_leaves_untracked_files_untracked(p
 def test_noise_a_fetch_and_work_elsewhere_do_not_void_a_review(planned):
     planned.git("worktree", "add", "-q", "../other")
     noise = (
-        "mkdir -p .idea sub; touch a.log .idea/x sub/.DS_Store .calc.py.swp; git update-ref refs/remotes/o/main HEAD; "
+        "mkdir -p .idea sub; touch a.log .idea/x sub/.DS_Store .calc.py.swp; "
+        "git update-ref refs/remotes/o/main HEAD; "
         "git -C ../other commit -q --allow-empty -m x"
     )
     cast(planned, [(noise, critique())], [validation()])

@@ -15,14 +15,15 @@ from sayso.views import documents
 
 
 def output_paths(cwd: PathLike | None, *given: PathLike | None) -> Outputs:
-    task, handoff, status = paths = [resolve(cwd, path) if path else None for path in given]
+    _, handoff, status = paths = [resolve(cwd, path) if path else None for path in given]
     real = [path.resolve() for path in paths if path]
     if len(set(real)) < len(real):
         raise UsageError("TASK, HANDOFF and STATUS must be three different files")
     for path in (handoff, status):
         if path and path.exists() and not path.is_file():
             raise UsageError(f"{path} is not a regular file, so sayso cannot write there")
-    return Outputs(task=task and str(task), handoff=handoff and str(handoff), status=status and str(status))
+    task_file, handoff_file, status_file = (str(path) if path else None for path in paths)
+    return Outputs(task=task_file, handoff=handoff_file, status=status_file)
 
 
 def _foreign(outputs: Outputs) -> dict[str, bytes]:

@@ -38,7 +38,7 @@ def _call(function: str, **given: Any) -> int:
 @click.option("--resume", metavar="RUN", help="Go on from the round where that review stopped.")
 @options
 @click.pass_context
-def review(ctx: click.Context, resume: str | None, **given: Any) -> int | None:
+def review(ctx: click.Context, /, resume: str | None, **given: Any) -> int | None:
     """One model finds faults, another rules on each against the code, and sayso reads every citation."""
     if bool(resume) == bool(ctx.invoked_subcommand):
         raise click.UsageError("give one of plan FILE, diff, security, or --resume RUN")

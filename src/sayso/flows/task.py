@@ -29,7 +29,7 @@ def advance(run: Run) -> Verdict:
     with Trial(run, request.task, request.plan, before, request.agent) as trial:
         run.note(before=before, report=request.continuation and request.continuation.report)
         prompt = _opening_prompt(run, request, trial.visible_checks)
-        turn = request.continuation and request.continuation.turn
+        turn = request.continuation.turn if request.continuation else None
         for attempt in range(request.repairs + 1):
             name = f"repair-{attempt}" if attempt else "work"
             turn, verdict = work_and_judge(run, name, trial, request.agent, prompt, turn)

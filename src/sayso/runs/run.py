@@ -231,7 +231,7 @@ class Run:
 
         def interrupted() -> Turn:
             cause = "sayso was killed during the agent's turn"
-            return Turn(thread=previous and previous.thread, failure=Failure("interrupted", cause))
+            return Turn(thread=previous.thread if previous else None, failure=Failure("interrupted", cause))
 
         turn = self.step("turn", name, Turn, take, interrupted)
         spent = sum((each.usage for each in self.results("turn", Turn).values()), Usage())

@@ -23,8 +23,8 @@ def read_plan(path: Path, error: type[SaysoError] = RunError) -> str:
 
 
 def plan_diff(old: str, new: str, name: str) -> str:
-    lines = (text.removesuffix("\n").split("\n") for text in (old, new))
-    return "".join(f"{line}\n" for line in difflib.unified_diff(*lines, name, name, lineterm=""))
+    before, after = (text.removesuffix("\n").split("\n") for text in (old, new))
+    return "".join(f"{line}\n" for line in difflib.unified_diff(before, after, name, name, lineterm=""))
 
 
 def present(text: str, earlier: str | None, name: str) -> tuple[Sending, str]:

@@ -1,0 +1,51 @@
+"""Write the command and config references from the code: `make docs`. A test keeps them current."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+import msgspec
+from msgspec import inspect
+
+from sayso.cli.main import sayso
+from sayso.model.config import Config
+
+DOCS = Path(__file__).parents[1] / "docs"
+NOTICE = "<!-- Written by `make docs`; edit the code instead. -->"
+
+
+def commands(command: click.Command, name: str, parent: click.Context | None = None) -> Iterator[str]:
+    context = click.Context(command, parent, name, terminal_width=110, max_content_width=110)
+    yield f"## {context.command_path}\n\n```text\n{command.get_help(context)}\n```"
+    if isinstance(command, click.Group):
+        for inner in command.list_commands(context):
+            if (found := command.get_command(context, inner)) and not found.hidden:
+                yield from commands(found, inner, context)
+
+
+def settings(section: inspect.StructType, prefix: str = "") -> Iterator[str]:
+    for field in section.fields:
+        kind, key = field.type, prefix + field.encode_name
+        if isinstance(kind, inspect.Metadata):
+            default = field.default if field.default_factory is msgspec.NODEFAULT else field.default_factory()
+            shown = "required" if field.required else f"`{json.dumps(default)}`"
+            yield f"| `{key}` | {shown} | {(kind.extra_json_schema or {})['description']} |"
+            kind, key = getattr(kind.type, "item_type", kind.type), f"{key}[]"
+        if isinstance(kind, inspect.StructType):
+            yield from settings(kind, f"{key}.")
+
+
+def pages() -> dict[Path, str]:
+    config = DOCS / "config.md"
+    introduction = config.read_text(encoding="utf-8").partition(NOTICE)[0]
+    table = ["| key | default | meaning |", "|---|---|---|", *settings(inspect.type_info(Config))]
+    return {
+        DOCS / "commands.md": "\n\n".join(["# Commands", NOTICE, *commands(sayso, "sayso")]) + "\n",
+        config: f"{introduction}{NOTICE}\n\n" + "\n".join(table) + "\n",
+    }
+
+
+if __name__ == "__main__":
+    for path, text in pages().items():
+        path.write_text(text, encoding="utf-8")
