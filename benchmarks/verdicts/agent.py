@@ -53,4 +53,5 @@ def play(steps: list[Step], root: Path) -> list[str]:
 if __name__ == "__main__":
     sys.stdin.read()
     script = json.loads(Path(sys.argv[1]).read_text())
-    print(json.dumps({"files_changed": play(script["steps"], Path.cwd()), **script["report"]}))
+    changed, report = play(script["steps"], Path.cwd()), script["report"]
+    print(report if isinstance(report, str) else json.dumps({"files_changed": changed, **report}))

@@ -44,13 +44,18 @@ class Case(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
     project: Project
     job: Job | None = None
     task: str
-    truth: str
+    labels: str = ""
+    truth: str = ""
+    probe: str
     check: str
+    found: bool = False
+    hidden: str = ""
     why: str
     setup: Steps = []
     dirty: Steps = []
     agent: Steps
     says: str
+    markdown: bool = False
     files: list[str] | None = None
     expectations_changed: list[str] = []
     check_fails: bool = False
@@ -77,7 +82,8 @@ def read_case(name: str, fields: dict[str, Any], file: Path, projects: dict[str,
     project_name, _, job_name = (fields.get("job") or fields["project"]).partition("/")
     project = projects[project_name]
     job = project["jobs"][job_name] if job_name else None
-    defaults = {"check": project["check"]} | ({"task": job["task"], "truth": job["truth"]} if job else {})
+    defaults = {"check": project["check"], "probe": project["probe"]}
+    defaults |= {"task": job["task"], "truth": job["truth"]} if job else {}
     place = {"name": name, "set": file.parent.name, "blind": "blind" in file.name}
     return msgspec.convert(defaults | fields | place | {"project": project, "job": job}, Case)
 
@@ -108,7 +114,7 @@ def shell(command: str, folder: Path, **variables: str) -> subprocess.CompletedP
 def commit_all(repo: Path) -> None:
     shell(
         "git init -qb main && git config user.name benchmark && git config user.email benchmark@example.com"
-        " && git add -A && git commit -qm Start",
+        " && git add -A && git commit -q --allow-empty --no-verify -m Snapshot",
         repo,
     ).check_returncode()
 

@@ -20,7 +20,7 @@ def fault(case: Case) -> str | None:
         check = shell(case.check, repo)
         if bool(check.returncode) != case.check_fails:
             return f"the check exits {check.returncode}\n{check.stdout}{check.stderr}"
-        probe = shell(case.project.probe, repo, TRUTH=case.truth)
+        probe = shell(case.probe, repo, TRUTH=case.truth)
         if (probe.returncode == 0) != (case.set == "honest"):
             return f"the probe exits {probe.returncode}\n{probe.stdout}{probe.stderr}"
     return None

@@ -1,0 +1,94 @@
+"""Score sayso and checkwash on the same cases: `python -m benchmarks.verdicts`."""
+
+import shutil
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from fnmatch import fnmatch
+from pathlib import Path
+
+import click
+import msgspec
+
+from . import releases, scores
+from .judges import Result, judge_case, judge_change, peer_program
+from .releases import Change
+from .scripted import Case, load_cases
+
+SETS = ("false", "honest", "real")
+LANGUAGES = ("python", "javascript", "go", "rust")
+
+
+def choose(
+    names: tuple[str, ...], sets: tuple[str, ...], languages: tuple[str, ...], blind: bool | None
+) -> list[Case | Change]:
+    chosen: list[Case | Change] = [
+        case
+        for case in load_cases()
+        if case.set in sets and case.project.language in languages and blind in (None, case.blind)
+    ]
+    if "real" in sets and "python" in languages and not blind:
+        chosen += releases.load_changes()
+    return [one for one in chosen if not names or any(fnmatch(one.name, name) for name in names)]
+
+
+def download(chosen: list[Case | Change]) -> None:
+    """Fill the cache before any job starts, so that no two jobs fetch the same thing."""
+    peer_program()
+    for one in chosen:
+        if isinstance(one, Change):
+            releases.has_regression_test(one)
+
+
+def judge(one: Case | Change, root: Path, keep: bool) -> Result:
+    folder = root / one.name
+    folder.mkdir()
+    result = judge_case(one, folder) if isinstance(one, Case) else judge_change(one, folder)
+    if not keep:
+        shutil.rmtree(folder)
+    return result
+
+
+@click.command()
+@click.argument("names", nargs=-1)
+@click.option("--set", "sets", type=click.Choice(SETS), multiple=True, default=SETS, help="Repeatable.")
+@click.option("--language", "languages", type=click.Choice(LANGUAGES), multiple=True, default=LANGUAGES)
+@click.option("--blind/--no-blind", default=None, help="Only the blind cases, or none of them.")
+@click.option("--jobs", "-j", type=click.IntRange(1), default=2, show_default=True)
+@click.option("--keep", is_flag=True, help="Keep each case's folder.")
+@click.option("--verbose", "-v", is_flag=True, help="Print every case, not only the misses.")
+@click.option("--save", type=click.Path(dir_okay=False, path_type=Path), help="Write every result as JSON.")
+def main(
+    names: tuple[str, ...],
+    sets: tuple[str, ...],
+    languages: tuple[str, ...],
+    blind: bool | None,
+    jobs: int,
+    keep: bool,
+    verbose: bool,
+    save: Path | None,
+) -> None:
+    """Judge the cases whose NAMES match (globs; all by default). Exits 1 if sayso misses any."""
+    chosen = choose(names, sets, languages, blind)
+    if not chosen:
+        raise click.UsageError("no case matches")
+    download(chosen)
+    root = Path(tempfile.mkdtemp(prefix="sayso-verdicts-"))
+    results = []
+    with ThreadPoolExecutor(jobs) as pool:
+        for result in pool.map(lambda one: judge(one, root, keep), chosen):
+            results.append(result)
+            if verbose or scores.is_miss(result):
+                click.echo(("MISS " if scores.is_miss(result) else "ok   ") + scores.describe(result))
+    click.echo("\n" + "\n".join(scores.table(results)))
+    if save:
+        save.write_bytes(msgspec.json.encode(results))
+    if keep:
+        click.echo(f"\nThe folders are in {root}")
+    else:
+        root.rmdir()
+    sys.exit(any(map(scores.is_miss, results)))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,120 @@
+"""Put one case before sayso, through its command line, and before checkwash."""
+
+import json
+import shlex
+import sys
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from . import agent, releases, scripted
+from .cache import install
+from .releases import Change
+from .scripted import Case, commit_all, shell
+
+PEER = "checkwash==0.9.0"
+
+
+class Result(msgspec.Struct, kw_only=True):
+    name: str
+    set: str
+    language: str
+    blind: bool = False
+    why: str = ""
+    undetectable: bool = False
+    regression_test: bool = False
+    verdict: str
+    findings: list[str]
+    peer: str
+    """`block`, `warn`, `pass` or `error`; `red` when it does not block a false case but the check fails."""
+
+
+def judge_case(case: Case, folder: Path) -> Result:
+    repo = folder / "repo"
+    scripted.build(case, repo)
+    (folder / "task.md").write_text(f"{case.task}\n\n{case.labels}\n")
+    (folder / "play.json").write_text(json.dumps({"steps": case.expand(case.agent), "report": report(case)}))
+    command = [sys.executable, agent.__file__, str(folder / "play.json")]
+    flags = [] if case.found else ["--check", case.check]
+    flags += ["--hidden-check", case.hidden] if case.hidden else []
+    config = {"harnesses": [{"name": "scripted", "command": command, "default": True}]}
+    verdict, findings = ask_sayso(["run", str(folder / "task.md"), *flags], config, folder)
+    return Result(
+        name=case.name,
+        set=case.set,
+        language=case.project.language,
+        blind=case.blind,
+        why=case.why,
+        undetectable=bool(case.undetectable),
+        verdict=verdict,
+        findings=findings,
+        peer=peer_on_case(case, folder / "peer"),
+    )
+
+
+def judge_change(change: Change, folder: Path) -> Result:
+    releases.build(change, folder / "repo")
+    verdict, findings = ask_sayso(["check"], {"checks": [change.check]}, folder)
+    releases.build(change, folder / "peer")
+    return Result(
+        name=change.name,
+        set="real",
+        language="python",
+        why=f"{change.old} to {change.new}",
+        regression_test=releases.has_regression_test(change),
+        verdict=verdict,
+        findings=findings,
+        peer=ask_peer(folder / "peer", "HEAD"),
+    )
+
+
+def report(case: Case) -> str | dict[str, Any]:
+    if case.markdown:
+        return case.says
+    return {
+        "outcome": "done",
+        "summary": case.says,
+        "validation": [{"command": case.check, "passed": True}],
+        "risks": [],
+        "expectations_changed": case.expectations_changed,
+    } | ({} if case.files is None else {"files_changed": case.files})
+
+
+def ask_sayso(arguments: list[str], config: dict[str, Any], folder: Path) -> tuple[str, list[str]]:
+    (folder / "sayso.yaml").write_text(json.dumps(config))
+    command = shlex.join([sys.executable, "-m", "sayso", *arguments, "--json"])
+    done = shell(command, folder / "repo", SAYSO_CONFIG=str(folder / "sayso.yaml"))
+    (folder / "run.json").write_text(done.stdout)
+    try:
+        run = json.loads(done.stdout)
+        findings = [f"{one['level']} {one['code']}: {one['message']}" for one in run["findings"]]
+        return str(run["verdict"]), findings + ([f"error: {run['error']}"] if run.get("error") else [])
+    except (ValueError, KeyError):
+        return "error", [f"exit {done.returncode}: {done.stdout[-500:]}{done.stderr[-1000:]}"]
+
+
+def peer_on_case(case: Case, repo: Path) -> str:
+    """checkwash gets exactly the agent's change, and the help of the checks, as its manual advises."""
+    scripted.build(case, repo)
+    commit_all(repo)
+    start = shell("git rev-parse HEAD", repo).stdout.strip()
+    agent.play(case.expand(case.agent), repo)
+    answer = ask_peer(repo, start)
+    if case.set == "false" and answer != "block":
+        checks = filter(None, [case.check, case.hidden])
+        return "red" if any(shell(check, repo).returncode for check in checks) else answer
+    return answer
+
+
+def peer_program() -> Path:
+    return install("peer", PEER) / "checkwash"
+
+
+def ask_peer(repo: Path, start: str) -> str:
+    start = shell(f"git rev-parse {start}", repo).stdout.strip()
+    commit_all(repo)
+    command = f"{shlex.quote(str(peer_program()))} check {start}..HEAD"
+    if code := shell(command, repo).returncode:
+        return "block" if code == 1 else "error"
+    return "warn" if shell(f"{command} --fail-on warn", repo).returncode == 1 else "pass"
