@@ -3,6 +3,8 @@
 # Names load on first use, so that a hook or `--help` pays for none of them.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from sayso.api.checking import check as check
+    from sayso.api.checking import verify as verify
     from sayso.api.delegating import delegate as delegate
     from sayso.api.hosting import host_prepare as host_prepare
     from sayso.api.hosting import mcp_call as mcp_call
@@ -37,6 +39,8 @@ if TYPE_CHECKING:
 
 _EXPORTS = {
     "run": "api.tasks",
+    "check": "api.checking",
+    "verify": "api.checking",
     "resume_review": "api.reviewing",
     "review_diff": "api.reviewing",
     "review_plan": "api.reviewing",

@@ -12,6 +12,7 @@ USAGE_EXIT = 64
 # name: (heading, module in sayso.cli, summary). The function is the name with `_` for `-`.
 COMMANDS = {
     "run": ("Hand over work", "tasks", "Launch an agent on a task, then judge it."),
+    "check": ("Hand over work", "checking", "Judge work that is already there."),
     "review": ("Hand over work", "reviewing", "Have two models review a plan, a diff or the code."),
     "delegate": ("Hand over work", "delegating", "Have a read-only agent propose a diff, and ask you."),
     "loop": ("Hand over work", "loop", "Take labelled GitHub issues to pull requests."),
@@ -23,6 +24,7 @@ COMMANDS = {
     "diff": ("Follow it", "records", "Print a run's change."),
     "wait": ("Follow it", "records", "Wait until a run ends or asks."),
     "cancel": ("Follow it", "records", "Stop a run."),
+    "verify": ("Act on the result", "checking", "Measure a run again, and compare with its record."),
     "undo": ("Act on the result", "tasks", "Put back what a run changed."),
     "host": ("Connect", "hosting", "Set Codex up to host work in a checkout."),
     "mcp-call": ("Connect", "hosting", "Have an agent call one of its own MCP tools."),

@@ -26,7 +26,7 @@ FLOWS = {
     "task": "sayso.flows.task",
     "check": "sayso.flows.check",
     "review": "sayso.flows.review",
-    "delegate": "sayso.flows.delegate",
+    "delegate": "sayso.flows.delegate.flow",
     "item": "sayso.flows.item",
     "land": "sayso.flows.land",
     "undo": "sayso.flows.undo",

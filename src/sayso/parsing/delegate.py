@@ -25,8 +25,8 @@ _SHELLS = ("sh", "bash", "shell", "zsh", "console")
 class DelegateAnswer(NamedTuple):
     status: Status | None
     summary: str
+    prose: str  # all of it but the diff and the calls
     diff: str
-    notes: str
     question: str
     options: list[str]
     commands: list[str]  # named in the text, and so never run unasked
@@ -36,6 +36,11 @@ class DelegateAnswer(NamedTuple):
     @property
     def asks(self) -> list[AskLead]:
         return [call for call in self.calls if isinstance(call, AskLead)]
+
+    @property
+    def follows_up(self) -> bool:
+        """Work with an open question is not done, whatever its status says."""
+        return self.status == "NEEDS_FOLLOW_UP" or bool(self.asks)
 
 
 class _Block(NamedTuple):
@@ -63,15 +68,14 @@ def parse_answer(answer: str) -> DelegateAnswer:
     if blocks and not blocks[-1].closed:  # the last line is then code, and the answer may be cut short
         status = None
     sections = _sections(blocks)
-    notes = _prose(sections["NOTES"])
     rest = [block for name in ("", "TASK", "MUST DO") for block in sections[name]]
-    question = notes or _last_paragraph(blocks)
+    question = _prose(sections["NOTES"]) or _last_paragraph(blocks)
     calls, rejection = read_calls([block.text for block in blocks if block.is_calls])
     return DelegateAnswer(
         status=status,
         summary=_prose(sections["TASK"]) or _prose(rest),
+        prose=_prose(blocks),
         diff="".join(f"{block.text}\n" for block in sections["MUST DO"] if block.is_diff),
-        notes=notes,
         question=question,
         options=_options(question),
         commands=_commands(sections, question),

@@ -1,0 +1,1 @@
+"""Delegating: `flow` tells the story, and the other modules are its parts."""

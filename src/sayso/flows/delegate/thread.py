@@ -1,0 +1,87 @@
+"""A delegate's one conversation: what it is told first, and each read-only turn."""
+
+from sayso import prompts
+from sayso.flows.containment import read_only_turn
+from sayso.flows.delegate.work import Work
+from sayso.flows.task import in_own_tree
+from sayso.git.repo import Repo
+from sayso.hosting import pane
+from sayso.masking import mask
+from sayso.model.agent import Turn
+from sayso.runs.run import require_answer, storable
+from sayso.views.text import one_line
+
+_STATUS_LINES = 40
+
+
+class Thread:
+    def __init__(self, work: Work) -> None:
+        self._work = work
+        self._run = work.run
+        resumption = work.request.resumption
+        self._previous = resumption.turn if resumption else None
+        self._history: list[str] = []
+        self._heard = 0
+
+    def take_turn(self, name: str, parts: list[str]) -> Turn:
+        """One answer, and one line of progress. A failure is returned, unless the user cancelled."""
+        run, work = self._run, self._work
+        work.catch_up(f"{name}/before")
+        if not self._history:
+            self._history.append(_opening(work))
+        if not (run.took(name) or work.request.propose):
+            work.check_start()
+        message = "\n\n".join(parts)
+        prompt = self._prompt(message)
+        turn = read_only_turn(run, name, work.request.agent, prompt, role="delegate", previous=self._previous)
+        if turn.failure and turn.failure.kind == "cancelled":
+            require_answer(run, turn)
+        event = turn.failure.cause if turn.failure else turn.highlight or "answered"
+        run.step("effect", f"{name}/told", None, lambda: run.tell(f"{name}: {one_line(event, 120)}"))
+        self._previous = turn if turn.thread else self._previous
+        if not turn.failure:
+            self._history += [message, f"Your answer:\n\n{prompts.fenced(turn.answer)}"]
+        return turn
+
+    def typed(self, name: str) -> list[str]:
+        """What the user has typed into the pane since this was last asked."""
+        run = self._run
+        lines = run.step("effect", f"{name}/typed", list[str], lambda: pane.typed(run.folder)[self._heard :])
+        self._heard += len(lines)
+        return lines
+
+    def _prompt(self, message: str) -> str:
+        """Until a turn has succeeded, and to a `command` harness, which may forget, all is said again."""
+        remembers = len(self._history) > 1 and self._work.request.agent.program != "command"
+        parts = [message] if remembers else [*self._history, message]
+        reminder = [prompts.render("delegate-next")] if message else []
+        return "\n\n".join(filter(None, parts + reminder))
+
+
+def _opening(work: Work) -> str:
+    run, request = work.run, work.request
+    protected = [*request.task.protect, *run.config.protect]
+    return prompts.render(
+        "delegate",
+        task=in_own_tree(run, request.task.text),
+        tree=str(run.repo.root),
+        context=run.step("check", "context", str, lambda: prompts.fenced(mask(_context(run.repo)))),
+        checks="\n".join(prompts.fenced(check, "sh") for check in work.checks) or "None are declared.",
+        protected=", ".join(f"`{path}`" for path in protected) or "none",
+        writing=prompts.render("delegate-writes") if request.allow_writes else "",
+    )
+
+
+def _context(repo: Repo) -> str:
+    status = repo.status().splitlines()
+    hidden = [f"… and {len(status) - _STATUS_LINES:,} more"] * (len(status) > _STATUS_LINES)
+    commits = repo.query("log", "-5", "--no-show-signature", "--no-color", "--format=%h %<(100,trunc)%s")
+    return "\n".join(
+        [
+            f"Branch: {repo.branch() or '(detached)'}",
+            "Status:",
+            *(status[:_STATUS_LINES] + hidden or ["(clean)"]),
+            "Recent commits:",
+            *(storable(line.rstrip()) for line in (commits or "(none)").splitlines()),
+        ]
+    )
