@@ -7,6 +7,7 @@ SUITES = [
     "startup",
     "run",
     "review",
+    "poll",
 ]
 
 

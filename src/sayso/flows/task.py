@@ -100,7 +100,7 @@ def _starting_point(run: Run, continuation: Continuation | None) -> Snapshot:
 def _opening_prompt(run: Run, request: TaskRequest, checks: list[str]) -> str:
     whole = worker_prompt(run, request.task, checks)
     if request.continuation:
-        message = _in_own_tree(run, request.continuation.message)
+        message = in_own_tree(run, request.continuation.message)
         return prompts.render("continue", message=message) + _for_forgetful(request.agent, whole)
     if request.earlier_failure:
         return whole + prompts.render("retry", cause=prompts.fenced(request.earlier_failure[:4000]))
@@ -117,13 +117,13 @@ def worker_prompt(run: Run, task: Task, checks: list[str]) -> str:
     return prompts.render(
         "worker",
         tree=str(run.repo.root),
-        task=_in_own_tree(run, task.text),
+        task=in_own_tree(run, task.text),
         checks="\n".join(prompts.fenced(check, "sh") for check in checks) or "None are declared.",
         protected=", ".join(f"`{path}`" for path in protected) or "none",
     )
 
 
-def _in_own_tree(run: Run, text: str) -> str:
+def in_own_tree(run: Run, text: str) -> str:
     if not run.record.isolated:
         return text
     return root_spellings(text, Path(run.record.checkout)).sub(lambda _: run.record.worktree, text)

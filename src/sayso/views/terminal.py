@@ -1,5 +1,6 @@
 """A run for people: the verdict first, then the evidence, then the next command."""
 
+import os
 from collections.abc import Iterable, Iterator, Sequence
 
 from click import style, unstyle
@@ -18,6 +19,11 @@ _MARKS = {
     "waiting": ("…", "cyan"),
     "running": ("▸", "cyan"),
     "queued": ("·", "cyan"),
+}
+_WAYS_ON = {
+    "task": ("run --retry", "start again"),
+    "review": ("review --resume", "go on from this round"),
+    "delegate": ("delegate --continue", "go on where it stopped"),
 }
 _ROWS_SHOWN = 8
 
@@ -181,6 +187,8 @@ def _next_commands(record: Record) -> Iterator[tuple[str, str]]:
         yield f"sayso cancel {name}", "stop it"
     if record.changes:
         yield f"sayso diff {name}", "see the change"
+    elif os.path.exists(f"{record.dir}/proposal.diff"):
+        yield f"sayso diff {name}", "see the proposal"
     if record.changes and record.kind != "check" and not record.landed:
         if record.isolated and record.verdict == "proven":
             yield f"sayso land {name}", "merge it into this branch"
@@ -188,10 +196,10 @@ def _next_commands(record: Record) -> Iterator[tuple[str, str]]:
             yield f"sayso undo {name}", "put the tree back"
     if record.verdict in ("error", "refuted"):
         yield f"sayso logs {name}", "read what the agent and the checks printed"
-    if record.kind == "task" and record.verdict in ("error", "cancelled") and record.agent:
-        yield f"sayso run --retry {name}", "start again"
-    if record.kind == "review" and record.verdict in ("error", "cancelled", "tree-changed"):
-        yield f"sayso review --resume {name}", "go on from this round"
+    stopped = record.verdict in ("error", "cancelled", "tree-changed")
+    if stopped and record.agent and record.kind in _WAYS_ON:
+        command, purpose = _WAYS_ON[record.kind]
+        yield f"sayso {command} {name}", purpose
 
 
 def open_question(record: Record) -> str:
