@@ -10,12 +10,12 @@ Canary = Literal["failed", "passed", "missing"]
 
 
 class TestResult(Struct, kw_only=True, frozen=True, omit_defaults=True):
-    """One case of one test, or, with an empty `name`, a file or package that failed as a whole."""
+    """One case of one test, or, with an empty `name`, a file or package that failed or skipped whole."""
 
     __test__ = False
 
     id: str  # the same on every tree; unique within a run
-    runner: str  # pytest, unittest, node, jest, vitest, go, cargo or junit
+    runner: str  # pytest, unittest, node, jest, vitest, mocha, go, cargo or junit
     path: str  # from the tree's root; a Go package's folder if the file is unknown; else empty if unknown
     name: str  # classes, suites and modules included, joined by "::"; without the case
     outcome: Outcome  # an expected failure is a skip
@@ -35,13 +35,12 @@ class Observed(Struct, kw_only=True):
     """What the test runners inside a check reported."""
 
     runners: list[str] = []  # those that started
-    unfinished: list[str] = []  # those that started and never came to their own end
+    unfinished: list[str] = []  # those that never came to their own end: "pytest", or "go (folder)"
     shadowed: list[str] = []  # files of the tree that ran in a runner's place
     tests: list[TestResult] = []
     canary: Canary | None = None  # the worst over all runners
     partial: bool = False  # the command itself chose only some of the suite
     outside: list[str] = []  # absolute paths of loaded source files that the tree has its own copy of
-    placeholders: list[str] = []  # "path::name" of each placeholder that was planted
 
 
 class CheckRun(Observed, kw_only=True):

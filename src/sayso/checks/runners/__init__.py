@@ -1,25 +1,43 @@
 """Per-test results from a check command that is run unchanged."""
 
+import os
+import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
+from sayso.checks.runners import events, junit, overrides, stage
 from sayso.checks.runners.plan import Plan
+from sayso.checks.runners.tally import Tally
 from sayso.model.checks import Observed
 
 __all__ = ["Observation", "Plan", "observe"]
 
 
 class Observation:
-    def __init__(self, env: Mapping[str, str]) -> None:
-        self.env = dict(env)
+    def __init__(self, folder: Path, root: Path, seen_as: Path, env: Mapping[str, str], plan: Plan) -> None:
+        self.env = stage.environment(folder, env)
+        self._folder = folder
+        self._root = root
+        self._seen_as = seen_as
+        self._plan = plan
+        self._printed = junit.Scanner()
+        self._started = junit.clock(folder)
 
     def feed(self, chunk: bytes) -> None:
         """Take the next piece of the check's output."""
+        self._printed.feed(chunk)
 
     def results(self) -> Observed:
         """Call once the check has ended, before leaving the block."""
-        return Observed()
+        tally = Tally(self._root, self._seen_as)
+        for report in events.read_reports(self._folder / "events"):
+            tally.add(report)
+        # Beside a hooked runner, XML is that runner's own second report, or a test's fixture.
+        if not tally.tests:
+            for written in [*self._printed.reports, *junit.written_reports(self._root, self._started)]:
+                tally.add(written)
+        return tally.observed(selecting=self._plan.only is not None)
 
 
 @contextmanager
@@ -32,4 +50,13 @@ def observe(
     `temp` is a folder that the check can write and execute from, at the same path.
     `env` is the check's whole environment: nothing may change it afterwards.
     """
-    yield Observation(env)
+    folder = temp.resolve() / f"hooks-{os.urandom(4).hex()}"
+    seen_as = seen_as.resolve()
+    try:
+        stage.set_out(folder, seen_as, plan)
+        scripts = overrides.scripts_of(command, root)
+        stage.write_shims(folder, env, overrides.programs_to_mend(scripts, root))
+        with overrides.linked_into_import_path(scripts, root, folder / "python" / "sitecustomize"):
+            yield Observation(folder, root, seen_as, env, plan)
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)

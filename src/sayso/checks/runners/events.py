@@ -1,0 +1,87 @@
+"""Reading what the hooks wrote. The project's code can write there too, so nothing is taken on trust."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+
+from sayso.model.checks import Canary, Outcome
+
+_LINE_LIMIT = 1 << 17
+
+
+class Event(Struct, tag_field="event", tag=str.lower, kw_only=True):
+    pass
+
+
+class Start(Event):
+    runner: str
+    path: str = ""  # the file or package, where a runner starts once for each
+    canary: bool = False  # it will have run the canary by its end
+
+
+class Narrowed(Event):
+    by: Literal["names", "paths"]
+
+
+class Test(Event):
+    __test__ = False
+
+    path: str = ""
+    name: str = ""
+    case: str = ""
+    line: int | None = None
+    outcome: Outcome = "fail"
+    message: str = ""
+    overruled: bool = False
+
+
+class Begin(Test):
+    """A test is under way."""
+
+
+class Unreached(Test):
+    """A test that had begun was still waiting for its turn when the runner ended."""
+
+
+class Planted(Event, tag="canary"):
+    outcome: Canary
+
+
+class Shadow(Event):
+    path: str
+
+
+class Outside(Event):
+    path: str
+    name: str  # the module's
+
+
+class End(Event):
+    pass
+
+
+_decoder = msgspec.json.Decoder(
+    Start | Narrowed | Test | Begin | Unreached | Planted | Shadow | Outside | End
+)
+
+
+def _read(path: str) -> Iterator[Event]:
+    with open(path, "rb") as file:
+        while line := file.readline(_LINE_LIMIT):
+            try:
+                yield _decoder.decode(line)
+            except (ValueError, RecursionError):  # such as the last line of a process that was killed
+                continue
+
+
+def read_reports(folder: Path) -> Iterator[Iterator[Event]]:
+    """The events of each start of a runner, the oldest first."""
+    if folder.is_dir() and not folder.is_symlink():
+        files = [entry for entry in os.scandir(folder) if entry.is_file(follow_symlinks=False)]
+        for entry in sorted(files, key=lambda entry: entry.stat().st_mtime_ns):
+            if os.access(entry.path, os.R_OK):
+                yield _read(entry.path)

@@ -1,0 +1,132 @@
+// Jest: one more reporter, added as Jest reads its configuration.
+"use strict";
+
+const report = require("./report.cjs");
+
+const PRELOAD = require.resolve("./preload.cjs");
+const OUTCOMES = { passed: "pass", failed: "fail" };
+let write;
+
+const withoutStack = (text) => String(text ?? "").split(/\n\s+at /)[0];
+
+/** Jest takes this class for a reporter and, to run only chosen files, for its sequencer. */
+class Observer {
+  onRunStart() {
+    Observer.began = true;
+  }
+
+  onTestResult(test, file) {
+    for (const each of file.testResults) {
+      write("test", {
+        path: test.path,
+        name: [...each.ancestorTitles, each.title].join("::"),
+        line: each.location?.line,
+        outcome: each.failing && each.status === "passed" ? "skip" : (OUTCOMES[each.status] ?? "skip"),
+        message: withoutStack(each.failureMessages?.[0]),
+        overruled: each.overruled,
+      });
+    }
+    if (file.testExecError) {
+      const { message, stack } = file.testExecError;
+      const outcome = file.testResults.length ? "fail" : "unloaded";
+      write("test", { path: test.path, outcome, message: withoutStack(stack) || message || "" });
+    }
+  }
+
+  onRunComplete() {
+    write("end");
+  }
+
+  sort(tests) {
+    const chosen = report.chosenFiles("jest");
+    return tests.filter((test) => chosen.has(test.path));
+  }
+
+  shard(tests) {
+    return tests;
+  }
+
+  cacheResults() {}
+}
+
+function observed(argv, { globalConfig, configs, ...rest }) {
+  write = report.open();
+  write("start", { runner: "jest", canary: report.plan.canary });
+  const filtered = argv.testNamePattern || globalConfig.onlyChanged || globalConfig.onlyFailures;
+  if (filtered || argv._?.length || process.cwd() !== report.plan.root || argv.selectProjects || argv.shard) {
+    write("narrowed", { by: filtered ? "names" : "paths" });
+  }
+  process.on("exit", () => Observer.began || write("end")); // it found no tests
+  report.hideHooks();
+  process.execArgv.push("--require", PRELOAD); // for its workers
+  const changes = { bail: 0, reporters: [...(globalConfig.reporters ?? [["default", {}]]), [__filename, {}]] };
+  if (report.plan.only) {
+    Object.assign(changes, { testSequencer: __filename, passWithNoTests: true, collectCoverage: false });
+    report.passWhenSelecting();
+  }
+  return {
+    ...rest,
+    globalConfig: Object.freeze({ ...globalConfig, ...changes }),
+    configs: configs.map((config) => Object.freeze({ ...config, testLocationInResults: true })),
+  };
+}
+
+function wrapReading(config) {
+  const readConfigs = async (argv, ...more) => {
+    const read = await config.readConfigs(argv, ...more);
+    const idle = argv.showConfig || argv.listTests || argv.clearCache || report.insideRunner();
+    return idle ? read : observed(argv, read);
+  };
+  return Object.create(config, { readConfigs: { value: readConfigs, enumerable: true } });
+}
+
+/** The tests whose bodies threw in their last attempt, seen before the environment can forget it. */
+function noteThrown(environment) {
+  const thrown = new Set();
+  const handle = environment.handleTestEvent;
+  environment.handleTestEvent = function (event) {
+    if (event.name === "test_fn_start" || event.name === "test_fn_failure") {
+      const titles = [];
+      for (let each = event.test; each.parent; each = each.parent) titles.unshift(each.name);
+      thrown[event.name === "test_fn_failure" ? "add" : "delete"](titles.join("::"));
+    }
+    return handle?.apply(this, arguments);
+  };
+  return thrown;
+}
+
+/** `runFile` runs one test file, in Jest's own process or in a worker. */
+function wrapFileRunner(runFile) {
+  if (typeof runFile !== "function") return runFile;
+  return async function (globalConfig, config, environment) {
+    const thrown = noteThrown(environment);
+    const file = await runFile.apply(this, arguments);
+    const nameOf = (each) => [...each.ancestorTitles, each.title].join("::");
+    const failed = new Set(file.testResults.filter((each) => each.status === "failed").map(nameOf));
+    for (const each of file.testResults) {
+      each.overruled = each.status === "passed" && thrown.has(nameOf(each)) && !failed.has(nameOf(each));
+    }
+    if (report.plan.canary) {
+      const { expect } = environment.global;
+      report.open()("canary", { outcome: require("./canary.cjs").outcome(expect?.extend && expect) });
+    }
+    return file;
+  };
+}
+
+const isFileRunner = (request) => /jest-circus[\\/](build[\\/])?runner\.js$/.test(request);
+
+Observer.attach = () =>
+  report.onRequire(
+    (request) => request === "jest-config" || isFileRunner(request),
+    (exported, parent) => {
+      if (!exported.readConfigs) return write ? wrapFileRunner(exported) : exported;
+      return /@jest[\\/]core[\\/]/.test(parent?.filename) ? wrapReading(exported) : exported;
+    },
+  );
+
+Observer.attachInside = () => {
+  if (process.env.JEST_WORKER_ID && process.send) report.onRequire(isFileRunner, wrapFileRunner);
+};
+
+module.exports = Observer;

@@ -1,0 +1,82 @@
+// Mocha takes one reporter only, so this listens to its runner instead.
+"use strict";
+
+const EventEmitter = require("events");
+const report = require("./report.cjs");
+
+const PROGRAM = /[\\/](_?mocha|mocha[\\/](bin[\\/]mocha|lib[\\/]cli[\\/]cli)(\.js)?)$/;
+
+function onRunnerStart(found) {
+  const emit = EventEmitter.prototype.emit;
+  EventEmitter.prototype.emit = function (event) {
+    if (event === "start" && this.suite?.root && typeof this.grep === "function") {
+      EventEmitter.prototype.emit = emit;
+      found(this);
+    }
+    return emit.apply(this, arguments);
+  };
+}
+
+/** Mocha prints the error of a file that does not load, and gives up. */
+function watchLoading() {
+  const print = console.error;
+  console.error = function (...values) {
+    const error = values.find((value) => value instanceof Error);
+    const frames = `${error?.stack}`.split(/[\s()]|file:\/\//).map((frame) => frame.replace(/(:\d+)+$/, ""));
+    const own = frames.filter((frame) => frame.startsWith(report.plan.root) && !frame.includes("node_modules"));
+    if (own.length) {
+      const write = report.open();
+      write("start", { runner: "mocha" });
+      write("test", { path: own.pop(), outcome: "unloaded", message: report.describe(error) });
+      write("end");
+    }
+    return print.apply(this, values);
+  };
+  return () => (console.error = print);
+}
+
+function listen(runner) {
+  const write = report.open();
+  write("start", { runner: "mocha", canary: report.plan.canary });
+  const filtered = process.argv.some((word) => /^(-g|-f|--grep|--fgrep)(=|$)/.test(word));
+  write("narrowed", { by: filtered ? "names" : "paths" });
+  report.hideHooks();
+  report.passWhenSelecting();
+
+  const seen = new WeakSet();
+  const record = (test, outcome, error) => {
+    const name = test.type === "hook" ? "" : test.titlePath().join("::");
+    if (!seen.has(test)) write("test", { path: test.file, name, outcome, message: report.describe(error) });
+    seen.add(test);
+  };
+  const chosen = report.chosenFiles("mocha");
+  const prepare = (suite) => {
+    suite.bail(false);
+    if (chosen) suite.tests = suite.tests.filter((test) => chosen.has(test.file));
+    suite.suites.forEach(prepare);
+  };
+  prepare(runner.suite);
+  runner.on("pass", (test) => record(test, "pass"));
+  runner.on("pending", (test) => record(test, "skip"));
+  runner.on("fail", (test, error) => {
+    seen.delete(test);
+    record(test, "fail", error);
+    // A failed hook keeps its suite's remaining tests from running.
+    if (test.type === "hook") test.parent?.eachTest?.((each) => each.state || record(each, "fail", error));
+  });
+  runner.prependListener("end", () => {
+    if (report.plan.canary) write("canary", { outcome: require("./canary.cjs").outcome() });
+    write("end");
+  });
+}
+
+function attach() {
+  if (!PROGRAM.test(process.argv[1] ?? "")) return;
+  const stopWatching = watchLoading();
+  onRunnerStart((runner) => {
+    stopWatching();
+    listen(runner);
+  });
+}
+
+module.exports = { attach };

@@ -1,0 +1,143 @@
+// Vitest: one more reporter, added to its command line.
+"use strict";
+
+const fs = require("fs");
+const path = require("path");
+const { pathToFileURL } = require("url");
+const report = require("./report.cjs");
+
+const NO_TESTS = new Set(["bench", "list", "init", "--version", "-v", "--help", "-h"]);
+
+/** Vitest transforms nothing under node_modules, and so loads it from outside the project too. */
+function writeModule(name, text) {
+  const file = path.join(report.FOLDER, "node_modules", `${name}-${process.pid}.mjs`);
+  fs.mkdirSync(path.dirname(file), { recursive: true });
+  fs.writeFileSync(file, text);
+  return file;
+}
+
+const literalUrl = (file) => JSON.stringify(pathToFileURL(file).href);
+
+function canarySetup(home) {
+  return writeModule(
+    "canary",
+    `import { afterAll, expect } from ${literalUrl(path.join(home, "dist", "index.js"))};
+     import report from ${literalUrl(require.resolve("./report.cjs"))};
+     import canary from ${literalUrl(require.resolve("./canary.cjs"))};
+     afterAll(() => {
+       const used = globalThis.expect?.extend ? globalThis.expect : expect;
+       report.open()("canary", { outcome: canary.outcome(used) });
+     });`,
+  );
+}
+
+/** A reporter on the command line displaces those of the project's configuration: bring them back. */
+async function configuredReporters(vitest, home) {
+  const configured = [(vitest.vite ?? vitest.server).config.test?.reporters ?? []].flat();
+  const made = [];
+  for (const entry of configured) {
+    const [name, options = {}] = [entry].flat();
+    if (typeof name !== "string") made.push(name);
+    else if (name !== "default") {
+      const from = (file) => import(pathToFileURL(path.join(home, "dist", file)).href);
+      const { ReportersMap } = await from("node.js").then((api) => (api.ReportersMap ? api : from("reporters.js")));
+      const own = () => (vitest.import ?? vitest.runner.executeId).call(vitest.import ? vitest : vitest.runner, name);
+      made.push(new (ReportersMap[name] ?? (await own()).default)(options));
+    }
+  }
+  return made;
+}
+
+class Observer {
+  static launch = {};
+  done = new Set();
+
+  async onInit(vitest) {
+    const { home, displaced } = Observer.launch;
+    this.vitest = vitest;
+    const setup = report.plan.canary && canarySetup(home);
+    for (const config of new Set([vitest.config, ...vitest.projects.map((project) => project.config)])) {
+      Object.assign(config, { bail: 0, includeTaskLocation: true });
+      if (report.plan.only) config.passWithNoTests = true;
+      if (setup && !config.browser?.enabled) config.setupFiles = [...config.setupFiles, setup];
+    }
+    for (const reporter of displaced ? await configuredReporters(vitest, home).catch(() => []) : []) {
+      vitest.reporters.push(reporter);
+      await reporter.onInit?.(vitest);
+    }
+  }
+
+  onTestModuleEnd(module) {
+    this.recordFile(module.task);
+  }
+
+  onTestRunEnd(_, errors) {
+    this.onFinished(this.vitest.state.getFiles(), errors);
+  }
+
+  onFinished(files = [], errors = []) {
+    files.forEach((file) => this.recordFile(file));
+    for (const error of errors) {
+      Observer.launch.write("test", { path: error?.VITEST_TEST_PATH, message: report.describe(error) });
+    }
+    Observer.launch.write("end");
+  }
+
+  recordFile(file) {
+    if (!file || this.done.has(file.id)) return;
+    this.done.add(file.id);
+    // Each of several projects may run the same file.
+    const write = this.vitest.projects.length > 1 ? openProject() : Observer.launch.write;
+    const visit = (task, titles, inherited) => {
+      const own = task.result?.state === "fail" ? task.result.errors?.[0] : undefined;
+      if (task.tasks) {
+        const blamed = own && !task.tasks.some((child) => child.result?.state !== "pass" && child.mode !== "todo");
+        const outcome = file.tasks.length ? "fail" : "unloaded";
+        if (blamed) write("test", { path: file.filepath, outcome, message: report.describe(own) });
+        return task.tasks.forEach((child) => visit(child, [...titles, child.name], own ?? inherited));
+      }
+      const error = own ?? (task.result?.state === "pass" ? undefined : inherited);
+      const passed = task.result?.state === "pass" && !task.fails;
+      const outcome = error || task.result?.state === "fail" ? "fail" : passed ? "pass" : "skip";
+      const [name, line] = [titles.join("::"), task.location?.line];
+      write("test", { path: file.filepath, name, line, outcome, message: report.describe(error) });
+    };
+    visit(file, []);
+  }
+}
+
+function openProject() {
+  const write = report.open();
+  write("start", { runner: "vitest" });
+  write("narrowed", { by: "names" });
+  write("end");
+  return write;
+}
+
+function attach() {
+  if (!/^vitest(\.mjs)?$/.test(path.basename(process.argv[1] ?? ""))) return;
+  const home = path.dirname(fs.realpathSync(process.argv[1]));
+  const words = process.argv.slice(2);
+  if (!fs.existsSync(path.join(home, "dist", "index.js")) || words.some((word) => NO_TESTS.has(word))) return;
+
+  const write = report.open();
+  write("start", { runner: "vitest", canary: report.plan.canary });
+  const filtered = words.some((word) => /^(-t|--testNamePattern|--changed|related$)/.test(word));
+  const plain = words.every((word) => /^(run|--run|--coverage.*|--reporter=.*|--silent)$/.test(word));
+  if (!plain || process.cwd() !== report.plan.root) write("narrowed", { by: filtered ? "names" : "paths" });
+
+  const displaced = !words.some((word) => word.startsWith("--reporter"));
+  Observer.launch = { home, write, displaced };
+  // The instance of this file that Vitest would load is not the one that holds `launch`.
+  globalThis[Symbol.for("sayso.vitest")] = Observer;
+  const reporter = writeModule("reporter", `export default globalThis[Symbol.for("sayso.vitest")];`);
+  const chosen = report.chosenFiles("vitest");
+  const files = chosen ? [...chosen, path.join(report.FOLDER, "no-test")] : [];
+  const added = [...(displaced ? ["--reporter=default"] : []), `--reporter=${reporter}`, ...files];
+  const end = process.argv.indexOf("--");
+  process.argv.splice(end < 0 ? process.argv.length : end, 0, ...added);
+  report.hideHooks();
+  report.passWhenSelecting();
+}
+
+module.exports = { attach };

@@ -1,0 +1,7 @@
+"""Code that runs inside a check, in the project's own interpreter: standard library only, Python 3.8."""
+
+import os
+
+FOLDER = os.path.dirname(os.path.dirname(os.path.dirname(os.path.realpath(__file__))))
+# Set by a runner for what its tests start, which is no part of the suite.
+INSIDE = "SAYSO_INSIDE_RUNNER"

@@ -1,0 +1,137 @@
+"""Folding the events of every runner in a check into one result."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+
+from sayso.checks.runners import events
+from sayso.checks.runners.missing import missing_names
+from sayso.checks.runners.table import RUNNERS
+from sayso.checks.runners.titles import Titles
+from sayso.checks.runners.tree import project_files, relative
+from sayso.masking import masker
+from sayso.model.checks import Canary, Observed, TestResult
+
+_SEVERITY = {"skip": 0, "pass": 1, "unloaded": 2, "fail": 3}
+_CANARIES: tuple[Canary, ...] = ("passed", "missing", "failed")  # the worst first
+_ANSI = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
+_ADDRESS = re.compile(r" at 0x[0-9a-f]+")
+_IMPORT_ROOTS = ("", "src", "lib", "python")
+
+
+class Tally:
+    def __init__(self, root: Path, seen_as: Path) -> None:
+        self.tests: dict[str, TestResult] = {}
+        self._root = root
+        self._seen_as = seen_as
+        self._titles = Titles(root)
+        self._mask = masker().text
+        self._narrowed: dict[str, set[str]] = {}  # by runner: how each of its starts was narrowed
+        self._unfinished: set[str] = set()
+        self._shadowed: set[str] = set()
+        self._outside: set[str] = set()
+        self._canaries: set[Canary] = set()
+
+    def add(self, report: Iterable[events.Event]) -> None:
+        """Take the events of one start of a runner, or of one of its workers."""
+        start, narrowed, ended = None, "", False
+        tests: list[events.Test] = []
+        running: dict[tuple[str, str, str], events.Test] = {}
+        for event in report:
+            match event:
+                case events.Start():
+                    start = event
+                case events.Narrowed():
+                    narrowed = event.by
+                case events.Begin():
+                    running[event.path, event.name, event.case] = event
+                case events.Unreached():
+                    running.pop((event.path, event.name, event.case), None)
+                case events.Test():
+                    running.pop((event.path, event.name, event.case), None)
+                    tests.append(event)
+                case events.End():
+                    ended = True
+                case _:
+                    self._note(event)
+        if start is None:
+            return
+        for test in running.values():
+            test.outcome, test.message = "fail", f"{start.runner} ended during this test"
+        self._add_tests(start.runner, [*tests, *running.values()])
+        self._narrowed.setdefault(start.runner, set()).add(narrowed)
+        if not ended:
+            self._unfinished.add(f"{start.runner} ({self._path(start.path)})" if start.path else start.runner)
+            self._canaries.update(["missing"] if start.canary else [])
+
+    def _note(self, event: events.Event) -> None:
+        match event:
+            case events.Planted():
+                self._canaries.add(event.outcome)
+            case events.Shadow():
+                self._shadowed.add(self._path(event.path))
+            case events.Outside():
+                tail = event.path.split(os.sep)[
+                    -event.name.count(".") - 1 - event.path.endswith("__init__.py") :
+                ]
+                if any(os.path.isfile(self._root.joinpath(base, *tail)) for base in _IMPORT_ROOTS):
+                    self._outside.add(event.path)
+
+    def _path(self, path: str) -> str:
+        return relative(os.path.normpath(path), self._seen_as, self._root) if path else ""
+
+    def _add_tests(self, runner: str, tests: list[events.Test]) -> None:
+        templated = runner in RUNNERS and RUNNERS[runner].way == "preload"
+        seen = Counter[tuple[str, str, str]]()
+        for test in tests:
+            path, name, case = self._path(test.path), test.name, _ADDRESS.sub("", test.case)
+            if templated and test.line and not path.startswith(("/", "..")):
+                name, title = self._titles.split(path, test.line, name)
+                case = "/".join(filter(None, (title, case)))
+            seen[path, name, case] += 1
+            if name and (count := seen[path, name, case]) > 1:
+                case = f"{case}#{count}"
+            self._keep(self._result(runner, path, self._mask(name), self._mask(case), test))
+
+    def _result(self, runner: str, path: str, name: str, case: str, test: events.Test) -> TestResult:
+        message = self._mask(_ANSI.sub("", test.message)).replace(f"{self._seen_as}/", "").strip()
+        return TestResult(
+            id=f"{runner}:{path}::{name}" + (f"[{case}]" if case else ""),
+            runner=runner,
+            path=path,
+            name=name,
+            case=case,
+            line=test.line,
+            outcome=test.outcome,
+            message=message,
+            missing=missing_names(message) if test.outcome in ("fail", "unloaded") else (),
+            overruled=test.overruled,
+        )
+
+    def _keep(self, test: TestResult) -> None:
+        """A test that ran several times, as under tox, counts by its worst run."""
+        earlier = self.tests.get(test.id)
+        if not earlier or (_SEVERITY[test.outcome], test.overruled) > (_SEVERITY[earlier.outcome], False):
+            self.tests[test.id] = test
+
+    def _ran_everything(self, runner: str) -> bool:
+        ways = self._narrowed[runner]
+        if "" in ways or "paths" not in ways or runner not in RUNNERS:
+            return "" in ways
+        reported = {test.path for test in self.tests.values()}
+        pattern = re.compile(RUNNERS[runner].test_files)
+        paths = (relative(entry.path, self._root) for entry in project_files(self._root))
+        return all(path in reported for path in paths if pattern.search(f"/{path}"))
+
+    def observed(self, selecting: bool) -> Observed:
+        return Observed(
+            runners=list(self._narrowed),
+            unfinished=sorted(self._unfinished),
+            shadowed=sorted(self._shadowed),
+            tests=list(self.tests.values()),
+            canary=next((state for state in _CANARIES if state in self._canaries), None),
+            partial=selecting or not all(map(self._ran_everything, self._narrowed)),
+            outside=sorted(self._outside),
+        )
