@@ -99,6 +99,19 @@ def test_the_users_own_codex_filters_still_hold(real_agents, take, repo, monkeyp
     assert DUMMY_KEY not in seen
 
 
+def test_no_model_may_approve_a_way_out_of_codexs_sandbox(real_agents, take, repo):
+    config = real_agents.codex.home / "config.toml"
+    config.write_text(
+        f'approval_policy = "on-request"\napprovals_reviewer = "auto_review"\n{config.read_text()}'
+    )
+    asking = {"cmd": "touch written", "sandbox_permissions": "require_escalated", "justification": "Needed."}
+
+    take(real_agents.codex, Tool("exec_command", asking), "Done.", access="read")
+
+    assert len(real_agents.codex.requests) == 2  # none for a reviewing model
+    assert not (repo.root / "written").exists()
+
+
 def test_a_worker_has_toolchain_caches_that_it_can_write(real_agent, take, repo):
     source = 'for c in "${UV_CACHE_DIR:?}" "${GOCACHE:?}"; do mkdir -p "$c/x" && echo "writes $c"; done'
 
@@ -165,5 +178,7 @@ def test_no_launch_bypasses_a_guard_or_passes_interactive_arguments(real_agent, 
             word for word in harness_of(agent).launch(agent, request, temp).argv if "/" not in word
         )
         assert not [
-            word for word in ("danger", "bypass", "yolo", "--trust", "approv") if word in flags.lower()
+            word
+            for word in ("danger", "bypass", "yolo", "--trust", "--approve", "auto_review")
+            if word in flags.lower()
         ]

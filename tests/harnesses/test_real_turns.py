@@ -9,6 +9,7 @@ import uuid
 import pytest
 
 from sayso import harnesses
+from sayso.git.repo import Repo
 from sayso.harnesses.transcript import ANSWER_LIMIT
 from sayso.model.agent import Turn, Usage
 from sayso.model.config import Config
@@ -83,6 +84,15 @@ def test_a_writers_conversation_can_go_on_read_only(real_agent, take, repo):
 
     assert second.answer == "Done."
     assert not (repo.root / "written").exists()
+
+
+def test_a_conversation_resumed_in_another_tree_works_there(real_agent, take, repo, tmp_path):
+    repo.git("worktree", "add", "-b", "side", str(tmp_path / "side"))
+    first = take(real_agent, "Ready.", access="read")
+
+    take(real_agent, Shell("touch written"), "Done.", previous=first, repo=Repo.discover(tmp_path / "side"))
+
+    assert [(root / "written").exists() for root in (tmp_path / "side", repo.root)] == [True, False]
 
 
 def test_usage_is_counted_once_across_a_failure_and_a_second_continuation(real_agent, take):
@@ -181,9 +191,16 @@ def test_no_sub_agents_are_offered_and_the_web_only_on_request(real_agent, take)
 
     worker, critic, validator = ({name.lower() for name in each.tools} for each in real_agent.requests)
     web = {"websearch", "web_search"}
-    assert not (worker | critic) & {"agent", "task", "workflow", "spawn_agent", "tool_search", *web}
+    assert not (worker | critic) & {"agent", "task", "workflow", "spawn_agent", *web}
     assert "askuserquestion" not in worker
     assert validator & web
+
+
+def test_codex_finds_no_sub_agents_among_its_deferred_tools(real_agents, take):
+    turn = take(real_agents.codex, Tool("tool_search", {"query": "spawn agent"}), "Done.")
+
+    assert turn.answer == "Done."
+    assert "spawn_agent" not in real_agents.codex.requests[-1].tools
 
 
 def test_the_mcp_role_may_call_the_users_tools(real_agent, take):

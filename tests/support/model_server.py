@@ -131,7 +131,14 @@ def _responses_events(step, request):
     name = f"scripted_{next(_ids)}"
     if isinstance(step, Shell):
         step = Tool("exec_command", {"cmd": step.command, "login": False, "yield_time_ms": 30000})
-    if isinstance(step, Tool):
+    if isinstance(step, Tool) and step.name == "tool_search":
+        item = {
+            "type": "tool_search_call",
+            "call_id": name,
+            "execution": "client",
+            "arguments": step.arguments,
+        }
+    elif isinstance(step, Tool):
         space, _, tool = step.name.rpartition("__")
         item = {
             "type": "function_call",

@@ -122,6 +122,8 @@ def _settings(agent: Agent, request: TurnRequest) -> dict[str, Any]:
         settings |= {f"shell_environment_policy.set.{name}": "" for name in hidden}
     else:
         settings["shell_environment_policy.ignore_default_excludes"] = False
+    if request.role != "mcp":  # no person is there to ask, so every request to leave the sandbox is refused
+        settings["approvals_reviewer"] = "user"
     if agent.effort:
         settings["model_reasoning_effort"] = agent.effort
     return settings
