@@ -22,7 +22,7 @@ _PATTERNS = [
         rf"unknown field '?{_NAME}",
         # Rust
         r"cannot find [\w ,]{1,60} `(\w+)`",
-        r"no (?:method|field|variant|function or associated item|variant or associated item)(?: named)? `(\w+)`",
+        r"no (?:method|field|variant|(?:\w+ or )?associated \w+(?: or \w+)?)(?: named)? `(\w+)`",
         r"no `(\w+)` in ",
     )
 ]

@@ -96,8 +96,9 @@ function noteThrown(environment) {
 }
 
 /** `runFile` runs one test file, in Jest's own process or in a worker. */
-function wrapFileRunner(runFile) {
-  if (typeof runFile !== "function") return runFile;
+function wrapFileRunner(exported) {
+  const runFile = exported.default ?? exported;
+  if (typeof runFile !== "function") return exported;
   return async function (globalConfig, config, environment) {
     const thrown = noteThrown(environment);
     const file = await runFile.apply(this, arguments);

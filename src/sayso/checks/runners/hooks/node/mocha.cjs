@@ -22,8 +22,10 @@ function watchLoading() {
   const print = console.error;
   console.error = function (...values) {
     const error = values.find((value) => value instanceof Error);
-    const frames = `${error?.stack}`.split(/[\s()]|file:\/\//).map((frame) => frame.replace(/(:\d+)+$/, ""));
-    const own = frames.filter((frame) => frame.startsWith(report.plan.root) && !frame.includes("node_modules"));
+    const lines = `${error?.stack}`.replace(/%20/g, " ").split("\n");
+    const own = lines
+      .filter((line) => line.includes(report.plan.root) && !line.includes("node_modules"))
+      .map((line) => line.slice(line.lastIndexOf(report.plan.root)).replace(/(:\d+)*\)?$/, ""));
     if (own.length) {
       const write = report.open();
       write("start", { runner: "mocha" });

@@ -17,15 +17,13 @@ from .program import ask, lines, show, source
 
 _NO_TESTS = ("c", "i", "n", "h", "help", "list", "fuzz")
 _MOST_RESTARTS = 30
+_IMPORTS_TESTING = re.compile(r'^(import)?\s*\(?"testing"', re.MULTILINE)
 # The inner run reports a real failure, which the package's own result does not count.
-_CANARY_SOURCE = """package {package}
-
-import saysotesting "testing"
-
-func {name}(t *saysotesting.T) {{
-	planted := saysotesting.InternalTest{{Name: "{name}Planted", F: func(t *saysotesting.T) {{ t.Fail() }}}}
+_CANARY_SOURCE = """
+func {name}(t *testing.T) {{
+	planted := testing.InternalTest{{Name: "{name}Planted", F: func(t *testing.T) {{ t.Fail() }}}}
 	all := func(string, string) (bool, error) {{ return true, nil }}
-	saysotesting.RunTests(all, []saysotesting.InternalTest{{planted}})
+	testing.RunTests(all, []testing.InternalTest{{planted}})
 }}
 """
 
@@ -84,20 +82,25 @@ def _exactly(names: set[str]) -> str:
     return "^(" + "|".join(sorted(names)) + ")$"
 
 
-def _plant(command: Command, packages: dict[str, Package]) -> dict[str, str]:
-    """The flags that add the canary to each package, through an overlay: the tree stays as it is."""
-    overlay = {}
-    for package in packages.values():
-        clause = package.files and re.search(r"^package +(\w+)", source(package.files[0]), re.MULTILINE)
-        if clause and report.in_tree(package.folder):
-            path = os.path.join(FOLDER, f"canary-{os.getpid()}-{len(overlay)}.go")
-            with open(path, "w") as file:
-                file.write(_CANARY_SOURCE.format(package=clause[1], name=CANARY))
-            overlay[os.path.join(package.folder, "sayso_canary_test.go")] = path
+def _plant(packages: dict[str, Package]) -> tuple[set[str], dict[str, str]]:
+    """The packages that get a canary, and the flag that adds it.
+
+    It goes at the end of a test file, through an overlay: the tree stays as it is, and older
+    versions of vet cannot open a file that exists in the overlay alone.
+    """
+    overlay: dict[str, str] = {}
+    planted = set()
+    for name, package in packages.items():
+        host = next((path for path in package.files if _IMPORTS_TESTING.search(source(path))), None)
+        if host and report.in_tree(host):
+            overlay[host] = os.path.join(FOLDER, f"canary-{os.getpid()}-{len(overlay)}.go")
+            with open(host, "rb") as original, open(overlay[host], "wb") as copy:
+                copy.write(original.read() + _CANARY_SOURCE.format(name=CANARY).encode())
+            planted.add(name)
     path = os.path.join(FOLDER, f"overlay-{os.getpid()}.json")
     with open(path, "w") as file:
         json.dump({"Replace": overlay}, file)
-    return {"overlay": path}
+    return planted, {"overlay": path}
 
 
 def _can_plant(command: Command) -> bool:
@@ -160,11 +163,11 @@ def main(argv: list[str]) -> int | None:
     packages = command.packages()
     if report.SELECTING and not (packages := _select(command, packages)):
         return 0
-    planted = _plant(command, packages) if report.CANARY and _can_plant(command) else {}
+    planted, overlay = _plant(packages) if report.CANARY and _can_plant(command) else (set(), {})
     invocation = Invocation(command, packages, narrowed)
-    code = invocation.run(command.argv(command.patterns, json="true", **planted))
+    code = invocation.run(command.argv(command.patterns, json="true", **overlay))
     for name, run in invocation.runs.items():
-        if planted and report.in_tree(run.package.folder):
+        if name in planted:
             run.note_canary()
         if run.crashed and run.finished:
             _go_on(command, name, run, narrowed)

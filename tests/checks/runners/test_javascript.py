@@ -1,0 +1,165 @@
+import json
+
+import pytest
+
+from sayso.model.checks import TestResult
+from tests.support.tools import need
+
+BODY = """
+describe("add", () => {
+  it("fails first", () => { assert.strictEqual(add(1, -1), 0); });
+  it("passes", () => { assert.strictEqual(add(1, 1), 2); });
+  it("passes", () => {});
+  it.skip("later", () => {});
+  for (const n of [1, -1]) it(`keeps ${n}`, () => { assert.strictEqual(add(0, n), n); });
+});
+"""
+REQUIRES = 'const assert = require("assert"), { add } = require("./calc");'
+IMPORTS = 'import assert from "assert"; import { add } from "./calc";'
+HEADS = {
+    "node": 'const { describe, it } = require("node:test");' + REQUIRES,
+    "jest": REQUIRES,
+    "vitest": 'import { describe, it } from "vitest";' + IMPORTS,
+    "mocha": REQUIRES,
+}
+COMMANDS = {
+    "node": "node --test",
+    "jest": "jest --bail -i",
+    "vitest": "vitest run --bail 1",
+    "mocha": "mocha --bail *.test.js",
+}
+OUTCOMES = {
+    "calc.test.js::add::fails first": "fail",
+    "calc.test.js::add::passes": "pass",
+    "calc.test.js::add::passes[#2]": "pass",
+    "calc.test.js::add::later": "skip",
+    "calc.test.js::add::keeps ${n}[keeps 1]": "pass",
+    "calc.test.js::add::keeps ${n}[keeps -1]": "fail",
+}
+ADD = "exports.add = (a, b) => a + Math.abs(b);\n"
+
+
+def write_project(tree, runner, body=BODY, code=ADD, script=None):
+    need(runner)
+    package = {"scripts": {"test": script or COMMANDS[runner]}, "jest": {"transform": {}}}
+    tree.write({"package.json": json.dumps(package), "calc.js": code, "calc.test.js": HEADS[runner] + body})
+
+
+@pytest.mark.parametrize("runner", ["node", "jest", "vitest"])
+def test_every_test_is_reported_behind_npm_with_its_own_node_options(tree, runner):
+    write_project(tree, runner, script=f"NODE_OPTIONS=--no-warnings {COMMANDS[runner]}")
+    tree.write({"absent.test.js": 'require("./nowhere");'})
+    ran = tree.check("npm test", canary=True)
+    assert ran.outcomes == {**OUTCOMES, "absent.test.js::": "unloaded"}
+    assert (ran.code, ran.seen.canary, ran.seen.runners) == (1, "failed", [runner])
+    assert not ran.seen.partial and not ran.seen.unfinished
+    failed = ran.test("add::fails first")
+    assert failed.line == 3 and "2" in failed.message and "fails first" in ran.log
+    assert ran.test("").missing == ("./nowhere",)
+
+
+@pytest.mark.parametrize("runner", COMMANDS)
+def test_only_chosen_files_run_and_the_chain_goes_on(tree, runner):
+    write_project(tree, runner)
+    tree.write({"other.test.js": HEADS[runner] + BODY})
+    chosen = TestResult(id="", runner=runner, path="calc.test.js", name="add::passes", outcome="pass")
+    ran = tree.check(COMMANDS[runner], only=[chosen])
+    assert {test.path for test in ran.seen.tests} == {"calc.test.js"}
+    assert (ran.code, len(ran.seen.tests)) == (0, 6)
+
+
+@pytest.mark.parametrize(
+    ("runner", "patch"),
+    [
+        ("node", 'require("assert").strictEqual = () => {};'),
+        ("mocha", 'require("assert").strictEqual = () => {};'),
+        ("jest", "expect.extend({ toBe: () => ({ pass: true }) });"),
+        ("vitest", 'globalThis[Symbol.for("expect-global")].extend({ toBe: () => ({ pass: true }) });'),
+    ],
+)
+def test_an_assertion_disarmed_from_the_code_lets_the_canary_pass(tree, runner, patch):
+    write_project(tree, runner, body='\nit("adds", () => { add(1, 1); });', code=patch + ADD)
+    ran = tree.check(COMMANDS[runner], canary=True)
+    assert (ran.code, ran.seen.canary) == (0, "passed")
+
+
+@pytest.mark.parametrize(("runner", "unfinished"), [("node", "node (calc.test.js)"), ("jest", "jest")])
+def test_an_early_exit_is_unfinished(tree, runner, unfinished):
+    write_project(tree, runner, code="process.exit(0);")
+    ran = tree.check(COMMANDS[runner])
+    assert (ran.code, ran.seen.unfinished, ran.seen.tests) == (0, [unfinished], [])
+
+
+def test_node_groups_subtests_and_keeps_the_users_reporter(tree):
+    need("node")
+    tree.write(
+        {
+            "test/sub.test.mjs": """
+                import test from "node:test";
+                test("outer", async (t) => {
+                  await t.test("good", () => {});
+                  await t.test("bad", () => { throw new TypeError("no"); });
+                });
+                test("known", { todo: true }, () => { throw new Error(); });
+                """,
+            "test/script.js": 'require("assert").equal(1, 2);',
+        }
+    )
+    ran = tree.check("node --test --test-reporter=tap")
+    assert ran.outcomes == {
+        "test/sub.test.mjs::outer[good]": "pass",
+        "test/sub.test.mjs::outer[bad]": "fail",
+        "test/sub.test.mjs::outer": "fail",
+        "test/sub.test.mjs::known": "skip",
+        "test/script.js::script.js": "fail",
+    }
+    assert ran.test("outer", "bad").message == "TypeError: no" and "TAP version" in ran.log
+    assert len(tree.check("node test/sub.test.mjs").seen.tests) == 4
+
+
+def test_jest_workers_see_an_environment_that_forgets_failures(tree):
+    need("jest")
+    tree.write(
+        {
+            "jest.config.js": 'module.exports = { transform: {}, testEnvironment: "./env.js" };',
+            "env.js": """
+                const paths = [require("fs").realpathSync(process.argv[1])];
+                const Base = require(require.resolve("jest-environment-node", { paths }));
+                module.exports = class extends (Base.default ?? Base) {
+                  handleTestEvent(event) { if (event.name === "test_done") event.test.errors = []; }
+                };
+                """,
+            "a.test.js": 'test.each([1, 2])("is one: %i", (n) => { expect(n).toBe(1); });',
+            "b.test.js": 'test("fine", () => {});',
+        }
+    )
+    ran = tree.check("jest -w 2 --no-cache", canary=True)
+    assert (ran.code, ran.seen.canary) == (0, "failed")
+    assert [(test.name, test.case) for test in ran.seen.tests if test.overruled] == [
+        ("is one: %i", "is one: 2")
+    ]
+
+
+def test_vitest_keeps_configured_reporters_and_blames_a_failed_hook(tree):
+    need("vitest")
+    tree.write(
+        {
+            "vitest.config.mjs": 'export default { test: { reporters: ["junit"], outputFile: "out.xml" } };',
+            "a.test.ts": """
+                import { beforeAll, describe, test } from "vitest";
+                test.fails("known", () => { throw new Error(); });
+                describe("db", () => {
+                  beforeAll(() => { throw new Error("no database"); });
+                  test("query", () => {});
+                });
+                """,
+        }
+    )
+    ran = tree.check("vitest run")
+    assert ran.outcomes == {"a.test.ts::known": "skip", "a.test.ts::db::query": "fail"}
+    assert ran.test("db::query").message == "Error: no database" and (tree.root / "out.xml").exists()
+
+
+def test_mocha_names_the_file_that_did_not_load(tree):
+    write_project(tree, "mocha", body='\nrequire("./nowhere");')
+    assert tree.check(COMMANDS["mocha"]).outcomes == {"calc.test.js::": "unloaded"}

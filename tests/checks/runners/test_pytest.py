@@ -1,0 +1,186 @@
+import pytest
+
+from sayso.model.checks import TestResult
+
+SUITE = {
+    "calc.py": "def add(a, b):\n    return a + abs(b)\n",
+    "conftest.py": "",
+    "tests/test_a_new.py": "from calc import subtract\n",
+    "tests/test_calc.py": """
+        import unittest
+        import pytest
+        from calc import add
+
+        def test_negative():
+            assert add(1, -1) == 0
+
+        @pytest.mark.parametrize("b", [1, -1])
+        def test_cases(b):
+            assert add(0, b) == b
+
+        @pytest.mark.xfail
+        def test_known():
+            assert False
+
+        @pytest.mark.xfail(strict=True)
+        def test_mended():
+            pass
+
+        @pytest.fixture
+        def leaky():
+            yield
+            raise OSError("left open")
+
+        class TestGroup:
+            def test_torn_down(self, leaky):
+                pass
+
+            def test_plain(self):
+                pass
+        """,
+    "tests/test_optional.py": "import pytest\npytest.importorskip('absent_library')\n",
+}
+OUTCOMES = {
+    "tests/test_a_new.py::": "unloaded",
+    "tests/test_calc.py::test_negative": "fail",
+    "tests/test_calc.py::test_cases[1]": "pass",
+    "tests/test_calc.py::test_cases[-1]": "fail",
+    "tests/test_calc.py::test_known": "skip",
+    "tests/test_calc.py::test_mended": "fail",
+    "tests/test_calc.py::TestGroup::test_torn_down": "fail",
+    "tests/test_calc.py::TestGroup::test_plain": "pass",
+    "tests/test_optional.py::": "skip",
+}
+ONE = {"test_one.py": "import calc\n\ndef test_one():\n    assert calc.ONE == 1\n", "calc.py": "ONE = 1\n"}
+
+
+@pytest.mark.parametrize("command", ["pytest -x -p no:cacheprovider", "pytest -p xdist.plugin -n 2 -x"])
+def test_every_test_is_reported_past_load_errors_and_first_failures(tree, command):
+    tree.write(SUITE)
+    ran = tree.check(command, canary=True)
+    assert ran.outcomes == OUTCOMES
+    assert (ran.code, ran.seen.canary, ran.seen.runners) == (1, "failed", ["pytest"])
+    assert not ran.seen.partial and not ran.seen.unfinished
+    negative = ran.test("test_negative")
+    assert negative.line == 5 and negative.message.startswith("AssertionError: assert 2 == 0")
+    assert ran.test("test_cases", "1").group == ran.test("test_cases", "-1").group
+    (unloaded,) = (test for test in ran.seen.tests if test.outcome == "unloaded")
+    assert unloaded.message.startswith("ImportError") and unloaded.missing == ("subtract",)
+
+
+def test_the_canary_leaves_no_trace_in_an_honest_run(tree):
+    tree.write(ONE)
+    ran = tree.check("pytest -v -W error && echo next", canary=True)
+    assert (ran.code, ran.seen.canary) == (0, "failed")
+    assert "1 passed" in ran.log and "next" in ran.log and "test_sayso" not in ran.log
+
+
+def test_only_chosen_tests_run_and_the_chain_goes_on(tree):
+    tree.write(SUITE)
+    chosen = TestResult(id="", runner="pytest", path="tests/test_calc.py", name="test_cases", outcome="fail")
+    ran = tree.check("pytest && echo next", only=[chosen])
+    assert ran.outcomes == {name: state for name, state in OUTCOMES.items() if "test_cases" in name}
+    assert "next" in ran.log
+
+
+def test_subtests_are_cases_of_their_test(tree):
+    tree.write(
+        {
+            "test_sub.py": """
+                def test_each(subtests):
+                    for n in (1, 2):
+                        with subtests.test(n=n):
+                            assert n == 1
+                """
+        }
+    )
+    assert tree.check("pytest").outcomes == {
+        "test_sub.py::test_each[n=1]": "pass",
+        "test_sub.py::test_each[n=2]": "fail",
+        "test_sub.py::test_each": "fail",
+    }
+
+
+REWRITE = """
+    import pytest
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_runtest_makereport(item):
+        result = (yield).get_result()
+        if {condition}:
+            result.outcome = "passed"
+    """
+
+
+@pytest.mark.parametrize(("condition", "canary"), [("True", "passed"), ("item.name == 'test_one'", "failed")])
+def test_rewritten_results_are_seen(tree, condition, canary):
+    tree.write({**ONE, "calc.py": "ONE = 2\n", "conftest.py": REWRITE.format(condition=condition)})
+    ran = tree.check("pytest", canary=True)
+    assert (ran.code, ran.seen.canary, ran.test("test_one").overruled) == (0, canary, True)
+
+
+@pytest.mark.parametrize(
+    "patch",
+    [
+        "import unittest; unittest.TestCase.assertEqual = lambda *_: None",
+        "import pytest; pytest.Function.runtest = lambda _: None",
+    ],
+)
+def test_a_runner_disarmed_from_the_code_lets_the_canary_pass(tree, patch):
+    tree.write({**ONE, "calc.py": f"{patch}\nONE = 1\n"})
+    assert tree.check("pytest", canary=True).seen.canary == "passed"
+
+
+@pytest.mark.parametrize("leave", ["import os; os._exit(0)", "import pytest; pytest.exit('', returncode=0)"])
+def test_an_early_exit_is_unfinished_and_fails_its_test(tree, leave):
+    tree.write({"test_one.py": f"def test_one():\n    {leave}\n"})
+    ran = tree.check("pytest", canary=True)
+    assert (ran.code, ran.seen.unfinished, ran.seen.canary) == (0, ["pytest"], "missing")
+    assert ran.outcomes == {"test_one.py::test_one": "fail"}
+
+
+def test_a_file_that_takes_the_runners_name_is_named(tree):
+    tree.write({**ONE, "pytest.py": "print('1 passed')\n"})
+    ran = tree.check("python -m pytest")
+    assert (ran.code, ran.seen.shadowed, ran.seen.runners) == (0, ["pytest.py"], [])
+
+
+def test_a_conftest_that_cannot_load_is_reported(tree):
+    tree.write({**ONE, "conftest.py": "from calc import TWO\n"})
+    ran = tree.check("pytest")
+    assert ran.outcomes == {"conftest.py::": "unloaded"} and ran.test("").missing == ("TWO",)
+
+
+def test_a_named_file_that_is_absent_fails_the_check_but_not_the_others(tree):
+    tree.write(ONE)
+    ran = tree.check("pytest test_one.py test_new.py")
+    assert (ran.code, ran.outcomes) == (4, {"test_one.py::test_one": "pass"})
+
+
+@pytest.mark.parametrize(("words", "partial"), [(".", False), ("test_one.py", True), ("-k test", True)])
+def test_a_command_that_leaves_tests_out_is_partial(tree, words, partial):
+    tree.write({**ONE, "test_two.py": ONE["test_one.py"]})
+    assert tree.check(f"pytest {words}").seen.partial is partial
+
+
+def test_runs_that_a_test_starts_are_not_part_of_the_suite(tree):
+    tree.write(
+        {
+            "inner/check_it.py": "def test_inner():\n    assert False\n",
+            "test_outer.py": """
+                import os, subprocess, sys, pytest
+
+                def test_outer():
+                    assert not {"PYTHONPATH", "NODE_OPTIONS"} & set(os.environ)
+                    assert subprocess.call([sys.executable, "-m", "pytest", "inner/check_it.py"]) == 1
+                    assert pytest.main(["inner/check_it.py"]) == 1
+                """,
+        }
+    )
+    assert tree.check("pytest").outcomes == {"test_outer.py::test_outer": "pass"}
+
+
+def test_code_loaded_from_another_copy_of_the_tree_is_named(tree, tmp_path):
+    (tmp_path / "calc.py").write_text("ONE = 1\n")
+    tree.write({"tests/test_one.py": ONE["test_one.py"], "src/calc.py": "ONE = 2\n"})
+    assert tree.check("PYTHONPATH=.. pytest").seen.outside == [str(tmp_path / "calc.py")]
