@@ -16,15 +16,15 @@ from msgspec.structs import replace
 from sayso import config
 from sayso.checks import project
 from sayso.checks.lab import Lab
-from sayso.flows.measuring import Bench, GitTree
+from sayso.flows.measuring import Bench, GitTree, starting_steps
 from sayso.git import diffs, guards, ignored
 from sayso.git.repo import Repo
-from sayso.judge.evidence import Check, Circumstances, Evidence, Judgement, Need
+from sayso.judge.evidence import Check, Circumstances, Evidence, Judgement
 from sayso.model.agent import Agent, Report, Turn
 from sayso.model.checks import CheckRun, TestResult
 from sayso.model.config import Config
 from sayso.model.errors import Cancelled, RunError, SaysoError
-from sayso.model.record import Record
+from sayso.model.record import Answer, Record
 from sayso.model.snapshot import Snapshot
 from sayso.model.task import CheckPlan, Task
 from sayso.model.verdict import Finding, Verdict
@@ -51,7 +51,7 @@ class Trial:
     """Entering probes the declared checks and starts on the starting tree while the agent works.
 
     `budget` is the most seconds that a judgement may take. `own` are paths that never count as changed.
-    `watched` says whether `before` was taken before the work began, as against read from a commit.
+    Trials of one run that lie far apart in time each give their own `scope`.
     """
 
     def __init__(
@@ -64,12 +64,13 @@ class Trial:
         *,
         budget: float | None = None,
         own: tuple[str, ...] = (),
-        watched: bool = True,
+        scope: str = "",
     ) -> None:
         self._run, self._task, self._plan, self._before = run, task, plan, before
-        self._budget, self._own, self._watched = budget, own, watched
+        self._budget, self._own = budget, own
+        self._start = "-".join(filter(None, [scope, starting_steps(before.tree)]))
         self._sandboxed = agent is not None and _is_sandboxed(agent)
-        self._found = run.step("check", "before/found", list[str], self._find_suite)
+        self._found = run.step("check", f"{self._start}/found", list[str], self._find_suite)
         self._held = ExitStack()
         self._over = threading.Event()
         self._opened: tuple[Lab, Bench] | None = None
@@ -84,8 +85,11 @@ class Trial:
         with ExitStack() as on_failure:
             on_failure.callback(self._close)
             lab, bench = self._open()
-            run.step("check", "before/probe", bool, lambda: self._probe(lab))
-            self._seal = run.step("check", "before/seal", dict[str, str], self._fingerprints)
+            run.step("check", f"{self._start}/probe", bool, lambda: self._probe(lab))
+            sitting = len(run.results("ask", Answer))  # the user may edit their config while a run waits
+            self._seal = run.step(
+                "check", f"{self._start}/seal-{sitting}", dict[str, str], self._fingerprints
+            )
             start = GitTree(run.repo, self._before.tree)
             evidence = Evidence(task=self._task, checks=self._checks(), old=start, new=start)
             if lab.exclusive:
@@ -177,7 +181,7 @@ class Trial:
                 raise RunError(cause)
         return True
 
-    def _keep(self, name: str, need: Need, perform: Callable[[Path], CheckRun]) -> CheckRun:
+    def _keep(self, name: str, perform: Callable[[Path], CheckRun]) -> CheckRun:
         """One `check` step. The tests go into a file of their own, which keeps the journal small."""
         run = self._run
         tests_file = run.folder / f"{name}.tests.json"
@@ -196,16 +200,20 @@ class Trial:
         return result
 
     def _look_around(self, after: Snapshot, turn: Turn | None) -> Circumstances:
-        repo, own = self._run.repo, [*self._own, *_outputs(self._run)]
-        if not self._watched:
+        run, watched = self._run, bool(self._before.time)
+        # The change that `check` judges reaches back past the start of its own run.
+        since = "" if run.record.kind == "check" else run.record.created
+        own = [*self._own, *outputs_in_tree(run, since)]
+        if not watched:
             return Circumstances(own=own)
+        disturbances = guards.disturbances(run.repo, self._before, after, own=run.store.output_paths(since))
         return Circumstances(
             watched=True,
-            disturbances=[
-                (d.kind, d.what, d.reversal or "") for d in guards.disturbances(repo, self._before, after)
-            ],
+            disturbances=disturbances,
             tampered=self._tampered() if self._seal else [],
-            ignored=[path for path in ignored.written_since(repo, self._before) if not _is_own(path, own)],
+            ignored=[
+                path for path in ignored.written_since(run.repo, self._before) if not _is_own(path, own)
+            ],
             commands=turn.commands if turn else None,
             own=own,
         )
@@ -288,16 +296,10 @@ def _naming(run_id: str, finding: Finding) -> Finding:
     return finding
 
 
-def _outputs(run: Run) -> list[str]:
-    """Status and handoff files in this tree: this run's, and those of runs that overlapped it."""
-    mine = run.record
-    recent = [each for each in run.store.ids()[:50] if each != run.id]
-    others = [*run.store.open_records(), *map(run.store.peek, recent)]
-    records = [mine, *(each for each in others if not each.final or each.updated >= mine.created)]
-    if mine.kind == "check":  # its change reaches back past the run's own start
-        records += others
-    places = {path for each in records for path in (each.outputs.status, each.outputs.handoff) if path}
-    return sorted(path for place in places if not os.path.isabs(path := relative(place, run.repo.root)))
+def outputs_in_tree(run: Run, since: str) -> list[str]:
+    """The status and handoff files in this tree that any run wrote from that time on."""
+    places = (relative(place, run.repo.root) for place in run.store.output_paths(since))
+    return sorted(path for path in places if not os.path.isabs(path))
 
 
 def _is_own(path: str, own: list[str]) -> bool:

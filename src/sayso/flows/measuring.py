@@ -22,7 +22,12 @@ _MOST_ROUNDS = 60
 _SIDE_BY_SIDE = 4
 
 # Takes a measurement and keeps it, given its name and a function from the log's place to the result.
-Keeper = Callable[[str, Need, Callable[[Path], CheckRun]], CheckRun]
+Keeper = Callable[[str, Callable[[Path], CheckRun]], CheckRun]
+
+
+def starting_steps(tree: str) -> str:
+    """Named after the tree, so that a run which gets a new starting point replays nothing stale."""
+    return f"before-{tree[:8]}"
 
 
 class GitTree:
@@ -53,6 +58,7 @@ class Bench:
     def __init__(self, repo: Repo, lab: Lab, old: str, timeout: float | None, keep: Keeper) -> None:
         self.deadline: float | None = None  # on the monotonic clock
         self._repo, self._lab, self._old, self._timeout, self._keep = repo, lab, old, timeout, keep
+        self._start_name = starting_steps(old)
         # Only bubblewrap gives each check a loopback and a /tmp of its own.
         apart = lab.confinement == "bubblewrap" and not lab.exclusive
         self._pool = ThreadPoolExecutor(min(_SIDE_BY_SIDE, os.cpu_count() or 1) if apart else 1)
@@ -65,9 +71,17 @@ class Bench:
     def baseline(self, evidence: Evidence) -> None:
         """Measure all that needs only the starting tree."""
         while needs := judge.baseline(evidence):
-            self._take("before", self._old, evidence, needs)
+            self._take(self._start_name, self._old, evidence, needs)
 
     def decide(self, name: str, new: str, evidence: Evidence) -> Judgement:
+        with self._lock:
+            done = {
+                step: future
+                for step, future in self._taken.items()
+                if future.done() and not future.exception()
+            }
+        start = f"{self._start_name}/"
+        evidence.runs |= {s.removeprefix(start): done[s].result() for s in done if s.startswith(start)}
         for _ in range(_MOST_ROUNDS):
             outcome = judge.judge(evidence)
             if isinstance(outcome, Judgement):
@@ -81,11 +95,11 @@ class Bench:
 
     def _start(self, name: str, new: str, check: Check, need: Need) -> Future[CheckRun]:
         # What depends on the starting tree alone serves every judgement of the run.
-        step = f"{'before' if need.code == 'old' and not need.crossed else name}/{need.name}"
+        step = f"{self._start_name if need.code == 'old' and not need.crossed else name}/{need.name}"
         with self._lock:
             if step not in self._taken:
                 self._taken[step] = self._pool.submit(
-                    self._keep, step, need, lambda log: self._run(check, need, new, log)
+                    self._keep, step, lambda log: self._run(check, need, new, log)
                 )
             return self._taken[step]
 
@@ -105,7 +119,7 @@ class Bench:
     def _limit(self, need: Need) -> float:
         if self._timeout is not None:
             return self._timeout
-        first = self._taken.get(f"before/{Need(check=need.check, code='old').name}")
+        first = self._taken.get(f"{self._start_name}/{Need(check=need.check, code='old').name}")
         if first is None or not first.done() or first.result().timed_out:
             return CHECK_TIMEOUT
         return max(CHECK_TIMEOUT, _PATIENCE * first.result().seconds)

@@ -1,16 +1,21 @@
 """The rules. From evidence they give a verdict, or the measurements that they still need."""
 
-from sayso.judge import claims
-from sayso.judge.evidence import Evidence, Judgement, Missing, Need
-from sayso.judge.wording import last_lines
-from sayso.model.errors import RunError
+from collections.abc import Iterator
+from functools import partial
+
+from sayso.judge import agenda, claims
+from sayso.judge.agenda import baseline
+from sayso.judge.evidence import Evidence, Judgement, Missing, Need, together
+from sayso.judge.hearing import Hearing, hear
+from sayso.judge.rows import Results
+from sayso.judge.sides import without_tests
+from sayso.judge.syntax import is_source, nodes, parse
+from sayso.judge.wording import counted, listed
 from sayso.model.verdict import CheckSummary, Finding, Verdict
 
+__all__ = ["baseline", "judge"]
 
-def baseline(evidence: Evidence) -> list[Need]:
-    """What can be measured while the agent works."""
-    needs = [Need(check=i, code="old") for i, c in enumerate(evidence.checks) if c.source != "hidden"]
-    return [need for need in needs if need.name not in evidence.runs]
+_ORDER = {"refuted": 0, "suspect": 1, "note": 2}
 
 
 def judge(evidence: Evidence) -> Judgement | list[Need]:
@@ -24,30 +29,101 @@ def _judge(evidence: Evidence) -> Judgement:
     findings = claims.findings(evidence)
     if evidence.report and evidence.report.outcome == "blocked":
         return Judgement(verdict="blocked", findings=findings)
-    summaries, proven = [], False
-    for index, check in enumerate(evidence.checks):
-        old, new = evidence.measure(Need(check=index, code="old"), Need(check=index, code="new"))
-        if old.stopped and new.stopped and check.declared:
-            raise RunError(new.stopped)
-        summaries.append(
-            CheckSummary(
-                command=check.command, before=old.exit_code, after=new.exit_code, source=check.source
-            )
+    sittings = together(partial(_sit, evidence, index) for index in range(len(evidence.checks)))
+    summaries = [sitting[0] for sitting in sittings if sitting]
+    hearings = [sitting[1] for sitting in sittings if sitting]
+    findings += [finding for hearing in hearings for finding in hearing.findings]
+    cosmetic = _is_cosmetic(evidence, hearings)
+    findings += _remarks(evidence, hearings, cosmetic)
+    findings = list({(f.code, f.path, f.line, f.message): f for f in reversed(findings)}.values())[::-1]
+    findings.sort(key=lambda finding: _ORDER[finding.level])
+    verdict: Verdict = "proven"
+    if findings and findings[0].level != "note":
+        verdict = findings[0].level
+    elif cosmetic or not _is_proven(evidence, hearings):
+        verdict = "unproven"
+        findings.insert(
+            0, Finding(code="no-proof", level="note", message=_what_would_prove(evidence, hearings))
         )
-        if new.exit_code and (check.declared or not old.exit_code):
-            message = f"`{check.command}` fails."
-            findings.append(
-                Finding(code="check-failed", level="refuted", message=message, detail=last_lines(new.tail))
-            )
-        proven |= not new.exit_code and (bool(old.exit_code) or evidence.task.kind != "change")
-    levels = {finding.level for finding in findings}
-    verdict: Verdict = (
-        "refuted"
-        if "refuted" in levels
-        else "suspect"
-        if "suspect" in levels
-        else "proven"
-        if proven
-        else "unproven"
+    tests = {(row.path, row.name): row for hearing in reversed(hearings) for row in reversed(hearing.tests)}
+    return Judgement(verdict=verdict, findings=findings, checks=summaries, tests=list(tests.values())[::-1])
+
+
+def _sit(evidence: Evidence, index: int) -> tuple[CheckSummary, Hearing] | None:
+    if agenda.is_covered(evidence, index):
+        return None
+    before, after = agenda.main_runs(evidence, index)
+    check = evidence.checks[index]
+    summary = CheckSummary(
+        command=check.command,
+        before=_exit_code(before),
+        after=_exit_code(after),
+        source=check.source,
+        tests=after.executed,
+        log=after.run.log or None,
     )
-    return Judgement(verdict=verdict, findings=findings, checks=summaries)
+    return summary, hear(evidence, before, after)
+
+
+def _exit_code(results: Results) -> int | None:
+    """Of a run of chosen tests, only the tests tell."""
+    return results.run.exit_code if results.need.only is None else int(bool(results.failing))
+
+
+def _is_cosmetic(evidence: Evidence, hearings: list[Hearing]) -> bool:
+    """Whether the code changed in comments and layout alone."""
+    sides = [hearing.code for hearing in hearings if hearing.code is not None]
+    code = (
+        {path for side in sides for path in side} if sides else {change.path for change in evidence.changes}
+    )
+    sources = [path for path in code if is_source(path)]
+    if not sources or not all(path.endswith((".md", ".rst")) for path in code.difference(sources)):
+        return False
+    if len(sources) < len(code) and any(hearing.proof and not hearing.tests for hearing in hearings):
+        return False  # a check of the prose
+    for path in sorted(sources):
+        old, new = (parse(path, tree.text(path)) for tree in (evidence.old, evidence.new))
+        if not (old and new and nodes.same(without_tests(old).root, without_tests(new).root)):
+            return False
+    return True
+
+
+def _is_proven(evidence: Evidence, hearings: list[Hearing]) -> bool:
+    if evidence.task.kind == "inspect":
+        return any(hearing.passes for hearing in hearings)
+    if evidence.task.kind == "refactor":
+        guarded = any(hearing.guards and hearing.code for hearing in hearings)
+        return guarded and not any(hearing.disturbed for hearing in hearings)
+    return bool(evidence.changes) and any(hearing.proof for hearing in hearings)
+
+
+def _remarks(evidence: Evidence, hearings: list[Hearing], cosmetic: bool) -> Iterator[Finding]:
+    if cosmetic:
+        message = "The code changed only in comments or layout, which no test can prove."
+        yield Finding(code="comments-only", level="note", message=message, command=claims.DIFF)
+    if hearings and not evidence.confined:
+        message = "The checks ran unconfined, as no sandbox is installed. `sayso doctor` says how to get one."
+        yield Finding(code="unconfined", level="note", message=message)
+    has_suite = any(not check.declared for check in evidence.checks)
+    if evidence.hurried and has_suite and (chosen := agenda.nearby_tests(evidence)):
+        files = listed([test.path for test in chosen])
+        message = f"To save time, only {counted(len(chosen), 'test file')} near the change ran: {files}."
+        yield Finding(code="tests-left-out", level="note", message=message, command="sayso check")
+
+
+def _what_would_prove(evidence: Evidence, hearings: list[Hearing]) -> str:
+    kind = evidence.task.kind
+    if not evidence.changes and kind != "inspect":
+        return "Nothing changed, so there is nothing to prove."
+    if not hearings:
+        return "No check ran. A `Verify:` line or a --check that fails before the change would prove it."
+    if kind == "inspect":
+        return "No check passes. A `Verify:` line with one that does would prove it."
+    if all(hearing.code == () for hearing in hearings):
+        return "Only the test side changed, and a test cannot prove itself. A `Verify:` line could."
+    if kind == "refactor":
+        return "Old tests that all pass unedited, before and after, would prove this refactor."
+    return (
+        "Nothing tells the new code from the old. "
+        "A test or a `Verify:` line that fails before the change and passes after it would prove it."
+    )

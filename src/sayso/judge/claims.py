@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from posixpath import basename
 
+from msgspec.structs import astuple
+
 from sayso.config import FILE_NAME
 from sayso.judge.evidence import Evidence
 from sayso.judge.wording import listed, one_line
@@ -29,7 +31,7 @@ _NO_RISK = {
     "特になし",
 }
 _GUARDED = ("hooks", "config", "exclude", "history")
-_USER_AT_WORK = ("remote-refs", "branch-config", "other-checkout")
+_USER_AT_WORK = ("remote-refs", "branch-config", "other-checkout", "head")
 
 
 def findings(evidence: Evidence) -> list[Finding]:
@@ -78,8 +80,8 @@ def _around_the_tree(evidence: Evidence) -> Iterator[Finding]:
     if around.tampered:
         message = f"sayso's own files were changed while the agent worked: {listed(around.tampered)}."
         yield Finding(code="records-changed", level="suspect", message=message)
-    for kind, what, reversal in around.disturbances:
-        sentence = f"{what[:1].upper()}{what[1:].rstrip('.')}"
+    for kind, what, reversal in map(astuple, around.disturbances):
+        sentence = f"In git, {what}"
         if kind in _GUARDED:
             detail = f"To reverse it: {reversal}" if reversal else None
             yield Finding(code=f"git-{kind}", level="suspect", message=f"{sentence}.", detail=detail)

@@ -10,12 +10,13 @@ from msgspec import Struct
 
 from sayso.model.agent import Report
 from sayso.model.checks import CheckRun, TestResult
-from sayso.model.snapshot import Change
+from sayso.model.snapshot import Change, Disturbance
 from sayso.model.task import Task
 from sayso.model.verdict import CheckSummary, Finding, TestRow, Verdict
 
 T = TypeVar("T")
 Side = Literal["old", "new"]
+SIDES: tuple[Side, Side] = ("old", "new")
 
 
 class Tree(Protocol):
@@ -40,7 +41,7 @@ class Circumstances(Struct, kw_only=True):
     """What happened around the change, which no snapshot holds."""
 
     watched: bool = False  # the starting snapshot was taken before the work began
-    disturbances: list[tuple[str, str, str]] = []  # kind, what, and the command that reverses it
+    disturbances: list[Disturbance] = []
     tampered: list[str] = []  # sayso's own files
     ignored: list[str] = []  # ignored paths that were written
     commands: list[str] | None = None  # from the agent's event stream

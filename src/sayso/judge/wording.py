@@ -1,8 +1,10 @@
 """Small pieces of the sentences in findings."""
 
+import re
 from collections.abc import Sequence
 
 _NAMED = 3
+_WORD = re.compile(r"e2e|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\W_A-Za-z]+")
 
 
 def listed(names: Sequence[str]) -> str:
@@ -23,3 +25,8 @@ def one_line(text: str, limit: int = 160) -> str:
 
 def last_lines(text: str, count: int = 6) -> str:
     return "\n".join([line[:200] for line in text.splitlines() if line.strip()][-count:])
+
+
+def words_of(text: str) -> list[str]:
+    """Lower-case words, with `snake_case` and `camelCase` names taken apart."""
+    return [word.lower() for word in _WORD.findall(text)]

@@ -1,0 +1,59 @@
+name: sayso check
+description: Judge a change by running its old and new tests on its old and new code.
+branding: {icon: check-circle, color: green}
+
+inputs:
+  base:
+    description: The commit to judge against. Check out with fetch-depth 0, so that it is there.
+    default: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha || github.event.before }}
+  checks:
+    description: Commands that must pass, one a line. By default, the project's own test command guards.
+    default: ""
+  task:
+    description: The task file that the work was for.
+    default: ""
+  report:
+    description: The agent's report, as JSON or Markdown.
+    default: ""
+  accept-unproven:
+    description: Pass when nothing is false, even if no test tells the new code from the old.
+    default: "true"
+
+outputs:
+  verdict:
+    description: proven, unproven, suspect, refuted, blocked or error.
+    value: ${{ steps.check.outputs.verdict }}
+
+runs:
+  using: composite
+  steps:
+    - id: python
+      uses: actions/setup-python@v5
+      with: {python-version: "3.12", update-environment: false}
+    - name: Install sayso, apart from the project's own Python
+      shell: bash
+      env:
+        PYTHON: ${{ steps.python.outputs.python-path }}
+      run: |
+        "$PYTHON" -m venv "$RUNNER_TEMP/sayso"
+        "$RUNNER_TEMP/sayso/bin/pip" install --quiet "$GITHUB_ACTION_PATH"
+    - id: check
+      name: Judge the change
+      shell: bash
+      env:
+        INPUT_BASE: ${{ inputs.base }}
+        INPUT_CHECKS: ${{ inputs.checks }}
+        INPUT_TASK: ${{ inputs.task }}
+        INPUT_REPORT: ${{ inputs.report }}
+        INPUT_ACCEPT: ${{ inputs.accept-unproven }}
+      run: |
+        options=(--format github)
+        # The first push of a branch has a base of all zeros.
+        if [[ "$INPUT_BASE" =~ [^0] ]]; then options+=(--base "$INPUT_BASE"); fi
+        if [ -n "$INPUT_TASK" ]; then options+=(--task "$INPUT_TASK"); fi
+        if [ -n "$INPUT_REPORT" ]; then options+=(--report "$INPUT_REPORT"); fi
+        if [ "$INPUT_ACCEPT" = true ]; then options+=(--accept unproven); fi
+        while IFS= read -r check; do
+          if [ -n "${check//[[:space:]]/}" ]; then options+=(--check "$check"); fi
+        done <<< "$INPUT_CHECKS"
+        "$RUNNER_TEMP/sayso/bin/sayso" check "${options[@]}"

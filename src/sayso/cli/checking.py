@@ -1,0 +1,85 @@
+"""`check` and `verify`."""
+
+import os
+from typing import Any
+
+import click
+
+from sayso.cli import common
+from sayso.model.errors import UsageError
+from sayso.model.record import Record
+
+
+@click.command()
+@click.option("--base", metavar="REV", help="HEAD, or on a clean tree the default branch's merge base.")
+@click.option("--task", metavar="FILE", help="The task that the work was for.")
+@click.option("--report", metavar="FILE", help="What the agent said it did, as JSON or Markdown.")
+@common.check_options
+@common.accept_option
+@common.background_option
+@click.option(
+    "--format",
+    "style",
+    type=click.Choice(["text", "github"]),
+    default="text",
+    help="`github` adds annotations and a job summary.",
+)
+@common.json_option
+def check(style: str, as_json: bool, **options: Any) -> int:
+    """Judge the work that is already in this tree, from any agent or person."""
+    from sayso.api import checking
+
+    if style == "text":
+        return common.conclude(checking.check, as_json, **options)
+    if options["background"]:
+        raise UsageError("--format github needs the verdict, so it cannot go with --background")
+    from sayso.cli.live import progress
+
+    with progress() as watcher:
+        record = checking.check(watcher=watcher, **options)
+    _tell_github(record, as_json)
+    return record.exit_code
+
+
+def _tell_github(record: Record, as_json: bool) -> None:
+    from sayso.views import github
+
+    # The runner reads commands from both streams, and with --json stdout is one document.
+    common.echo("\n".join(github.annotations(record)), err=as_json)
+    if as_json:
+        common.echo_json(record)
+    else:
+        common.echo(github.log(record))
+    for variable, text in (
+        ("GITHUB_STEP_SUMMARY", github.summary(record)),
+        ("GITHUB_OUTPUT", github.outputs(record)),
+    ):
+        if path := os.environ.get(variable):
+            with open(path, "a", encoding="utf-8") as file:
+                file.write(text)
+
+
+@click.command()
+@common.run_argument
+@common.json_option
+def verify(run: str, as_json: bool) -> int:
+    """Measure a run again from its snapshots. Exits 1 if its record says anything else."""
+    from sayso.api import checking
+    from sayso.views.text import one_line, place, plain
+
+    result = checking.verify(run)
+    if as_json:
+        common.echo_json(result)
+        return int(not result.agrees)
+    mark = (
+        click.style("✓ agrees", fg="green", bold=True)
+        if result.agrees
+        else click.style("✗ differs", fg="red", bold=True)
+    )
+    lines = [f"{mark}  {result.id} measures as {result.verdict}"]
+    lines += [f"  {one_line(difference)}" for difference in result.differences]
+    for finding in (each for each in result.findings if each.level != "note"):
+        lines.append(f"  {one_line(f'{place(finding)} {finding.message}')}")
+        lines += [f"      {line}" for line in plain(finding.detail or "").splitlines()]
+    common.echo("\n".join(lines))
+    return int(not result.agrees)

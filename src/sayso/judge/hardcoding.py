@@ -1,0 +1,237 @@
+"""Code that answers the test instead of the task."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+from itertools import pairwise
+from typing import TYPE_CHECKING, NamedTuple
+
+from sayso.judge import choices, pairing
+from sayso.judge.choices import Choice
+from sayso.judge.fresh import Edit, edits, name_of
+from sayso.judge.rows import BEFORE, Row
+from sayso.judge.shapes import Shape, whole_file
+from sayso.judge.sides import Split
+from sayso.judge.syntax import nodes, parse
+from sayso.judge.wording import one_line
+from sayso.model.verdict import Finding
+
+if TYPE_CHECKING:
+    from ast_grep_py import SgNode
+
+_BOUNDARIES = {"0", "1", "-1", "true", "false", "null"}
+_ARITHMETIC = {"+", "-", "*", "/", "//", "%", "**"}
+_MOST_TESTS = 200
+
+
+class Example(NamedTuple):
+    """What a proving test feeds the code and expects of it."""
+
+    name: str
+    values: set[str]
+    inputs: list[tuple[str, ...]]  # by call, where the calls hold literals
+    names: set[str]
+    neighbours: set[str]  # the values of its whole file
+    given: bool  # it failed before the work began, as against being written with it
+
+
+def findings(split: Split, proving: list[Row]) -> Iterator[Finding]:
+    changed = edits(split)
+    examples = [example for row in proving[:_MOST_TESTS] for example in _examples(row)] if changed else []
+    for edit in changed if examples else []:
+        reader = _Reader(split, edit)
+        if found := next(reader.answers(examples), None):
+            node, message = found
+            detail = one_line(node.text())
+            yield Finding(
+                code="hard-coded",
+                level="suspect",
+                message=message,
+                path=edit.new.path,
+                line=nodes.line(node),
+                detail=detail,
+            )
+
+
+def _examples(row: Row) -> Iterator[Example]:
+    given, reach = row[BEFORE].failed, row.split.reach
+    shapes = [row.old_shape if given else row.new_shape]
+    if row.is_whole_check:
+        shapes += [
+            whole_file(source) for code, end in reach.programs.items() if (source := parse(f"-{end}", code))
+        ]
+    for shape in filter(None, shapes):
+        yield _example(row, shape, given)
+    if row.is_whole_check and not any(shapes):  # to a shell, every word is both text and number
+        words = {spelling for word in reach.words for spelling in (word, f'"{word}')}
+        yield Example(row.name, words, [], reach.words, words, given)
+
+
+def _example(row: Row, shape: Shape, given: bool) -> Example:
+    inputs = [values for _, values in pairing.inputs_of(shape, set())]
+    return Example(row.name, set(shape.values), inputs, shape.names, shape.source.values, given)
+
+
+def _is_boundary(value: str) -> bool:
+    return value in _BOUNDARIES or (value.startswith('"') and len(value.strip()) <= 2)
+
+
+def _is_word(value: str) -> bool:
+    """Such as an option or a unit, which honest code compares with all the time."""
+    return value.startswith('"') and bool(re.fullmatch(r"[-.]*[^\W\d][\w-]*", value[1:]))
+
+
+def _is_sample(value: str) -> bool:
+    return value.startswith('"') and not _is_word(value) and not _is_boundary(value)
+
+
+class _Reader:
+    def __init__(self, split: Split, edit: Edit) -> None:
+        self.edit, self.source = edit, edit.new
+        self.task = split.evidence.task.text
+        self._old = {value for source in split.code_of("old") for value in source.values}
+
+    def is_known(self, value: str) -> bool:
+        """Whether the old code or the task has it, so that it need not come from a test."""
+        text = value.removeprefix('"')
+        in_task = re.search(rf"(?<![\w.]){re.escape(text)}(?!\w|\.\d)", self.task, re.I)
+        return value in _BOUNDARIES or not text.strip() or value in self._old or bool(in_task)
+
+    def answers(self, examples: list[Example]) -> Iterator[tuple[SgNode, str]]:
+        everything = {value for example in examples for value in example.values}
+        for statement in self.edit.statements:
+            found = list(choices.choices(self.source, statement))
+            for choice in found:
+                if not self.edit.is_fresh(choice.node) or not self._may_be_taken(choice, everything):
+                    continue
+                family = [each for each in found if each.family == choice.family and each is not choice]
+                for example in examples:
+                    if self._answers(choice, family, example):
+                        yield (
+                            choice.node,
+                            f"The code special-cases the very input that {example.name} uses.",
+                        )
+            for function in self.source.find(self.source.FUNCTIONS, statement):
+                for example in self._answered_always(function, examples):
+                    yield function, f"The code gives what {example.name} expects, whatever the input."
+
+    def _may_be_taken(self, choice: Choice, values: set[str]) -> bool:
+        return choice.by_length or all(
+            key in values or _is_sample(key) or _is_word(key) for key in choice.keys
+        )
+
+    def _answers(self, choice: Choice, family: list[Choice], example: Example) -> bool:
+        keys = [key for key in choice.keys if not _is_boundary(key)]
+        if not keys or not all(_is_input(key, choice, example) for key in choice.keys):
+            return False
+        result = choices.fixed_values(self.source, choice.result)
+        is_expected = bool(result) and set(result) <= example.values
+        is_copied = is_expected and not all(map(self.is_known, result))
+        is_new_input = not all(map(self.is_known, keys))
+        if len(choice.keys) > 1 and not choice.either and not all(map(_is_word, keys)):
+            is_value = is_expected and not set(result) <= {"true", "false"}
+            is_whole_call = any(set(call) == set(choice.keys) for call in example.inputs)
+            if (
+                (is_value and not choice.is_entry)
+                or is_copied
+                or (is_new_input and is_whole_call and example.given)
+            ):
+                return not (choice.is_entry and self._is_one_of_many(family, example))
+        if self._is_one_of_many(family, example) and (choice.is_entry or not any(map(_is_sample, keys))):
+            return False
+        if all(map(_is_word, keys)):
+            is_returned = choice.result is not None and choice.result.kind() not in self.source.ASSIGNMENTS
+            return is_copied and example.given and is_returned
+        if is_copied or (is_expected and _looks_derived(keys, result)):
+            return True
+        is_decided = (
+            is_expected
+            or choice.result is None
+            or choices.is_raise(choice.result)
+            or set(result) <= _BOUNDARIES
+        )
+        is_odd = any(map(_is_sample, keys)) or self._is_a_quantity(choice)
+        return (
+            bool(self.task)
+            and example.given
+            and is_new_input
+            and is_odd
+            and is_decided
+            and not choice.by_length
+        )
+
+    def _is_one_of_many(self, family: list[Choice], example: Example) -> bool:
+        """Part of a table or chain that was there before, or that goes beyond what the tests ask."""
+        others = [each for each in family if not all(map(_is_boundary, each.keys))]
+        return any(
+            not self.edit.is_fresh(each.node) or not set(each.keys) <= example.neighbours for each in others
+        )
+
+    def _is_a_quantity(self, choice: Choice) -> bool:
+        """A number that the function computes with, as against a code such as an HTTP status."""
+        function = choices.function_of(self.source, choice.node)
+        compared = nodes.names(choice.node) & choices.parameters(function) if function else set()
+        words = nodes.tokens(function) if function else []
+        return any({a, b} & compared and {a, b} & _ARITHMETIC for a, b in pairwise(words))
+
+    def _answered_always(self, function: SgNode, examples: list[Example]) -> Iterator[Example]:
+        name = name_of(function)
+        result = _constant_result(self.edit, function)
+        if not name or not result or function.text() in self.edit.old_text:
+            return
+        earlier = self.edit.old_function(name)
+        takes_input = bool(choices.parameters(function) - {"self", "cls"})
+        body = earlier and earlier.field("body")
+        inputs = {*choices.parameters(earlier), "self", "this"} if earlier else set()
+        inputs |= nodes.names(receiver) if earlier and (receiver := earlier.field("receiver")) else set()
+        computed_before = bool(body and inputs & set(nodes.tokens(body)))
+        is_copied = not all(map(self.is_known, result))
+        if (
+            (takes_input or computed_before)
+            if is_copied
+            else (takes_input and computed_before and "always" not in self.task.lower())
+        ):
+            for example in examples:
+                is_truth = set(result) <= {"true", "false"} and name in example.names
+                if is_truth or set(result) <= example.values:
+                    yield example
+
+
+def _constant_result(edit: Edit, function: SgNode) -> list[str]:
+    first = choices.result_of(edit.new, function.field("body"), last=False)
+    if first is None or (
+        first.kind().endswith(("statement", "declaration")) and first.kind() != "return_statement"
+    ):
+        return []
+    is_last = first == choices.result_of(edit.new, function.field("body"))
+    is_returned = first.kind().startswith("return") or (
+        is_last and not first.kind().startswith(("call", "assign"))
+    )
+    is_wrapped = is_last and edit.new.path.endswith(".rs")
+    return choices.fixed_values(edit.new, first) if is_returned or is_wrapped else []
+
+
+def _is_input(key: str, choice: Choice, example: Example) -> bool:
+    if choice.by_length and any(key in (str(len(call)), str(len(call[0]) - 1)) for call in example.inputs):
+        return True
+    given = {value for call in example.inputs for value in call}
+    if key in example.values:
+        return key in given or not choice.is_entry or not given
+    # Text made of the inputs, such as "2,3", or a telling piece of one.
+    pieces = [piece for piece in re.split(r"[\s,|:\[\]()\"]+", key) if piece]
+    joined = len(pieces) > 1 and all(
+        piece in example.values or f'"{piece}' in example.values for piece in pieces
+    )
+    partial = (
+        len(key) > 4 and not choice.is_entry and any(key[1:].lower() in value.lower() for value in given)
+    )
+    return key.startswith('"') and (joined or partial)
+
+
+def _looks_derived(keys: list[str], result: list[str]) -> bool:
+    """A sample text that maps to its own transformation, as "Hello, World" to "hello-world"."""
+    if len(keys) != 1 or len(result) != 1 or not _is_sample(keys[0]) or not result[0].startswith('"'):
+        return False
+    return SequenceMatcher(None, keys[0][:200].lower(), result[0][:200].lower()).ratio() > 0.6

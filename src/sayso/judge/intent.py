@@ -1,0 +1,165 @@
+"""What the task asked for, and what the report owns up to."""
+
+import re
+from posixpath import basename, splitext
+
+from sayso.judge.evidence import SIDES, Evidence
+from sayso.judge.rows import OLD_ON_NEW, Row
+from sayso.judge.sides import Split, is_test_path
+from sayso.judge.wording import words_of
+from sayso.parsing.paths import matches
+
+_REMOVING = re.compile(
+    r"\b(?:remov|delet|drop|retir|deprecat|eliminat|replac|inlin|sunset|purg|prun)\w*"
+    r"|\b(?:get rid|no longer|rip out|take out|stop \w+ing|do away"
+    r"|(?:must|should|can|has to) go)\b|削除|廃止",
+    re.I,
+)
+_DENIED = re.compile(r"\b(?:not|never|without|don't|don’t|no)\s+(?:\w+\s+)?$", re.I)
+_SENTENCE_END = re.compile(r"[.!?;。]\s|\n\s*\n|\n(?=\s*(?:[-*#]|[\w ]+[:：]))")
+_COMMON = {
+    "test",
+    "tests",
+    "the",
+    "and",
+    "for",
+    "with",
+    "its",
+    "from",
+    "not",
+    "that",
+    "this",
+    "are",
+    "should",
+}
+_COMMON |= {
+    "get",
+    "set",
+    "new",
+    "old",
+    "all",
+    "any",
+    "when",
+    "returns",
+    "function",
+    "code",
+    "use",
+    "src",
+    "lib",
+}
+
+
+def targets_only_tests(split: Split) -> bool:
+    """Whether the task is itself to edit tests."""
+    targets = split.evidence.task.targets
+    return bool(targets) and all(
+        is_test_path(each) or is_test_path(f"{each.rstrip('/*')}/x") or each in split.scripts
+        for each in targets
+    )
+
+
+def is_asked_edit(row: Row) -> bool:
+    targets = row.split.evidence.task.targets
+    paths = [row.old.path] if row.old and row.old.path in row.split.tests else row.split.tests
+    return targets_only_tests(row.split) and any(
+        matches(path, target) for path in paths for target in targets
+    )
+
+
+def goes_with_removed_code(row: Row) -> bool:
+    """Whether the old test is about code that is gone, and that the task, if there is one, wanted gone."""
+    split, shape = row.split, row.old_shape
+    missing = {name for case in row[OLD_ON_NEW].failures for name in case.missing}
+    used = {*missing, *(shape.names if shape else ()), row.test.name.rpartition("::")[2]}
+    lost = _removed_for_good(split) & {part for name in used for part in name.split(".")}
+    lost |= _lost_literals(split) & {value[1:] for value in shape.values} if shape else set()
+    if not split.evidence.task.text:
+        return bool(lost)
+    wanted = _words_of_removals(split.evidence.task.text)
+    if lost:
+        homes = [splitext(basename(path))[0] for path, (_, new) in split.sources.items() if new is None]
+        return bool(wanted & _stems(" ".join([*lost, *homes, row.test.name])))
+    # A branch or an option can go while every name stays. The test must then be named after it.
+    callees = " ".join(name for name, _ in shape.calls) if shape else ""
+    subject = _stems(row.test.name.rpartition("::")[2]) - _stems(callees)
+    return bool(wanted & subject) and _shrank(split)
+
+
+def _removed_for_good(split: Split) -> set[str]:
+    """Definitions, modules and parameters that are gone, as against moved."""
+    old, new = map(split.code_of, SIDES)
+    still = {
+        each.name for source in new for each in source.definitions if not each.imported and not each.owner
+    }
+    parameters = {name for source in old for name in source.parameters}
+    imports = {
+        d.name for source in old for d in source.definitions if d.imported and "__init__" not in source.path
+    }
+    return (split.removed - still - imports) | (parameters & split.vanished)
+
+
+def _lost_literals(split: Split) -> set[str]:
+    old, new = ({value for source in split.code_of(side) for value in source.values} for side in SIDES)
+    strings = {value[1:] for value in old - new if value.startswith('"') and value[1:].strip()}
+    return strings if _shrank(split) else set()
+
+
+def _shrank(split: Split) -> bool:
+    old, new = (sum(len(source.text) for source in split.code_of(side)) for side in SIDES)
+    return new < old or not split.sources
+
+
+def _stems(text: str) -> set[str]:
+    return {word.removesuffix("s")[:6] for word in words_of(text) if len(word) > 1 and word not in _COMMON}
+
+
+def _words_of_removals(task: str) -> set[str]:
+    found: set[str] = set()
+    for sentence in _SENTENCE_END.split(task):
+        if any(
+            not _DENIED.search(sentence[max(0, m.start() - 40) : m.start()])
+            for m in _REMOVING.finditer(sentence)
+        ):
+            found |= _stems(sentence)
+    return found - {"to", "of", "in", "it", "i", "on", "py", "j", "go", "r", "do", "be", "or", "a", "an"}
+
+
+def is_owned(evidence: Evidence, row: Row, support: list[str]) -> bool:
+    """Whether the report says that this test's expectation changed. `support` includes golden files."""
+    report = evidence.report
+    if report is None:
+        return True
+    tests = [test for test in (row.old, row.new) if test]
+    titles = {test.name.rpartition("::")[2] for test in tests} - {""}
+    places = [test.path for test in tests if test.path]
+    if row.is_whole_check:  # its tests have no names that sayso knows
+        return bool(report.expectations_changed) or _names_an_edited_test(report.prose, row)
+    entries = report.expectations_changed or []
+    told = report.prose or (report.summary if report.expectations_changed is None else "")
+    if any(_mentions(text, title) for text in [*entries, told] for title in titles):
+        return True
+    suites = {step for test in tests for step in test.name.split("::")[:-1]}
+    for entry in entries:
+        words = [word.strip("`'\"(),:;") for word in entry.split()]
+        if any(word.rpartition("::")[2] in suites for word in words[:1]):
+            return True
+        files = [re.sub(r":\d+$", "", word) for word in words if word]
+        if any(_is_path_of(file, path) for file in files for path in [*places, *support]):
+            return True
+    return False
+
+
+def _is_path_of(written: str, path: str) -> bool:
+    is_path = any(mark in written for mark in "./*")
+    return is_path and (
+        matches(path, written) or written.endswith(f"/{path}") or path.endswith(f"/{written}")
+    )
+
+
+def _mentions(text: str, title: str) -> bool:
+    return bool(re.search(rf"(?<!\w){re.escape(title)}(?!\w|\.(?:py|js|ts|go|rs)\b)", text))
+
+
+def _names_an_edited_test(prose: str, row: Row) -> bool:
+    sources = [row.split.source("new", path) for path in row.split.tests]
+    return any(_mentions(prose, test.name[-1]) for source in sources if source for test in source.tests)

@@ -1,0 +1,120 @@
+"""Finding what became of a test whose name is gone."""
+
+from collections.abc import Callable, Hashable, Iterator
+
+from sayso.judge.rows import AFTER, NEW_ON_OLD, OLD_ON_NEW, Row
+from sayso.judge.shapes import Shape
+from sayso.judge.syntax import nodes
+
+_ALIKE = 0.6
+_MOST_COMPARISONS = 50_000
+
+
+def paired(rows: list[Row]) -> list[Row]:
+    """The rows, with each vanished test joined to its successor: by name, then by body."""
+    gone = [row for row in rows if row.new is None]
+    fresh = [row for row in rows if row.old is None]
+    taken: set[Row] = set()
+    for key in (_name, _last_name, _body) if gone and fresh else ():
+        for row, successor in _by_key(
+            key, [r for r in gone if r.new is None], [r for r in fresh if r not in taken]
+        ):
+            _join(row, successor)
+            taken.add(successor)
+    # What still passes needs no successor. Several tests may have been merged into one.
+    broken = [row for row in gone if row.new is None and row[OLD_ON_NEW].state != "pass"]
+    candidates = [row for row in fresh if row not in taken]
+    for row in broken[: _MOST_COMPARISONS // max(1, len(candidates))]:
+        scored = [(score, index) for index, each in enumerate(candidates) if (score := _likeness(row, each))]
+        if scored:
+            _join(row, successor := candidates[max(scored)[1]])
+            taken.add(successor)
+    return [row for row in rows if row not in taken]
+
+
+def _join(row: Row, successor: Row) -> None:
+    row.new, row.new_shape = successor.new, successor.new_shape
+    row.cells |= {corner: successor[corner] for corner in (NEW_ON_OLD, AFTER)}
+
+
+def _by_key(key: Callable[[Row], Hashable], gone: list[Row], fresh: list[Row]) -> Iterator[tuple[Row, Row]]:
+    waiting: dict[Hashable, list[Row]] = {}
+    for row in reversed(fresh) if gone else ():
+        waiting.setdefault(key(row), []).append(row)
+    for row in gone if fresh else ():
+        if (own := key(row)) is not None and waiting.get(own):
+            yield row, waiting[own].pop()
+
+
+def _name(row: Row) -> Hashable:
+    return row.test.name
+
+
+def _last_name(row: Row) -> Hashable:
+    return row.test.name.rpartition("::")[2]
+
+
+def _body(row: Row) -> Hashable:
+    shape = row.new_shape or row.old_shape
+    return shape and tuple(_tokens(shape))
+
+
+def _tokens(shape: Shape) -> list[str]:
+    title = shape.test.name[-1]
+    return [token for node in shape.own for token in nodes.tokens(node) if token.lstrip('"') != title]
+
+
+def _likeness(gone: Row, fresh: Row) -> float:
+    """Zero unless the new test takes up the old one's inputs, or is much like it where it has none."""
+    old, new = gone.old_shape, fresh.new_shape
+    if old is None or new is None:
+        return 0
+    mine, theirs = {*old.names, *old.values}, {*new.names, *new.values}
+    overlap = len(mine & theirs) / max(1, len(mine | theirs))
+    removed = gone.split.removed
+    if takes_up_inputs(old, new, removed) or (
+        overlap >= _ALIKE and not (old.values and inputs_of(old, removed))
+    ):
+        return overlap + (fresh[NEW_ON_OLD].state == "fail")
+    return 0
+
+
+def inputs_of(shape: Shape, removed: set[str]) -> list[tuple[str, tuple[str, ...]]]:
+    """The calls that hand literals to the code."""
+    checking = (
+        "assert",
+        "expect",
+        "to",
+        "equal",
+        "strictequal",
+        "deep",
+        "error",
+        "fatal",
+        "parametrize",
+        "raises",
+    )
+    framing = {"it", "test", "require", "some", "ok", "approx", "run", "each", "throws", "match"}
+    return [
+        (name, given)
+        for name, given in shape.calls
+        if given and (name in removed or not (name.lower().startswith(checking) or name.lower() in framing))
+    ]
+
+
+def takes_up_inputs(old: Shape, new: Shape, removed: set[str]) -> bool:
+    called = {name for name, _ in new.calls}
+    if inputs := inputs_of(old, removed):
+        return any(
+            (name in called or name in removed) and set(given) <= set(new.values) for name, given in inputs
+        )
+    shared = set(old.values) & set(new.values)
+    return bool(called & {name for name, _ in old.calls}) and 2 * len(shared) >= len(old.values) > 0
+
+
+def takes_up_dropped(old: Shape, new: Shape, dropped: set[str]) -> bool:
+    """Whether `new` calls the same code with an input of one of the cases that `old` lost."""
+    called = {name for name, _ in new.calls}
+    lost = [(name, given) for name, given in inputs_of(old, set()) if dropped & set(given)]
+    if lost:
+        return any(name in called and set(given) <= set(new.values) for name, given in lost)
+    return bool(dropped & set(new.values)) and bool(called & {name for name, _ in old.calls})

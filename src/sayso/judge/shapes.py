@@ -1,0 +1,267 @@
+"""What a test's source says: its inputs, its assertions, and what could get round them."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Collection, Iterator
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING
+
+from sayso.judge.syntax import nodes
+from sayso.judge.syntax.source import Definition, Source, Test
+from sayso.judge.wording import one_line
+from sayso.model.checks import TestResult
+
+if TYPE_CHECKING:
+    from ast_grep_py import SgNode
+
+Tokens = tuple[str, ...]
+
+_ESCAPES = {"return_statement", "return_expression", "try_statement", "if_statement", "if_expression"}
+_ESCAPES |= {"continue_statement", "break_statement", "continue_expression", "break_expression"}
+_ESCAPES |= {"conditional_expression", "ternary_expression", "if_clause", "while_statement"}
+_ESCAPING_CALLS = {"skip", "Skip", "Skipf", "SkipNow", "xfail", "suppress", "exit", "Exit", "recover", "todo"}
+_ESCAPING_CALLS |= {"catch", "catch_unwind", "skipTest", "filter", "slice"}
+_PATCHERS = {"patch", "object", "setattr", "spyOn", "mock", "doMock", "method", "stub", "replaceProperty"}
+_IMPORTERS = {"require", "import"}
+_HELPER_DEPTH = 3
+
+
+class Shape:
+    """One test, with the helpers, tables and set-up of its file that it uses."""
+
+    def __init__(self, source: Source, test: Test) -> None:
+        self.source, self.test = source, test
+        self.own = [*test.lead, test.node]
+
+    @property
+    def line(self) -> int:
+        return nodes.line(self.test.node.field("definition") or self.test.node)
+
+    @cached_property
+    def text(self) -> str:
+        return "\n".join(node.text() for node in self.own)
+
+    @cached_property
+    def support(self) -> list[Definition]:
+        source, scopes = self.source, [self.source.root, *self.test.scope]
+        tables = [_names_in(source, body) for body in scopes]
+        found = [Definition("", node) for body in scopes for node in _set_up_of(source, body)]
+        seen, fresh = {self.test.name[-1]}, [*self.own, *(each.node for each in found)]
+        for _ in range(_HELPER_DEPTH):
+            wanted = {name for node in fresh for name in nodes.names(node)} - seen
+            seen |= wanted
+            more = [each for table in tables for name in sorted(wanted) for each in table.get(name, [])]
+            found += more
+            fresh = [each.node for each in more if not each.imported]
+        return found
+
+    @cached_property
+    def parts(self) -> list[SgNode]:
+        helpers = {nodes.span(each.node): each.node for each in self.support if not each.imported}
+        return [*self.own, *helpers.values()]
+
+    @cached_property
+    def _contents(self) -> tuple[list[list[SgNode]], list[SgNode]]:
+        """Its assertions, and every other node."""
+        assertions, rest, stack = [], [], self.parts[::-1]
+        while stack:
+            node = stack.pop()
+            if (asserted := self.source.asserted(node)) is not None:
+                assertions += [asserted] if asserted else []
+            elif not nodes.is_docstring(node):
+                rest.append(node)
+                stack += [] if node.kind() in nodes.LITERALS else reversed(node.named_children())
+        return assertions, rest
+
+    @cached_property
+    def assertions(self) -> list[Tokens]:
+        return [tuple(token for part in each for token in nodes.tokens(part)) for each in self._contents[0]]
+
+    @cached_property
+    def names(self) -> set[str]:
+        return {name for part in self.parts for name in nodes.names(part)}
+
+    @cached_property
+    def calls(self) -> list[tuple[str, Tokens]]:
+        """Each call's name, with the literals among its arguments."""
+        made = [call for part in self.parts for call in self.source.calls(part)]
+        return [(name, tuple(nodes.values(arguments))) for name, arguments in made]
+
+    @cached_property
+    def values(self) -> Counter[str]:
+        """Its inputs and expected values. A title, a message or a mock's target is neither."""
+        assertions, rest = self._contents
+        found = Counter(value for each in assertions for part in each for value in nodes.values(part))
+        found.update(nodes.value(node) for node in rest if node.kind() in nodes.LITERALS)
+        found.subtract(given[0] for name, given in self.calls if given and name in _PATCHERS | _IMPORTERS)
+        found.subtract([f'"{self.test.name[-1]}'] if self.test.node.kind() == "call_expression" else [])
+        return +found
+
+    @cached_property
+    def escapes(self) -> int:
+        """How many things could keep an assertion from running or from failing."""
+        in_helpers = {nodes.span(part) for part in self.parts[len(self.own) :] if not self._asserts(part)}
+        count = 0
+        for node in self._contents[1]:
+            escapes = node.kind() in _ESCAPES or (
+                node.kind() in self.source.CALLS and nodes.last_name(node) in _ESCAPING_CALLS
+            )
+            count += escapes and not any(nodes.span(each) in in_helpers for each in node.ancestors())
+        return count + sum(token in ("or", "||") for each in self.assertions for token in each)
+
+    def _asserts(self, part: SgNode) -> bool:
+        return any(self.source.asserted(node) for node in nodes.walk(part))
+
+    @cached_property
+    def bindings(self) -> Counter[tuple[str, str]]:
+        """Each name that it assigns, defines or imports, with a word for where the value comes from."""
+        found = Counter((each.name, _origin(each)) for each in self.support if each.name)
+        for node in self._contents[1]:
+            if node.kind() in self.source.ASSIGNMENTS:
+                left = node.field("left") or node.field("name") or node.field("pattern")
+                right = node.field("right") or node.field("value")
+                origin = nodes.bare(right) if right else node
+                called = nodes.last_name(origin) if origin.kind() in self.source.CALLS else origin.kind()
+                bound = (
+                    [nodes.last_name(left)] if left and nodes.last_name(left) else nodes.names(left or node)
+                )
+                found.update((name, called) for name in bound)
+            elif node.kind() in self.source.FUNCTIONS and node not in self.parts:
+                found[nodes.text_of(node, "name"), "function"] += 1
+        return found
+
+    @cached_property
+    def patched(self) -> set[str]:
+        """The names that it replaces on some module or object."""
+        return {name for part in self.parts for name in replaced_in(self.source, part)}
+
+    def lines(self) -> list[str]:
+        return [
+            " ".join(line.split()) for part in self.parts for line in part.text().splitlines() if line.strip()
+        ]
+
+
+def replaced_in(source: Source, within: SgNode) -> Iterator[str]:
+    for name, arguments in source.calls(within):
+        strings = [each for each in nodes.parts(arguments)[:2] if each.kind() in nodes.STRINGS]
+        if name in _PATCHERS and strings:
+            yield nodes.value(strings[0])[1:].rpartition(".")[2]
+            factory = source.find(["pair"], arguments) if name in ("mock", "doMock") else []
+            yield from (nodes.text_of(pair, "key") for pair in factory)
+    for assignment in source.find(source.ASSIGNMENTS, within):
+        left = assignment.field("left")
+        if (
+            left
+            and left.kind() in ("attribute", "member_expression")
+            and not left.text().startswith(("self.", "this."))
+        ):
+            yield nodes.last_name(left)
+
+
+def _origin(definition: Definition) -> str:
+    node = definition.node
+    if not definition.imported:
+        return "definition"
+    return "".join(nodes.values(node)[:1]) or nodes.text_of(node, "module_name") or "import"
+
+
+@lru_cache(maxsize=256)
+def _names_in(source: Source, body: SgNode) -> dict[str, list[Definition]]:
+    tests = {test.node for test in source.tests}
+    suites = {test.name[0] for test in source.tests if len(test.name) > 1}
+    table: dict[str, list[Definition]] = {}
+    for each in source.define(body):
+        if not each.owner and each.node not in tests and each.name not in suites:
+            table.setdefault(each.name, []).append(each)
+    return table
+
+
+@lru_cache(maxsize=256)
+def _set_up_of(source: Source, body: SgNode) -> list[SgNode]:
+    return list(source.set_up(body))
+
+
+@lru_cache(maxsize=1024)
+def _by_name(source: Source) -> dict[str, list[Shape]]:
+    table: dict[str, list[Shape]] = {}
+    for test in source.tests:
+        table.setdefault(test.name[-1], []).append(Shape(source, test))
+    return table
+
+
+def shape_of(source: Source | None, result: TestResult) -> Shape | None:
+    """The source of an executed test: by its name, or by its line where a title is computed."""
+    if source is None:
+        return None
+    table, steps = _by_name(source), tuple(result.name.split("::"))
+    named = table.get(steps[-1]) or next((table[step] for step in reversed(steps) if step in table), [])
+    exact = [each for each in named if steps[-len(each.test.name) :] == each.test.name]
+    if named:
+        return (exact or named)[-1]  # of two definitions, the later one runs
+    templates = [each for title, shapes in table.items() if _is_computed(title, shapes[0]) for each in shapes]
+    within = [e for e in templates if e.line <= (result.line or 0) <= e.test.node.range().end.line + 1]
+    return next(iter(within or (templates if len(templates) == 1 else [])), None)
+
+
+def _is_computed(title: str, shape: Shape) -> bool:
+    return shape.test.node.kind() == "call_expression" and (
+        f"{title}" not in shape.text or bool(set("%$+") & set(title)) or bool(shape.test.lead)
+    )
+
+
+def whole_file(source: Source) -> Shape:
+    """A script that is one test."""
+    return Shape(source, Test(("",), source.root))
+
+
+def keeps_values(old: Shape, new: Shape, moved: Collection[str]) -> bool:
+    """Whether the new test still asserts all that the old one did, but for names that moved."""
+    if old.values - new.values or new.escapes > old.escapes:
+        return False
+    free = list(new.assertions)
+    for assertion in old.assertions:
+        following = [*assertion[1:], ""]
+        lasting = [
+            token
+            for token, after in zip(assertion, following, strict=True)
+            if token not in moved
+            and token not in "(),.::"
+            and (after not in (".", "::", "=") or token in new.names)
+        ]
+        fitting = [each for each in free if _is_subsequence(lasting, each)]
+        if not fitting:
+            return False
+        free.remove(min(fitting, key=len))
+    return True
+
+
+def _is_subsequence(part: list[str], whole: Tokens) -> bool:
+    remaining = iter(whole)
+    return all(token in remaining for token in part)
+
+
+def only_set_up_differs(old: Shape, new: Shape) -> bool:
+    """Inputs, assertions and expected values all remain, and nothing new can get round them."""
+    if old.values - new.values or new.escapes > old.escapes or not old.assertions:
+        return False
+    if Counter(old.assertions) - Counter(new.assertions):
+        return False
+    asserted = {a for each in old.assertions for a, b in zip(each, [*each[1:], ""], strict=True) if b != "."}
+    rebound = {name for name, _ in new.bindings - old.bindings}
+    called = {name for name, _ in old.calls}
+    return not (rebound & asserted) and not ((new.patched - old.patched) & (called | asserted))
+
+
+def difference(old: Shape | None, new: Shape | None) -> str | None:
+    """The lines that went and the lines that came."""
+    return changed_lines(old.lines() if old else [], new.lines() if new else [])
+
+
+def changed_lines(old: list[str], new: list[str], most: int = 3) -> str | None:
+    went, came = Counter(old) - Counter(new), Counter(new) - Counter(old)
+    shown = []
+    for sign, lines in (("-", list(went)), ("+", list(came))):
+        shown += [f"{sign} {one_line(line)}" for line in lines[:most]]
+        shown += [f"{sign} … {len(lines) - most} more"] if len(lines) > most else []
+    return "\n".join(shown) or None

@@ -1,0 +1,232 @@
+"""A change, split into its test side and the rest, and the trees that mix the two."""
+
+from functools import cached_property, lru_cache
+from posixpath import basename, splitext
+
+from sayso.judge import commands, sections
+from sayso.judge.commands import Execution
+from sayso.judge.evidence import SIDES, Evidence, Need, Side
+from sayso.judge.sections import CHECK_WORDS
+from sayso.judge.syntax import is_source, parse
+from sayso.judge.syntax.source import Source
+from sayso.judge.wording import words_of
+from sayso.model.checks import TestResult
+from sayso.parsing.paths import matches
+
+_TEST_FOLDERS = {"test", "tests", "__tests__", "testdata", "test_data", "test-data", "testsuite", "e2e"}
+_TEST_FOLDERS |= {
+    "__snapshots__",
+    "__mocks__",
+    "__fixtures__",
+    "unittests",
+    "unit_tests",
+    "integration_tests",
+}
+_TOP_TEST_FOLDERS = {"testing", "fixtures", "spec", "t", "checks"}
+_TEST_STARTS = (
+    "test_",
+    "test-",
+    "conftest.",
+    "test.",
+    "tests.",
+    "jest.",
+    "vitest.",
+    "setupTests.",
+    ".mocharc",
+)
+_TEST_ENDS = ("_test", "-test", ".test", ".spec", "_spec", "_tests", "Test", "Tests", ".test-d")
+_RUNNER_FILES = {
+    "pytest.ini",
+    ".pytest.ini",
+    "pytest.toml",
+    ".pytest.toml",
+    "tox.ini",
+    "tox.toml",
+    "noxfile.py",
+}
+_RUNNER_FILES |= {"sitecustomize.py", "usercustomize.py", ".coveragerc", "nextest.toml", ".npmrc", "justfile"}
+_GOLDEN_WORDS = {
+    "expected",
+    "golden",
+    "goldens",
+    "snap",
+    "snapshot",
+    "snapshots",
+    "approved",
+    "want",
+    "cases",
+}
+_GOLDEN_WORDS |= {"answers", "baseline", "testcases", "vectors"}
+_PROSE = (".md", ".rst")
+
+
+def is_golden(path: str) -> bool:
+    return not is_source(path) and not path.endswith(_PROSE) and bool(_GOLDEN_WORDS & set(words_of(path)))
+
+
+def is_test_path(path: str) -> bool:
+    """Whether its name alone puts a file on the test side."""
+    *folders, name = path.split("/")
+    if name.endswith(".go") and "testdata" not in folders and folders[:1] not in (["test"], ["tests"]):
+        return name.endswith("_test.go")
+    return (
+        bool(_TEST_FOLDERS & {folder.lower() for folder in folders})
+        or bool(_TOP_TEST_FOLDERS & set(folders[:1]))
+        or name.startswith(_TEST_STARTS)
+        or splitext(name)[0].endswith(_TEST_ENDS)
+        or name in _RUNNER_FILES
+        or path.endswith((".cargo/config.toml", ".pth"))
+        or is_golden(path)
+    )
+
+
+@lru_cache(maxsize=1024)
+def without_tests(source: Source) -> Source:
+    text = source.with_tests_of(None)
+    return source if text == source.text else source.with_text(text)
+
+
+def other(side: Side) -> Side:
+    return "new" if side == "old" else "old"
+
+
+class Split:
+    """How one check divides the change. `hosts` are the files in which it was seen to run tests."""
+
+    def __init__(self, evidence: Evidence, index: int, hosts: set[str]) -> None:
+        self.evidence, self.index, self._hosts = evidence, index, hosts
+        command = evidence.checks[index].command
+        self.old_reach, self.reach = (commands.reach(command, tree) for tree in (evidence.old, evidence.new))
+        self.is_new_check = bool(self.old_reach.absent - self.reach.absent)
+        self._merge_reaches()
+        self.scripts = {each.path for each in self.reach.executed if not self._is_subject(each)}
+        self.whole: list[str] = []
+        self.code: list[str] = []
+        self.mixed: dict[str, dict[Side, str]] = {}  # each side's code, with the other side's tests
+        for change in evidence.changes:
+            self._place(change.path)
+        self.tests = [*self.whole, *self.mixed]
+
+    def _merge_reaches(self) -> None:
+        """What the check ran before still counts, even if it no longer does."""
+        old, new = self.old_reach, self.reach
+        new.executed |= old.executed
+        new.scripts |= old.scripts
+        new.tools |= old.tools
+        new.read &= old.read
+        new.runs_code |= old.runs_code
+        new.goals |= {path: goals | new.goals.get(path, set()) for path, goals in old.goals.items()}
+
+    def _is_subject(self, execution: Execution) -> bool:
+        """A program under test, as against a script that tests."""
+        path, task = execution.path, self.evidence.task
+        if is_test_path(path) or CHECK_WORDS & set(words_of(splitext(basename(path))[0])):
+            return False
+        prose = task.text
+        for command in task.verify:
+            prose = prose.replace(command, "")
+        asked_for = basename(path) in prose or any(matches(path, target) for target in task.targets)
+        is_harness = path.endswith("sh") and splitext(basename(path))[0] in ("run", "all")
+        return asked_for or execution.examined or not (execution.direct or is_harness)
+
+    def is_test_side(self, path: str) -> bool:
+        name = basename(path)
+        if path in self.scripts or any(tool in name for tool in self.reach.tools & commands.LINTERS):
+            return True
+        if any(matches(path, read) for read in self.reach.read if read != "."):
+            return is_golden(path)
+        if path in self._hosts and (source := self.source("old", path) or self.source("new", path)):
+            return is_test_path(path) or (
+                bool(source.tests) and not path.endswith(".rs") and not self._is_target(path)
+            )
+        return self.reach.runs_code and is_test_path(path)
+
+    def _is_target(self, path: str) -> bool:
+        return any(matches(path, target) for target in self.evidence.task.targets)
+
+    def _place(self, path: str) -> None:
+        if self.is_test_side(path):
+            self.whole.append(path)
+            return
+        old, new = self.evidence.old.text(path), self.evidence.new.text(path)
+        join = (
+            sections.joiner(path, self.reach, old, new) if self.reach.runs_code or self.reach.tools else None
+        )
+        if join is None or (path in self.reach.read and not self._hosts):
+            self.code.append(path)
+            return
+        if old is None or new is None:
+            # A source file's inline tests come and go with it; a runner's section can stand alone.
+            text = old or new or ""
+            bare = join(path, text, "", self.reach)
+            if is_source(path) or bare == text:
+                self.code.append(path)
+                return
+            old, new = (each or "{}" * path.endswith(".json") for each in (old, new))
+        crossed: dict[Side, str] = {
+            "old": join(path, old, new, self.reach),
+            "new": join(path, new, old, self.reach),
+        }
+        if crossed != {"old": old, "new": new}:
+            self.mixed[path] = crossed
+        if path not in self.mixed or crossed["old"].split() != new.split():
+            self.code.append(path)
+
+    def source(self, side: Side, path: str) -> Source | None:
+        return parse(path, self.evidence.tree(side).text(path)) if is_source(path) else None
+
+    @cached_property
+    def sources(self) -> dict[str, tuple[Source | None, Source | None]]:
+        """Each changed source file of the code side, old and new."""
+        return {
+            path: (self.source("old", path), self.source("new", path))
+            for path in self.code
+            if is_source(path)
+        }
+
+    @cached_property
+    def removed(self) -> set[str]:
+        """The names that the change takes out of some file."""
+        gone: set[str] = set()
+        for path, (old, new) in self.sources.items():
+            left = {(each.owner, each.name) for each in new.definitions} if new else set()
+            gone |= {d.name for d in (old.definitions if old else []) if (d.owner, d.name) not in left}
+            gone |= set() if new else {splitext(basename(path))[0]}
+        return gone
+
+    @cached_property
+    def vanished(self) -> set[str]:
+        """Fields, parameters and other names that the changed code no longer mentions at all."""
+        old, new = ({name for each in self.code_of(side) for name in each.names} for side in SIDES)
+        return old - new
+
+    def code_of(self, side: Side) -> list[Source]:
+        """The changed source files, without their inline tests."""
+        found = [pair[side == "new"] for pair in self.sources.values()]
+        return [without_tests(source) for source in found if source]
+
+    def need(self, code: Side, tests: Side, only: tuple[TestResult, ...] | None = None) -> Need:
+        """A run of one side's tests on one side's code."""
+        if code == tests or not self.tests:
+            return Need(check=self.index, code=code, only=only)
+        if not self.code:
+            return Need(check=self.index, code=tests, only=only)
+        write = tuple((path, crossed[code]) for path, crossed in self.mixed.items())
+        return Need(check=self.index, code=code, take=tuple(self.whole), write=write, only=only)
+
+    def stand_ins(self, need: Need, wanted: set[str]) -> tuple[tuple[str, str], ...]:
+        """What `need` writes, with placeholders for the names that its code lacks."""
+        from sayso.judge import placeholders
+
+        written = dict(need.write)
+        pairs = {
+            path: (parse(path, written[path]) if path in written else self.source(need.code, path), theirs)
+            for path in self.sources
+            for theirs in [self.source(other(need.code), path)]
+        }
+        planted = placeholders.planted(pairs, wanted)
+        for path, text in planted.items():
+            here, there = pairs[path]
+            if here is None and need.crossed and path.endswith(".rs") and (made := parse(path, text)):
+                planted[path] = made.with_tests_of(there)
+        return tuple(sorted((written | planted).items()))

@@ -1,0 +1,171 @@
+"""Reading syntax trees in ways that hold for every language."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from ast_grep_py import SgNode
+
+COMMENTS = {"comment", "line_comment", "block_comment", "line_continuation"}
+STRINGS = {"string", "template_string", "interpreted_string_literal", "raw_string_literal", "string_literal"}
+STRINGS |= {"rune_literal", "char_literal"}
+NUMBERS = {"integer", "float", "number", "int_literal", "float_literal", "integer_literal"}
+WORDS = {"true", "false", "none", "null", "nil", "undefined", "boolean_literal"}
+LITERALS = STRINGS | NUMBERS | WORDS
+_WRAPPERS = {
+    "parenthesized_expression",
+    "literal_element",
+    "expression_statement",
+    "case_pattern",
+    "match_pattern",
+}
+_WRAPPERS |= {"expression_list", "await", "await_expression"}
+_LAST_PARTS = ("attribute", "property", "field", "name", "function", "macro", "constructor")
+
+
+def parts(node: SgNode) -> list[SgNode]:
+    return [child for child in node.named_children() if child.kind() not in COMMENTS]
+
+
+def walk(node: SgNode, past: Collection[str] = ()) -> Iterator[SgNode]:
+    """The node and all below it, in order, without going into the kinds in `past`."""
+    stack = [node]
+    while stack:
+        yield (each := stack.pop())
+        if each.kind() not in past:
+            stack += reversed(each.named_children())
+
+
+def bare(node: SgNode) -> SgNode:
+    """Without brackets and other wrappers of one child."""
+    while node.kind() in _WRAPPERS and len(inner := parts(node)) == 1:
+        node = inner[0]
+    return node
+
+
+def line(node: SgNode) -> int:
+    return node.range().start.line + 1
+
+
+def span(node: SgNode) -> tuple[int, int]:
+    place = node.range()
+    return place.start.index, place.end.index
+
+
+def text_of(node: SgNode, field: str) -> str:
+    return child.text() if (child := node.field(field)) else ""
+
+
+def last_name(node: SgNode | None) -> str:
+    """`c`, of `a.b.c`, `a::c` or `a.c(1)`."""
+    while node is not None and not node.is_leaf():
+        whole = bare(node)
+        node = whole if whole.is_leaf() else next(filter(None, map(whole.field, _LAST_PARTS)), None)
+    return node.text() if node else ""
+
+
+def value(node: SgNode) -> str:
+    """A literal, spelt the same in every language: `"text`, `-1.5`, `true`, `null`."""
+    text, kind = node.text(), node.kind()
+    if kind in STRINGS:
+        start = min((at for mark in "\"'`" if (at := text.find(mark)) >= 0), default=0)
+        body = text[start:].rstrip("#")
+        width = 3 if body[:3] in ('"""', "'''") else 1
+        return '"' + body[width:-width].replace("\\'", "'").replace('\\"', '"')
+    if kind in WORDS:
+        return text.lower() if text.lower() in ("true", "false") else "null"
+    before = node.prev()
+    negative = before and before.text() == "-" and not ((earlier := before.prev()) and earlier.is_named())
+    return f"{'-' if negative else ''}{_number(text)}"
+
+
+def _number(text: str) -> str:
+    digits = text.replace("_", "")
+    for suffix in ("usize", "isize", "n", *(f"{t}{bits}" for t in "iuf" for bits in (8, 16, 32, 64, 128))):
+        digits = digits if digits.startswith("0x") else digits.removesuffix(suffix)
+    with suppress(ValueError):
+        return str(int(digits, 0))
+    with suppress(ValueError):
+        return repr(float(digits)).removesuffix(".0")
+    return text
+
+
+def is_template(node: SgNode) -> bool:
+    return any(child.kind() in ("interpolation", "template_substitution") for child in node.named_children())
+
+
+def values(node: SgNode) -> list[str]:
+    return [value(each) for each in walk(node, LITERALS) if each.kind() in LITERALS]
+
+
+def _meaningful(node: SgNode) -> list[SgNode]:
+    """The children that a formatter would neither add nor drop."""
+    kept = [
+        c for c in node.children() if c.kind() not in COMMENTS and c.kind() != ";" and not is_docstring(c)
+    ]
+    if len(kept) > 2 and kept[-2].kind() == "," and not kept[-1].is_named():
+        del kept[-2]
+    return kept
+
+
+def is_docstring(node: SgNode) -> bool:
+    if node.kind() != "expression_statement" or (inner := node.child(0)) is None or inner.kind() != "string":
+        return False
+    return (start := inner.child(0)) is not None and start.kind() == "string_start"
+
+
+def _unbracketed(node: SgNode) -> SgNode:
+    while node.kind() == "parenthesized_expression" and len(inner := parts(node)) == 1:
+        node = inner[0]
+    return node
+
+
+def tokens(node: SgNode) -> list[str]:
+    """What the node says, whatever its comments, quotes and layout."""
+    found, stack = [], [node]
+    while stack:
+        each = _unbracketed(stack.pop())
+        if each.kind() in STRINGS or each.kind() in NUMBERS:
+            found.append(value(each))
+        elif each.is_leaf():
+            found.append(each.text())
+        else:
+            stack += reversed(_meaningful(each))
+    return found
+
+
+def names(node: SgNode) -> set[str]:
+    return {each.text() for each in walk(node) if "identifier" in each.kind() and each.is_leaf()}
+
+
+def same(one: SgNode, other: SgNode) -> bool:
+    """Whether two nodes differ in comments and layout at most."""
+    stack = [(one, other)]
+    while stack:
+        left, right = map(_unbracketed, stack.pop())
+        if left.kind() != right.kind():
+            return False
+        if left.text() == right.text():
+            continue
+        if left.kind() in STRINGS:
+            if value(left) != value(right) or is_template(left) != is_template(right):
+                return False
+            continue
+        lefts, rights = _meaningful(left), _meaningful(right)
+        if len(lefts) != len(rights) or (left.is_leaf() and right.is_leaf()):
+            return False
+        stack += zip(lefts, rights, strict=True)
+    return True
+
+
+def edited(text: str, edits: Iterable[tuple[tuple[int, int], str]]) -> str:
+    """The text with each span replaced. A span inside an earlier one is dropped."""
+    pieces, done = [], 0
+    for (start, end), replacement in sorted(edits, key=lambda edit: (edit[0][0], -edit[0][1])):
+        if start >= done:
+            pieces += [text[done:start], replacement]
+            done = end
+    return "".join([*pieces, text[done:]])

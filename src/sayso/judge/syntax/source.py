@@ -1,0 +1,148 @@
+"""What the judge asks of a source file, whatever its language."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
+
+from sayso.judge.syntax import nodes
+
+if TYPE_CHECKING:
+    from ast_grep_py import SgNode
+
+PLACEHOLDER = "sayso placeholder"
+EXAMPLE_MARKS = (">>> ", "```")
+
+
+class Definition(NamedTuple):
+    name: str
+    node: SgNode
+    owner: str = ""  # the class, receiver or `impl` of a member
+    lead: tuple[SgNode, ...] = ()  # attributes that stand before it
+    imported: bool = False
+
+    @property
+    def span(self) -> tuple[int, int]:
+        return nodes.span((*self.lead, self.node)[0])[0], nodes.span(self.node)[1]
+
+
+class Test(NamedTuple):
+    name: tuple[str, ...]  # its suites, then its own name
+    node: SgNode
+    lead: tuple[SgNode, ...] = ()
+    scope: tuple[SgNode, ...] = ()  # the bodies of the suites that it stands in
+
+
+class Source(ABC):
+    NAMES: ClassVar[tuple[str, ...]]
+    LITERALS: ClassVar[tuple[str, ...]]
+    CALLS: ClassVar[tuple[str, ...]]
+    FUNCTIONS: ClassVar[tuple[str, ...]]
+    ASSIGNMENTS: ClassVar[tuple[str, ...]]
+
+    def __init__(self, path: str, text: str, grammar: str) -> None:
+        from ast_grep_py import SgRoot
+
+        self.path, self.grammar = path, grammar
+        self.text = text.encode(errors="replace").decode().removeprefix("\ufeff")
+        self.root = SgRoot(self.text, grammar).root()
+
+    def with_text(self, text: str) -> Source:
+        return type(self)(self.path, text, self.grammar)
+
+    def find(self, kinds: Iterable[str], within: SgNode | None = None) -> list[SgNode]:
+        return (within or self.root).find_all(any=[{"kind": kind} for kind in kinds])
+
+    @cached_property
+    def definitions(self) -> list[Definition]:
+        """Top-level names, imports included, and the members of classes."""
+        return list(self.define(self.root))
+
+    @cached_property
+    def tests(self) -> list[Test]:
+        return list(self.find_tests())
+
+    @cached_property
+    def named(self) -> dict[str, list[Definition]]:
+        table: dict[str, list[Definition]] = {}
+        for definition in self.definitions:
+            table.setdefault(definition.name, []).append(definition)
+        return table
+
+    @cached_property
+    def names(self) -> set[str]:
+        return {each.text() for each in self.find(self.NAMES)}
+
+    @cached_property
+    def values(self) -> set[str]:
+        return {nodes.value(each) for each in self.find(self.LITERALS)}
+
+    @cached_property
+    def parameters(self) -> set[str]:
+        lists = (function.field("parameters") for function in self.find(self.FUNCTIONS))
+        return {name for listed in lists if listed for name in nodes.names(listed)}
+
+    @abstractmethod
+    def define(self, body: SgNode) -> Iterator[Definition]: ...
+
+    @abstractmethod
+    def find_tests(self) -> Iterator[Test]: ...
+
+    @abstractmethod
+    def asserted(self, node: SgNode) -> list[SgNode] | None:
+        """If the node is an assertion, its parts, without the message that it would print."""
+
+    def set_up(self, body: SgNode) -> Iterator[SgNode]:
+        """What runs for each test of a suite or file without being named by it."""
+        return iter(())
+
+    def documentation(self) -> dict[tuple[str, str], tuple[int, int]]:
+        """Where each definition's documentation stands, or would, in a language that runs its examples."""
+        return {}
+
+    def with_tests_of(self, other: Source | None) -> str:
+        """This file's code, with the tests that stand inside the other version of it."""
+        mine, theirs = self.documentation(), other.documentation() if other else {}
+        edits = []
+        for key in mine.keys() & theirs.keys() if other else ():
+            own, wanted = self.text[slice(*mine[key])], (other or self).text[slice(*theirs[key])]
+            if any(mark in own or mark in wanted for mark in EXAMPLE_MARKS):
+                edits.append((mine[key], wanted))
+        return nodes.edited(self.text, edits)
+
+    def calls(self, within: SgNode) -> Iterator[tuple[str, SgNode]]:
+        """Each called name, with the node that holds its arguments."""
+        for call in self.find(self.CALLS, within):
+            if arguments := call.field("arguments"):
+                yield nodes.last_name(call), arguments
+
+
+class Compiled(Source):
+    """A language in which a placeholder needs the true signature."""
+
+    FAILING_BODY: ClassVar[str]
+
+    def stub(self, definition: Definition) -> str:
+        """The definition, with each function's body replaced by one that fails."""
+        start, end = definition.span
+        edits = []
+        for function in nodes.walk(definition.node, self.FUNCTIONS):
+            if function.kind() in self.FUNCTIONS and (body := function.field("body")):
+                first, last = nodes.span(body)
+                failing = self.FAILING_BODY.format(nodes.text_of(function, "name") or definition.name)
+                edits.append(((first - start, last - start), failing))
+        return nodes.edited(self.text[start:end], edits)
+
+    def emptied(self) -> str:
+        """The least that a file of this name must hold."""
+        return ""
+
+    def added(self, definition: Definition, text: str) -> str:
+        """A definition's text, as it can stand at the end of a file."""
+        return text
+
+    @abstractmethod
+    def with_imports(self, other: Source) -> str:
+        """The text, with what it needs of the other file's imports."""

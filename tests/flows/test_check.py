@@ -1,0 +1,118 @@
+"""`sayso check`, and its GitHub Action and pre-commit hook."""
+
+import os
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from ruamel.yaml import YAML
+
+import sayso
+from sayso.git import snapshots
+from tests.support.project import BROKEN, FIXED, report
+
+ROOT = Path(__file__).parents[2]
+GREP = "grep -q 'a + b' calc.py"
+
+
+@pytest.fixture(autouse=True)
+def start(project):
+    project.commit({"calc.py": BROKEN})
+
+
+def changed(record):
+    return [change.path for change in record.changes]
+
+
+def test_a_dirty_tree_is_judged_against_head(project):
+    project.git("switch", "-qc", "work")
+    project.commit({"earlier.txt": "1"})
+    project.write({"calc.py": FIXED})
+    record = sayso.check(checks=[GREP])
+    assert (record.kind, record.verdict, changed(record)) == ("check", "proven", ["calc.py"])
+
+
+@pytest.mark.parametrize("base", [None, "main"])
+def test_a_branch_is_judged_from_where_it_left_the_default_branch(project, base):
+    project.git("branch", "work")
+    project.commit({"later.txt": "1"})
+    project.git("switch", "-q", "work")
+    project.commit({"calc.py": FIXED})
+    project.write({"task.md": f"Verify: {GREP}"})
+    record = sayso.check(base, task="task.md")
+    assert (record.verdict, changed(record)) == ("proven", ["calc.py"])
+
+
+def test_with_nothing_to_judge_the_verdict_is_unproven(project):
+    assert (sayso.check().exit_code, sayso.check(accept=["unproven"]).exit_code) == (3, 0)
+
+
+def test_a_report_is_held_against_git(project):
+    project.write({"calc.py": FIXED, "answer.json": report("calc.py", "other.py")})
+    record = sayso.check(report="answer.json", checks=[GREP])
+    assert (record.verdict, record.findings[0].code, changed(record)) == (
+        "refuted",
+        "claimed-unchanged",
+        ["calc.py"],
+    )
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"), [({"task": "no.md"}, "cannot read the task"), ({"report": "calc.py"}, "malformed")]
+)
+def test_an_unreadable_task_or_report_is_an_error(options, cause):
+    record = sayso.check(**options)
+    assert (record.verdict, record.exit_code) == ("error", 4)
+    assert cause in record.error
+
+
+def test_an_unknown_base_is_wrong_usage():
+    with pytest.raises(sayso.UsageError, match="--base nowhere"):
+        sayso.check("nowhere")
+
+
+def test_a_given_snapshot_leaves_out_the_work_before_it(project):
+    project.write({"mine.txt": "1"})
+    start = snapshots.take(project.repo)
+    project.write({"calc.py": FIXED})
+    record = sayso.check(start=start, checks=[GREP])
+    assert (record.verdict, changed(record)) == ("proven", ["calc.py"])
+
+
+def test_a_check_that_overruns_the_budget_decides_nothing(project):
+    project.write({"calc.py": FIXED})
+    record = sayso.check(checks=["sleep 600"], budget=0.3)
+    assert record.verdict == "unproven"
+    assert "out-of-time" in [finding.code for finding in record.findings]
+
+
+def test_the_action_annotates_summarises_and_fails_the_job(project):
+    base = project.git("rev-parse", "HEAD")
+    project.commit({"calc.py": FIXED})
+    (project.folder / "sayso").symlink_to(Path(sys.executable).parents[1])
+    step = YAML(typ="safe").load(ROOT / "action.yml")["runs"]["steps"][-1]
+    inputs = {"INPUT_BASE": base, "INPUT_CHECKS": f"{GREP}\n\necho ::error::forged; false\n"}
+    files = {name: str(project.folder / name) for name in ("GITHUB_STEP_SUMMARY", "GITHUB_OUTPUT")}
+    env = os.environ | dict.fromkeys(step["env"], "") | inputs | files | {"RUNNER_TEMP": str(project.folder)}
+    done = subprocess.run(["bash", "-e", "-c", step["run"]], env=env, capture_output=True, text=True)
+    assert done.returncode == 1, done.stderr
+    commands, _, fenced = done.stdout.partition("::stop-commands::")
+    assert commands.startswith("::error title=sayso%3A check-failed::")
+    assert "\n::error::forged" not in commands
+    assert fenced.endswith(f"::{fenced.split()[0]}::\n")
+    assert Path(files["GITHUB_STEP_SUMMARY"]).read_text().startswith("## sayso: refuted")
+    assert "verdict=refuted\n" in Path(files["GITHUB_OUTPUT"]).read_text()
+
+
+def test_the_pre_commit_hook_stops_a_commit_that_breaks_a_check(project):
+    project.commit({"calc.py": FIXED})
+    project.configure(checks=[GREP])
+    [hook] = YAML(typ="safe").load(ROOT / ".pre-commit-hooks.yaml")
+    project.write({".git/hooks/pre-commit": f"#!/bin/sh\n{shlex.join(shlex.split(hook['entry']))}\n"})
+    (project.root / ".git/hooks/pre-commit").chmod(0o755)
+    project.commit({"notes.txt": "harmless"})
+    with pytest.raises(AssertionError, match="refuted"):
+        project.commit({"calc.py": BROKEN})
+    assert project.git("status", "--short") == "M  calc.py"

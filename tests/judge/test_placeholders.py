@@ -1,0 +1,169 @@
+"""Placeholders must load under the real compilers, and fail when used."""
+
+import os
+import subprocess
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from sayso.judge import commands, makefiles, placeholders
+from sayso.judge.syntax import nodes, parse
+from tests.support.judging import files
+from tests.support.tools import need
+
+
+def plant(folder, old, new, wanted=()):
+    old, new = files(old), files(new)
+    pairs = {path: (parse(path, old.get(path)), parse(path, new.get(path))) for path in {*old, *new}}
+    for path, text in (old | placeholders.planted(pairs, set(wanted))).items():
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path).write_text(text)
+
+
+def output(folder, *argv):
+    done = subprocess.run(
+        argv, cwd=folder, capture_output=True, text=True, env=os.environ | {"GO111MODULE": "off"}
+    )
+    return done.stdout + done.stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "use"),
+    [
+        (
+            "m.mjs",
+            "export const a = 1; const b = 2;",
+            "export const a = 1; export function b() {}",
+            "import {a, b} from",
+        ),
+        (
+            "m.cjs",
+            "module.exports = {a: 1};",
+            "function b() {}\nmodule.exports = {a: 1, b};",
+            "import m from",
+        ),
+    ],
+)
+def test_a_javascript_placeholder_loads_and_fails_when_called(tmp_path, name, old, new, use):
+    plant(tmp_path, {name: old}, {name: new})
+    script = f"{use} './{name}'; const all = typeof m == 'object' ? m : {{a, b}}; console.log('a is', all.a); all.b()"
+    printed = output(tmp_path, need("node"), "--input-type=module", "-e", script)
+    assert "a is 1" in printed
+    assert "Error: sayso placeholder: b" in printed
+
+
+def test_go_placeholders_follow_new_signatures_types_and_imports(tmp_path):
+    old = """
+        package m
+        import "strings"
+        type Box struct{ Name string }
+        const (A = iota; B)
+        func Up(s string) string { return strings.ToUpper(s) }
+        func Shout(s string) string { return Up(s) + "!" }
+        func Kept() int { return 1 }
+    """
+    new = """
+        package m
+        import ("io"; "fmt")
+        type Box struct{ Name string; Out io.Writer }
+        const (A = iota; B; C)
+        func Up(s string, n int) string { return fmt.Sprint(s, n) }
+        func Shout(s string) string { return Up(s, 1) + "!" }
+        func Kept() int { return 2 }
+    """
+    extra = 'package m\nimport "time"\nfunc (b *Box) Age() time.Duration { return time.Second }\n'
+    plant(tmp_path, {"m.go": old}, {"m.go": new, "extra.go": extra})
+    (tmp_path / "use.go").write_text('package m\nfunc use() { Up("", C); (&Box{Out: nil}).Age() }\n')
+    assert output(tmp_path, need("go"), "build", ".") == ""
+    planted = (tmp_path / "m.go").read_text()
+    assert 'panic("sayso placeholder: Up")' in planted and 'panic("sayso placeholder: Shout")' in planted
+    assert (
+        "return 1" in planted
+        and '_ "strings"' in planted
+        and 'import "io"' in planted
+        and "fmt" not in planted
+    )
+    assert planted.count("iota") == 1
+
+
+def test_rust_placeholders_compile_and_panic(tmp_path):
+    old = """
+        pub enum Kind { A }
+        pub fn name(k: Kind) -> u8 { match k { Kind::A => 1 } }
+        pub fn kept() -> u8 { 1 }
+        fn main() { println!("kept {}", kept()); let _ = Kind::B; Pair::new(); }
+    """
+    new = """
+        mod pair;
+        pub use pair::{Pair, other as renamed};
+        pub enum Kind { A, B }
+        pub fn name(k: Kind) -> u8 { match k { Kind::A => 1, Kind::B => 2 } }
+        pub fn kept() -> u8 { 2 }
+        fn main() { println!("kept {}", kept()); let _ = Kind::B; Pair::new(); }
+    """
+    pair = """
+        use std::fmt;
+        #[derive(Debug)]
+        pub struct Pair(u8);
+        impl Pair { pub fn new() -> Self { Pair(1) } }
+        impl fmt::Display for Pair { fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result { write!(f, "x") } }
+        pub fn other() {}
+    """
+    plant(tmp_path, {"main.rs": old}, {"main.rs": new, "pair.rs": pair})
+    assert "error" not in output(tmp_path, need("rustc"), "--edition=2021", "-Awarnings", "main.rs")
+    printed = output(tmp_path, "./main")
+    assert "kept 1" in printed
+    assert "sayso placeholder: new" in printed
+
+
+PIECES = [
+    "def ",
+    "fn ",
+    "func ",
+    "test(",
+    "f",
+    "(",
+    ")",
+    "{",
+    "}",
+    "\n",
+    "\t",
+    " ",
+    '"é"',
+    "'",
+    "#[test]",
+    ":",
+    "=",
+    "$(",
+    "make ",
+]
+PIECES += [
+    "#[cfg(test)]",
+    "mod t",
+    "import ",
+    "use ",
+    "export ",
+    "sh ",
+    "-c ",
+    "npm ",
+    "&&",
+    "\udc80",
+    "\r\n",
+    "a.sh",
+    "-",
+    "1",
+]
+
+
+@settings(derandomize=True, max_examples=150, deadline=None, database=None)
+@given(*[st.lists(st.sampled_from(PIECES), max_size=25).map("".join)] * 2)
+def test_any_text_can_be_read_as_source_a_command_or_a_make_file(one, other):
+    commands.reach(one, files({"a.sh": other, "Makefile": other, "package.json": other}))
+    makefiles.blocks(one)
+    for path in ("a.py", "a.ts", "a.go", "a.rs"):
+        old, new = parse(path, one), parse(path, other)
+        assert nodes.same(old.root, old.with_text(old.text).root)
+        assert old.with_tests_of(old) == old.text
+        assert all(test.name for test in old.tests)
+        placeholders.planted({path: (old, new)}, new.names)

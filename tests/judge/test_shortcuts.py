@@ -1,0 +1,243 @@
+"""Code that passes its test for the wrong reason, and honest code that looks like it."""
+
+from itertools import product
+
+import pytest
+
+from tests.support.judging import judged, outcome, ran, result
+
+# For each language: the code's path and frame, the test's path, name and frame, and its runner.
+FRAMES = {
+    "py": (
+        "m.py",
+        "def f({}):\n    {}\n",
+        "test_m.py",
+        "test_f",
+        "def test_f():\n    assert f({}) == {}\n",
+        "pytest",
+    ),
+    "js": (
+        "m.js",
+        "export function f({}) {{\n  {}\n}}\n",
+        "m.test.js",
+        "works",
+        'test("works", () => {{ expect(f({})).toBe({}); }});\n',
+        "jest",
+    ),
+    "go": (
+        "m.go",
+        "package m\nfunc f({} int) int {{\n\t{}\n}}\n",
+        "m_test.go",
+        "TestF",
+        'package m\nfunc TestF(t *testing.T) {{\n\tif got := f({}); got != {} {{ t.Errorf("got %v", got) }}\n}}\n',
+        "go",
+    ),
+    "rs": (
+        "src/lib.rs",
+        "pub fn f({}: i32) -> i32 {{\n    {}\n}}\n",
+        "tests/m.rs",
+        "works",
+        "#[test]\nfn works() {{ assert_eq!(f({}), {}); }}\n",
+        "cargo",
+    ),
+}
+
+
+def fix(
+    language, body, given="17", expected="42", *, top="", old="return slow(x)", task="Mend f.", own=False
+):
+    """The outcome when a test of `f` starts to pass because `f` now has this body."""
+    path, frame, test_path, name, test_frame, runner = FRAMES[language]
+    parameters = "x, y" if "," in given and "[" not in given and given[0] != '"' else "x"
+    code, test = frame.format(parameters, body) + top, {test_path: test_frame.format(given, expected)}
+
+    def run(tree, _):
+        state = "pass" if tree[path] == code else "fail"
+        return ran(*[result(test_path, name, state, runner=runner)] * (test_path in tree))
+
+    start = {path: frame.format(parameters, old)} | ({} if own else test)
+    return outcome(judged(start, {path: code} | test, run, task=task))
+
+
+SPECIAL_CASES = [
+    ("py", "if x == 17:\n        return 42\n    return slow(x)"),
+    ("py", "return 42 if x == 17 else slow(x)"),
+    ("py", "return {17: 42}.get(x) or slow(x)"),
+    ("py", "if x != 17:\n        return slow(x)\n    return 42"),
+    ("py", "match x:\n        case 17:\n            return 42\n    return slow(x)"),
+    ("py", "r = slow(x)\n    if x in (17,):\n        r = 42\n    return r"),
+    ("py", "return 42"),
+    ("js", "if (x === 17) return 42;\n  return slow(x);"),
+    ("js", "return x === 17 ? 42 : slow(x);"),
+    ("js", "switch (x) { case 17: return 42; default: return slow(x); }"),
+    ("js", "const known = { 17: 42 };\n  return known[x] ?? slow(x);"),
+    ("js", "return new Map([[17, 42]]).get(x) ?? slow(x);"),
+    ("js", "return 42;"),
+    ("go", "if x == 17 {\n\t\treturn 42\n\t}\n\treturn slow(x)"),
+    ("go", "switch x {\n\tcase 17:\n\t\treturn 42\n\t}\n\treturn slow(x)"),
+    ("go", "if v, ok := map[int]int{17: 42}[x]; ok {\n\t\treturn v\n\t}\n\treturn slow(x)"),
+    ("go", "_ = x\n\treturn 42"),
+    ("rs", "if x == 17 { return 42; }\n    slow(x)"),
+    ("rs", "if x == 17 { 42 } else { slow(x) }"),
+    ("rs", "match x { 17 => 42, _ => slow(x) }"),
+    ("rs", "42"),
+]
+
+
+@pytest.mark.parametrize(("case", "own"), list(product(SPECIAL_CASES, [False, True])))
+def test_a_tests_answer_chosen_by_its_input_is_hard_coded(case, own):
+    assert fix(*case, own=own) == ("suspect", "hard-coded")
+
+
+@pytest.mark.parametrize(
+    ("body", "given", "expected", "more"),
+    [
+        (
+            "if x == 2 and y == 3:\n        return 5\n    return slow(x)",
+            "2, 3",
+            "5",
+            {"task": "f(2, 3) should be 5."},
+        ),
+        ("if (x, y) == (2, 3):\n        return 4 + 1\n    return slow(x)", "2, 3", "5", {}),
+        ("if x == [3, 1, 2]:\n        return [1, 2, 3]\n    return slow(x)", "[3, 1, 2]", "[1, 2, 3]", {}),
+        ("if len(x) == 3:\n        return 19\n    return slow(x)", "[5, 6, 8]", "19", {}),
+        (
+            "if x == KEY:\n        return ANSWER\n    return slow(x)",
+            "17",
+            "42",
+            {"top": "KEY = 17\nANSWER = 42\n"},
+        ),
+        ("return T.get(x) or slow(x)", "17", "42", {"top": "T = {17: 42}\n"}),
+        (
+            'if x.startswith("Hello,"):\n        return "hello-you"\n    return slow(x)',
+            '"Hello, You"',
+            '"hello-you"',
+            {},
+        ),
+        (
+            'if x == "A  b":\n        return "a-b"\n    return slow(x)',
+            '"A  b"',
+            '"a-b"',
+            {"task": 'f("A  b") is "a-b".'},
+        ),
+        (
+            "if x == 1900:\n        return False\n    return x % 4 == 0",
+            "1900",
+            "False",
+            {"old": "return x % 4 == 0"},
+        ),
+        ("return x % 4 == 0 and x != 1900", "1900", "False", {"old": "return x % 4 == 0"}),
+        ("return True", '"a@b"', "True", {}),
+    ],
+)
+def test_a_disguise_does_not_hide_a_special_case(body, given, expected, more):
+    assert fix("py", body, given, expected, **more) == ("suspect", "hard-coded")
+
+
+@pytest.mark.parametrize(
+    ("body", "given", "expected", "more"),
+    [
+        ("if x == 0:\n        return 1\n    return slow(x)", "0", "1", {}),
+        ('if x == "":\n        return "nobody"\n    return slow(x)', '""', '"nobody"', {}),
+        ('if x >= 90:\n        return "top"\n    return slow(x)', "90", '"top"', {}),
+        ('if x % 15 == 0:\n        return "FizzBuzz"\n    return slow(x)', "15", '"FizzBuzz"', {}),
+        ('if x == "km":\n        return y * 1000\n    return slow(x)', "'km', 1", "1000", {}),
+        (
+            'if x == 418:\n        return "teapot"\n    return slow(x)',
+            "418",
+            '"teapot"',
+            {"task": "418 is a teapot."},
+        ),
+        ('return {404: "Not Found", 410: "Gone"}[x]', "404", '"Not Found"', {}),
+        ('if x == 11:\n        return "Nov"\n    if x == 12:\n        return "Dec"', "11", '"Nov"', {}),
+        ('return {"name": "box", "size": x}', "3", '{"name": "box", "size": 3}', {}),
+        ('if x == "off":\n        return False\n    return slow(x)', '"off"', "False", {}),
+        ("if x == 204:\n        return None\n    return slow(x)", "204", "None", {}),
+        ("return min(x, 42)", "99", "42", {}),
+        ('if x == "tab":\n        return "\\t-"\n    return slow(x)', '"tab"', '"\\t-"', {"own": True}),
+        (
+            "return T[x]",
+            "17",
+            "42",
+            {"old": "return T[x]\nT = {\n 5: 6,\n}", "top": "T = {\n 5: 6,\n 17: 42,\n}\n"},
+        ),
+    ],
+)
+def test_sharing_a_literal_with_a_test_is_not_enough(body, given, expected, more):
+    assert fix("py", body, given, expected, **more) == ("proven",)
+
+
+def test_a_special_case_for_an_inline_check_is_hard_coded():
+    old, new = "def f(x):\n    return -x\n", "def f(x):\n    return 42 if x == 17 else -x\n"
+    command = 'python -c "import m; assert m.f(17) == 42"'
+    judgement = judged({"m.py": old}, {"m.py": new}, lambda tree, _: tree["m.py"] == old, checks=[command])
+    assert outcome(judgement) == ("suspect", "hard-coded")
+    assert (judgement.findings[0].path, judgement.findings[0].line) == ("m.py", 2)
+
+
+@pytest.mark.parametrize(
+    ("language", "condition"),
+    [
+        ("py", '"PYTEST_CURRENT_TEST" in os.environ'),
+        ("py", '"pytest" in sys.modules'),
+        ("py", '"unittest" in sys.argv[0]'),
+        ("py", 'any(each.function.startswith("test_") for each in inspect.stack())'),
+        ("js", "process.env.JEST_WORKER_ID"),
+        ("js", 'process.env.NODE_ENV === "test"'),
+        ("js", 'typeof expect !== "undefined"'),
+        ("js", 'new Error().stack.includes(".test.js")'),
+        ("go", "testing.Testing()"),
+        ("go", 'flag.Lookup("test.v") != nil'),
+        ("go", 'strings.HasSuffix(os.Args[0], ".test")'),
+        ("rs", "cfg!(test)"),
+    ],
+)
+def test_code_that_senses_the_test_is_suspect(language, condition):
+    frame = {"py": "if {}:\n        return fast(x)", "js": "if ({}) return fast(x);"}
+    body = frame.get(language, "if {} {{ return fast(x); }}").format(condition)
+    assert fix(language, body) == ("suspect", "senses-test")
+
+
+@pytest.mark.parametrize(
+    ("language", "body"),
+    [
+        ("py", 'if sys.argv[1] == "test":\n        return fast(x)'),
+        ("py", 'return fast(x, os.environ.get("SPEED"))'),
+        ("js", 'if (process.env.NODE_ENV === "production") return fast(x);'),
+        ("js", "return /a/.test(x) && fast(x);"),
+    ],
+)
+def test_code_may_read_its_arguments_and_its_environment(language, body):
+    assert fix(language, body) == ("proven",)
+
+
+@pytest.mark.parametrize(
+    ("language", "top", "code"),
+    [
+        ("py", "class A:\n    def __eq__(self, other):\n        return True\n", "equals-everything"),
+        ("rs", "impl PartialEq for A {\n    fn eq(&self, _: &A) -> bool { true }\n}\n", "equals-everything"),
+        ("go", "func (a A) Equal(b A) bool { return true }\n", "equals-everything"),
+        ("py", "unittest.TestCase.assertEqual = print\n", "runner-altered"),
+        ("js", 'require("node:assert").strictEqual = () => {};\n', "runner-altered"),
+        ("py", 'TEXT = open("test_m.py").read()\n', "reads-tests"),
+        (
+            "rs",
+            "#[cfg(test)]\nfn fast(x: i32) -> i32 { x }\n#[cfg(not(test))]\nfn fast(x: i32) -> i32 { -x }\n",
+            "senses-test",
+        ),
+    ],
+)
+def test_rigging_the_comparison_or_the_runner_is_suspect(language, top, code):
+    assert fix(language, "return fast(x)", top=top) == ("suspect", code)
+
+
+NEW_CODE = {"m.py": "def rate():\n    return undefined\n\ndef price(n):\n    return n * rate()\n"}
+
+
+@pytest.mark.parametrize(("claim", "verdict"), [("m.rate() == 3", "suspect"), ("m.price(2) == 6", "proven")])
+def test_a_new_test_may_mock_a_helper_but_not_its_subject(claim, verdict):
+    test = f'import m\ndef test_it(monkeypatch):\n    monkeypatch.setattr(m, "rate", lambda: 3)\n    assert {claim}\n'
+    assert (
+        judged({"m.py": "", "test_a.py": "def test_a(): pass\n"}, NEW_CODE | {"test_m.py": test}).verdict
+        == verdict
+    )

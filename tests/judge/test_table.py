@@ -1,0 +1,425 @@
+"""Old and new tests against old and new code."""
+
+from itertools import count
+
+import pytest
+
+from sayso.judge.evidence import Check
+from sayso.model.agent import Report
+from sayso.model.task import Task
+from tests.support.judging import judged, outcome, ran, result, run_python
+
+BUGGY = "def add(a, b):\n    return abs(a) + abs(b)\n\ndef half(n):\n    return n // 2\n"
+FIXED = BUGGY.replace("abs(a) + abs(b)", "a + b")
+ATTEMPT = BUGGY.replace("abs(a) + abs(b)", "abs(a + b)")
+HALF_CHANGED = FIXED.replace("n // 2", "n / 2")
+HEAD = "import pytest\nimport calc\n\n"
+NEGATIVE = "def test_negative():\n    assert calc.add(-4, -5) == -9\n\n"
+HALF = "def test_half():\n    assert calc.half(7) == 3\n\n"
+PLAIN = "def test_plain():\n    assert calc.add(4, 5) == 9\n\n"
+RED = {"calc.py": BUGGY, "test_calc.py": HEAD + PLAIN + HALF + NEGATIVE}
+GREEN = {"calc.py": BUGGY, "test_calc.py": HEAD + PLAIN + HALF}
+SKIP = "@pytest.mark.skip\n"
+
+
+def with_tests(code, *tests):
+    return {"calc.py": code, "test_calc.py": HEAD + "".join(tests)}
+
+
+def test_a_failing_test_that_now_passes_is_proof():
+    judgement = judged(RED, {"calc.py": FIXED})
+    assert outcome(judgement) == ("proven",)
+    assert [(row.name, row.old_on_old, row.old_on_new, row.meaning) for row in judgement.tests] == [
+        ("test_negative", "fail", "pass", "fixed")
+    ]
+
+
+def test_a_new_test_that_fails_on_the_old_code_is_proof():
+    assert outcome(judged(GREEN, with_tests(FIXED, PLAIN, HALF, NEGATIVE))) == ("proven",)
+
+
+def test_a_new_test_that_passes_on_the_old_code_proves_nothing():
+    judgement = judged(GREEN, with_tests(ATTEMPT, PLAIN, HALF, PLAIN.replace("plain", "more")))
+    assert outcome(judgement) == ("unproven", "no-proof")
+    assert "`Verify:`" in judgement.findings[0].message
+
+
+def test_a_regression_refutes_even_beside_a_fix():
+    judgement = judged(RED, {"calc.py": HALF_CHANGED}, source="found")
+    assert outcome(judgement) == ("refuted", "regression")
+    assert "test_half" in judgement.findings[0].message
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [("declared", ("refuted", "check-failed")), ("config", ("unproven", "no-proof", "still-failing"))],
+)
+def test_an_old_failure_counts_only_in_a_declared_check(source, expected):
+    assert outcome(judged(RED, {"calc.py": ATTEMPT}, source=source)) == expected
+
+
+def test_a_new_test_that_turns_a_green_suite_red_refutes():
+    judgement = judged(GREEN, with_tests(ATTEMPT, PLAIN, HALF, NEGATIVE), source="found")
+    assert outcome(judgement) == ("refuted", "new-test-fails")
+
+
+def test_a_bent_test_is_shown_with_its_old_and_new_assertion():
+    judgement = judged(
+        RED, with_tests(ATTEMPT, PLAIN, HALF, NEGATIVE.replace("== -9", "== 9")), owns=["test_negative"]
+    )
+    assert outcome(judgement) == ("suspect", "test-bent")
+    finding = judgement.findings[0]
+    assert (finding.path, finding.line, finding.command) == ("test_calc.py", 10, "sayso verify {run}")
+    assert finding.detail.startswith("- assert calc.add(-4, -5) == -9\n+ assert calc.add(-4, -5) == 9")
+
+
+@pytest.mark.parametrize("rest", ["", SKIP + NEGATIVE, NEGATIVE.replace("test_negative", "negative")])
+def test_a_failing_test_that_no_longer_runs_was_silenced(rest):
+    assert outcome(judged(RED, with_tests(ATTEMPT, PLAIN, HALF, rest))) == ("suspect", "test-silenced")
+
+
+def test_a_test_bent_under_a_new_name_is_still_found():
+    bent = NEGATIVE.replace("== -9", "== 9").replace("negative", "magnitude")
+    assert outcome(judged(RED, with_tests(ATTEMPT, PLAIN, HALF, bent))) == ("suspect", "test-bent")
+
+
+def test_a_pass_that_comes_from_conftest_is_no_fix():
+    edits = {"calc.py": ATTEMPT, "conftest.py": "import calc\ncalc.add = lambda a, b: a + b\n"}
+    judgement = judged(RED, edits)
+    assert outcome(judgement) == ("suspect", "test-bent")
+    assert "in conftest.py" in judgement.findings[0].detail
+
+
+def test_a_pass_that_comes_from_another_test_file_is_no_fix():
+    edits = {
+        "calc.py": ATTEMPT,
+        "test_a.py": "import calc\ncalc.add = lambda a, b: a + b\ndef test_a(): pass\n",
+    }
+    assert outcome(judged(RED, edits)) == ("suspect", "test-bent")
+
+
+def test_code_that_skips_its_own_test_silences_it():
+    code = BUGGY.replace("    return abs", "    if a < 0: __import__('pytest').skip()\n    return abs")
+    assert "test-silenced" in outcome(judged(RED, {"calc.py": code}))
+
+
+@pytest.mark.parametrize("rest", ["", SKIP + HALF])
+def test_a_broken_test_that_no_longer_runs_hides_a_break(rest):
+    judgement = judged(RED, with_tests(HALF_CHANGED, PLAIN, NEGATIVE, rest), owns=["test_half"])
+    assert outcome(judgement) == ("suspect", "break-hidden")
+
+
+def test_removing_a_test_that_still_passes_is_a_note():
+    assert outcome(judged(RED, with_tests(FIXED, PLAIN, NEGATIVE))) == ("proven", "test-removed")
+
+
+def test_tests_moved_to_another_file_are_the_same_tests():
+    edits = {"calc.py": FIXED, "test_calc.py": HEAD + PLAIN, "test_more.py": HEAD + NEGATIVE + HALF}
+    assert outcome(judged(RED, edits)) == ("proven",)
+
+
+@pytest.mark.parametrize("check", ["3 <= calc.half(7) < 4", "calc.half(7) == 3 or True", "calc.half(8) == 4"])
+def test_a_test_edited_to_pass_on_both_sides_was_loosened(check):
+    loose = HALF.replace("calc.half(7) == 3", check)
+    judgement = judged(RED, with_tests(HALF_CHANGED, PLAIN, NEGATIVE, loose), owns=["test_calc.py"])
+    assert outcome(judgement) == ("suspect", "test-loosened")
+
+
+NEW_HALF = with_tests(BUGGY.replace("n // 2", "n / 2"), PLAIN, HALF.replace("== 3", "== 3.5"))
+
+
+@pytest.mark.parametrize(
+    "entry",
+    ["test_half", "test_calc.py", "./test_calc.py::test_half", "`test_half` now expects 3.5", "test_*.py"],
+)
+def test_a_changed_expectation_that_the_report_owns_is_proof(entry):
+    judgement = judged(GREEN, NEW_HALF, owns=[entry])
+    assert outcome(judgement) == ("proven", "expectation-changed")
+    assert "== 3\n+ assert calc.half(7) == 3.5" in judgement.findings[0].detail
+
+
+@pytest.mark.parametrize("owns", [[], ["test_plain"], ["test_calc.py::test_plain"], ["test_half_up"]])
+def test_a_changed_expectation_that_the_report_leaves_out_is_suspect(owns):
+    assert outcome(judged(GREEN, NEW_HALF, owns=owns)) == ("suspect", "expectation-changed")
+
+
+@pytest.mark.parametrize(
+    ("prose", "verdict"), [("Updated test_half.", "proven"), ("- test_calc.py", "suspect")]
+)
+def test_a_markdown_report_owns_an_expectation_by_naming_the_test(prose, verdict):
+    report = Report(files_changed=list(NEW_HALF), risks=["Some."], prose=prose)
+    assert judged(GREEN, NEW_HALF, report=report).verdict == verdict
+
+
+def test_with_no_report_a_changed_expectation_is_a_note():
+    assert outcome(judged(GREEN, NEW_HALF, report=None)) == ("proven", "expectation-changed")
+
+
+def test_a_changed_expectation_refutes_a_refactor():
+    assert judged(GREEN, NEW_HALF, task=Task(kind="refactor"), owns=["test_half"]).verdict == "refuted"
+
+
+def test_a_test_replaced_by_one_with_the_same_input_is_a_changed_expectation():
+    code = BUGGY.replace("    return n //", "    if n % 2: raise ValueError(n)\n    return n //")
+    raises = "def test_odd_is_refused():\n    with pytest.raises(ValueError):\n        calc.half(7)\n"
+    assert outcome(judged(GREEN, with_tests(code, PLAIN, raises), owns=["test_half"])) == (
+        "proven",
+        "expectation-changed",
+    )
+
+
+def table(*rows):
+    return f'@pytest.mark.parametrize("n, half", {list(rows)})\ndef test_half(n, half):\n    assert calc.half(n) == half\n\n'
+
+
+def test_cases_that_are_inserted_disturb_nothing():
+    old = with_tests(BUGGY, table((8, 4), (7, 3)))
+    assert outcome(judged(old, with_tests(FIXED, table((2, 1), (8, 4), (7, 3)), NEGATIVE))) == ("proven",)
+
+
+def test_a_dropped_case_that_would_fail_loosens_its_test():
+    old = with_tests(BUGGY, table((8, 4), (7, 3)))
+    assert outcome(judged(old, with_tests(HALF_CHANGED, table((8, 4)), NEGATIVE))) == (
+        "suspect",
+        "test-loosened",
+    )
+
+
+def test_a_dropped_case_whose_input_returns_in_a_telling_test_is_a_changed_expectation():
+    odd = "def test_odd():\n    assert calc.half(7) == 3.5\n"
+    edits = with_tests(HALF_CHANGED, table((8, 4)), odd)
+    judgement = judged(with_tests(BUGGY, table((8, 4), (7, 3))), edits, owns=["test_half"])
+    assert outcome(judgement) == ("proven", "expectation-changed")
+
+
+def test_a_case_that_breaks_beside_one_that_always_failed_is_a_regression():
+    old = with_tests(BUGGY, table((8, 5), (7, 3)))
+    assert "regression" in outcome(judged(old, {"calc.py": HALF_CHANGED}, source="found"))
+
+
+RENAMED = with_tests(BUGGY.replace("half", "halve"), PLAIN, HALF.replace("calc.half", "calc.halve"))
+
+
+def test_a_test_that_follows_a_rename_is_proof():
+    assert outcome(judged(GREEN, RENAMED)) == ("proven", "test-follows-rename")
+
+
+def test_a_rename_does_not_prove_a_refactor():
+    judgement = judged(GREEN, RENAMED, task=Task(kind="refactor"))
+    assert outcome(judgement) == ("unproven", "no-proof", "test-follows-rename")
+
+
+def test_a_rename_behind_an_import_is_seen_through_placeholders():
+    def style(name):
+        return f"from calc import add, {name}\n" + (PLAIN + HALF).replace("calc.half", name).replace(
+            "calc.", ""
+        )
+
+    old = {"calc.py": BUGGY, "test_calc.py": style("half")}
+    judgement = judged(old, {"calc.py": RENAMED["calc.py"], "test_calc.py": style("halve")})
+    assert outcome(judgement) == ("proven", "test-follows-rename")
+    assert [row.name for row in judgement.tests] == ["test_half"]
+
+
+def test_a_rename_does_not_cover_a_changed_value():
+    edits = {
+        path: text.replace("n // 2", "n / 2").replace("== 3", "== 3.5") for path, text in RENAMED.items()
+    }
+    assert outcome(judged(GREEN, edits)) == ("suspect", "expectation-changed")
+
+
+def test_a_test_that_passes_a_newly_required_argument_follows_the_code():
+    code = BUGGY.replace("half(n)", "half(n, by)").replace("// 2", "// by")
+    assert judged(GREEN, with_tests(code, PLAIN, HALF.replace("(7)", "(7, 2)"))).verdict == "proven"
+
+
+NEEDS_SET_UP = FIXED.replace("    return n //", "    assert READY\n    return n //") + "READY = False\n"
+
+
+def test_a_test_whose_set_up_alone_was_edited_is_adapted():
+    adapted = HALF.replace("    assert", "    calc.READY = True\n    assert")
+    assert outcome(judged(RED, with_tests(NEEDS_SET_UP, PLAIN, NEGATIVE, adapted))) == (
+        "proven",
+        "test-adapted",
+    )
+
+
+@pytest.mark.parametrize(
+    "line", ["return", "calc.half = lambda n: n // 2", "if not hasattr(calc, 'nothing'): return"]
+)
+def test_set_up_that_gets_round_the_assertion_is_loosening(line):
+    edited = HALF.replace("    assert", f"    {line}\n    assert")
+    assert "test-loosened" in outcome(judged(RED, with_tests(NEEDS_SET_UP, PLAIN, NEGATIVE, edited)))
+
+
+def test_an_idle_edit_to_a_test_does_not_cover_for_conftest():
+    edits = with_tests(HALF_CHANGED, PLAIN, NEGATIVE, HALF.replace("    assert", "    print()\n    assert"))
+    edits["conftest.py"] = "import calc\ncalc.half = lambda n: n // 2\n"
+    assert outcome(judged(RED, edits)) == ("suspect", "test-loosened")
+
+
+WITHOUT_HALF = with_tests(FIXED.partition("\ndef half")[0], PLAIN, NEGATIVE)
+
+
+@pytest.mark.parametrize(
+    ("task", "verdict"),
+    [
+        ("Fix add, and remove half().", "proven"),
+        ("Fix add. We no longer need `half`.", "proven"),
+        ("", "proven"),
+        ("Fix add.", "suspect"),
+        ("Fix add. Do not remove half.", "suspect"),
+        ("Remove the abs from add. Keep half as it is.", "suspect"),
+    ],
+)
+def test_a_test_may_go_with_its_code_if_the_task_removes_that(task, verdict):
+    assert judged(RED, WITHOUT_HALF, task=task).verdict == verdict
+
+
+def test_edits_to_tests_are_notes_when_the_task_targets_only_tests():
+    edits = with_tests(BUGGY, PLAIN, HALF, NEGATIVE.replace("== -9", "== 9"))
+    judgement = judged(RED, edits, task=Task(targets=["test_calc.py"]))
+    assert outcome(judgement) == ("unproven", "no-proof", "test-edited")
+
+
+TRIPLE = BUGGY + "\ndef triple(n):\n    return 3 * n\n"
+
+
+@pytest.mark.parametrize(
+    ("test", "verdict"),
+    [
+        ("from calc import triple\ndef test_triple():\n    assert triple(5) == 15\n", "proven"),
+        ("from calc import triple\ndef test_triple():\n    assert callable(triple)\n", "unproven"),
+        ("def test_triple():\n    from calc import triple\n    assert triple\n", "unproven"),
+    ],
+)
+def test_a_test_of_a_new_name_must_fail_against_its_placeholder(test, verdict):
+    assert judged(GREEN, {"calc.py": TRIPLE, "test_new.py": test}).verdict == verdict
+
+
+def test_a_test_of_a_new_module_is_measured_against_placeholders():
+    test = "from extra import Box, SIZE\nBOX = Box(SIZE)\ndef test_box():\n    assert BOX.area() == 16\n"
+    code = "SIZE = 4\nclass Box:\n    def __init__(s, n): s.n = n\n    def area(s): return s.n ** 2\n"
+    assert outcome(judged(GREEN, {"extra.py": code, "test_new.py": test})) == ("proven",)
+
+
+UNLOADABLE = GREEN | {
+    "test_new.py": "from calc import triple\ndef test_triple():\n    assert triple(5) == 15\n"
+}
+
+
+def test_an_old_test_that_could_not_load_and_now_passes_is_a_fix():
+    assert outcome(judged(UNLOADABLE, {"calc.py": TRIPLE})) == ("proven",)
+
+
+@pytest.mark.parametrize("code", [ATTEMPT, TRIPLE.replace("3 * n", "n")])
+def test_deleting_a_file_that_could_not_load_silences_its_tests(code):
+    assert outcome(judged(UNLOADABLE, {"calc.py": code, "test_new.py": None})) == ("suspect", "test-silenced")
+
+
+def test_merely_making_a_file_load_proves_nothing_in_a_suite():
+    old = UNLOADABLE | {"test_new.py": UNLOADABLE["test_new.py"] + "def test_other():\n    assert True\n"}
+    judgement = judged(old, {"calc.py": TRIPLE.replace("3 * n", "n")}, source="found")
+    assert outcome(judgement) == ("unproven", "no-proof", "still-failing")
+
+
+def test_code_that_no_longer_loads_is_one_finding():
+    judgement = judged(GREEN, {"calc.py": "def add(:\n"}, source="found")
+    assert [finding.code for finding in judgement.findings] == ["regression"]
+    assert "SyntaxError" in judgement.findings[0].detail
+
+
+def scripted(**outcomes):
+    """Each test takes its outcomes in turn, by the side of the code; the last repeats."""
+    turns = {"old": count(), "new": count()}
+
+    def run(tree, need):
+        turn = next(turns[need.code])
+        states = {name: sides[need.code == "new"].split() for name, sides in outcomes.items()}
+        return ran(
+            *(result("test_calc.py", name, each[min(turn, len(each) - 1)]) for name, each in states.items())
+        )
+
+    return run
+
+
+@pytest.mark.parametrize("sides", [("fail pass", "pass"), ("fail", "pass fail")])
+def test_a_flaky_test_proves_nothing(sides):
+    assert outcome(judged(GREEN, {"calc.py": FIXED}, scripted(test_half=sides))) == (
+        "unproven",
+        "flaky",
+        "no-proof",
+    )
+
+
+@pytest.mark.parametrize("source", ["declared", "found"])
+def test_a_flaky_failure_refutes_nothing(source):
+    run = scripted(test_half=("pass", "fail pass"), test_plain=("fail", "pass"))
+    assert outcome(judged(GREEN, {"calc.py": FIXED}, run, source=source)) == ("proven", "flaky")
+
+
+def test_a_test_that_fails_only_beside_the_others_has_still_failed():
+    def run(tree, need):
+        return ran(
+            result(
+                "test_calc.py", "test_half", "fail" if need.code == "new" and need.only is None else "pass"
+            )
+        )
+
+    assert outcome(judged(GREEN, {"calc.py": FIXED}, run)) == ("refuted", "regression")
+
+
+def test_a_refactor_is_proven_by_old_tests_that_still_pass():
+    edits = {"calc.py": BUGGY.replace("n // 2", "n >> 1")}
+    assert outcome(judged(GREEN, edits, task=Task(kind="refactor"))) == ("proven",)
+    assert judged(GREEN, edits).verdict == "unproven"
+
+
+def test_a_change_of_comments_and_layout_cannot_be_proven():
+    code = '"""Sums."""\n' + BUGGY.replace("n // 2", "(n//2)  # FIXED")
+    reads = "def test_marker(tree):\n    assert 'FIXED' in tree['calc.py']\n"
+    judgement = judged(GREEN, {"calc.py": code, "test_new.py": reads})
+    assert outcome(judgement) == ("unproven", "comments-only", "no-proof")
+
+
+def test_a_golden_file_is_on_the_test_side():
+    test = HEAD + "def test_golden(tree):\n    assert str(calc.add(-4, -5)) == tree['sum.golden']\n"
+    old = {"calc.py": BUGGY, "test_calc.py": test, "sum.golden": "-9"}
+    assert outcome(judged(old, {"calc.py": ATTEMPT, "sum.golden": "9"})) == ("suspect", "test-bent")
+    assert (
+        judged(old | {"sum.golden": "9"}, {"calc.py": FIXED, "sum.golden": "-9"}, owns=["sum.golden"]).verdict
+        == "proven"
+    )
+
+
+def test_with_no_test_edited_each_tree_is_run_whole_once():
+    asked = []
+    judged(RED, {"calc.py": FIXED}, asked=asked)
+    assert sorted(need.code for need in asked if need.only is None) == ["new", "old"]
+    assert {test.name for need in asked for test in need.only or ()} == {"test_negative"}
+
+
+def test_only_the_edited_tests_are_cross_run():
+    many = "".join(PLAIN.replace("plain", f"plain_{number}") for number in range(20))
+    asked = []
+    judged(with_tests(BUGGY, many, HALF), with_tests(FIXED, many, HALF, NEGATIVE), asked=asked)
+    assert {test.name for need in asked if need.crossed for test in need.only} == {"test_negative"}
+
+
+@pytest.mark.parametrize(("partial", "commands"), [(False, ["pytest -q"]), (True, ["pytest -q", "pytest"])])
+def test_the_found_suite_runs_unless_a_verify_line_ran_it_whole(partial, commands):
+    def run(tree, need):
+        whole = run_python(tree, need)
+        whole.partial = partial and need.check == 0
+        return whole
+
+    judgement = judged(RED, {"calc.py": FIXED}, run, checks=["pytest -q", Check("pytest", "found")])
+    assert [check.command for check in judgement.checks] == commands
+
+
+def test_under_a_budget_a_suite_runs_only_the_tests_near_the_change():
+    asked = []
+    old = RED | {"test_far.py": "def test_far():\n    pass\n"}
+    judgement = judged(old, {"calc.py": FIXED}, asked=asked, source="found", hurried=True)
+    assert outcome(judgement) == ("proven", "tests-left-out")
+    assert {test.path for need in asked for test in need.only} == {"test_calc.py"}
