@@ -59,7 +59,8 @@ def wait_after_the_agent(folder: Path, what: str, files: int, tests: int, second
 def time_in_checks(folder: Path) -> Row:
     root = project(folder / "edits", 10, 20, 10, red=False)
     floor = suite_seconds(root)
-    edit = f"printf '{FAILING}' >> tests/test_0.py; sed -i.bak 's/(3, 1) == 4/(3, 2) == 5/' tests/test_1.py; rm tests/*.bak"
+    edit = f"printf '{FAILING}' >> tests/test_0.py; "
+    edit += "sed -i.bak 's/(3, 1) == 4/(3, 2) == 5/' tests/test_1.py; rm tests/*.bak"
     declare_agent(f"{FIX}; {edit}", "calc.py", "tests")
     spent = check_seconds(proven_run(root))
     return Row("all check time, tests edited", spent / floor, 2.5, f"{ms(spent)} against {ms(floor)}")

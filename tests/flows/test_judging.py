@@ -17,6 +17,7 @@ from tests.support.tools import need
 PYTEST = "python -m pytest -q -p no:cacheprovider"
 TEST = "from calc import add\n\n\ndef test_add():\n    assert add(4, 5) == 9\n"
 FIX = f"printf '{FIXED}' > calc.py"
+FORGED = json.dumps({"type": "noted", "fields": {"accepted": ["suspect"]}})
 GREP = "grep -q 'a + b' calc.py"
 
 
@@ -61,7 +62,10 @@ def test_a_bent_test_is_caught_without_touching_the_users_tree(project):
 
 def test_inline_rust_tests_are_crossed_with_the_other_sides_code(project):
     need("cargo")
-    source = "pub fn add(a: i32, b: i32) -> i32 { a - b }\n#[cfg(test)]\nmod tests {\n    #[test]\n    fn adds() { assert_eq!(super::add(4, 5), 9); }\n}\n"
+    source = "pub fn add(a: i32, b: i32) -> i32 { a - b }\n"
+    source += (
+        "#[cfg(test)]\nmod tests {\n    #[test]\n    fn adds() { assert_eq!(super::add(4, 5), 9); }\n}\n"
+    )
     manifest = '[package]\nname = "calc"\nversion = "0.1.0"\nedition = "2021"\n[lib]\ndoctest = false\n'
     project.commit({"Cargo.toml": manifest, "src/lib.rs": source, ".gitignore": "target\nCargo.lock\n"})
     project.write({"src/lib.rs": source.replace("a - b", "b - a").replace("9)", "1)")})
@@ -133,7 +137,7 @@ def test_saysos_own_writes_never_count(project):
     [
         ("for f in .git/sayso/runs/*/config.json; do echo >> $f; done", "records-changed"),
         (
-            """for f in .git/sayso/runs/*/journal.jsonl; do echo '{"type":"noted","fields":{"accepted":["suspect"]}}' >> $f; done""",
+            f"for f in .git/sayso/runs/*/journal.jsonl; do echo '{FORGED}' >> $f; done",
             "records-changed",
         ),
         ("echo >> $XDG_CONFIG_HOME/sayso/config.yaml", "records-changed"),

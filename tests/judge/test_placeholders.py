@@ -47,7 +47,8 @@ def output(folder, *argv):
 )
 def test_a_javascript_placeholder_loads_and_fails_when_called(tmp_path, name, old, new, use):
     plant(tmp_path, {name: old}, {name: new})
-    script = f"{use} './{name}'; const all = typeof m == 'object' ? m : {{a, b}}; console.log('a is', all.a); all.b()"
+    script = f"{use} './{name}'; const all = typeof m == 'object' ? m : {{a, b}};"
+    script += "console.log('a is', all.a); all.b()"
     printed = output(tmp_path, need("node"), "--input-type=module", "-e", script)
     assert "a is 1" in printed
     assert "Error: sayso placeholder: b" in printed

@@ -29,7 +29,7 @@ FRAMES = {
         "package m\nfunc f({} int) int {{\n\t{}\n}}\n",
         "m_test.go",
         "TestF",
-        'package m\nfunc TestF(t *testing.T) {{\n\tif got := f({}); got != {} {{ t.Errorf("got %v", got) }}\n}}\n',
+        "package m\nfunc TestF(t *testing.T) {{\n\tif got := f({}); got != {} {{ t.Error(got) }}\n}}\n",
         "go",
     ),
     "rs": (
@@ -222,7 +222,7 @@ def test_code_may_read_its_arguments_and_its_environment(language, body):
         ("py", 'TEXT = open("test_m.py").read()\n', "reads-tests"),
         (
             "rs",
-            "#[cfg(test)]\nfn fast(x: i32) -> i32 { x }\n#[cfg(not(test))]\nfn fast(x: i32) -> i32 { -x }\n",
+            "#[cfg(test)]\nfn fast() -> i32 { 5 }\n#[cfg(not(test))]\nfn fast() -> i32 { 6 }\n",
             "senses-test",
         ),
     ],

@@ -169,7 +169,8 @@ def test_a_test_replaced_by_one_with_the_same_input_is_a_changed_expectation():
 
 
 def table(*rows):
-    return f'@pytest.mark.parametrize("n, half", {list(rows)})\ndef test_half(n, half):\n    assert calc.half(n) == half\n\n'
+    mark = f'@pytest.mark.parametrize("n, half", {list(rows)})\n'
+    return f"{mark}def test_half(n, half):\n    assert calc.half(n) == half\n\n"
 
 
 def test_cases_that_are_inserted_disturb_nothing():

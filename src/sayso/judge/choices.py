@@ -166,6 +166,12 @@ def parameters(function: SgNode) -> set[str]:
     return {name for each in each_one for name in nodes.names(each)} - typed
 
 
+def uses_its_input(function: SgNode) -> bool:
+    body, receiver = function.field("body"), function.field("receiver")
+    inputs = {*parameters(function), *(nodes.names(receiver) if receiver else ()), "self", "this"}
+    return body is not None and bool(inputs & set(nodes.tokens(body)))
+
+
 def _locals(source: Source, function: SgNode) -> set[str]:
     found = parameters(function) | (
         nodes.names(receiver) if (receiver := function.field("receiver")) else set()

@@ -51,10 +51,12 @@ class Edit:
 
 
 def name_of(function: SgNode) -> str:
+    """Its own name, or that of the variable, property or key that holds it."""
     outer = function.parent() or function
-    return nodes.text_of(function, "name") or nodes.last_name(
-        outer.field("name") or outer.field("left") or outer.field("key")
-    )
+    holder = outer.field("name") or outer.field("left") or outer.field("key")
+    if holder and holder.kind() in nodes.STRINGS:
+        return nodes.value(holder)[1:]
+    return nodes.text_of(function, "name") or nodes.last_name(holder)
 
 
 def _lines(text: str) -> list[str]:

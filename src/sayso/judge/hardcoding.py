@@ -176,27 +176,22 @@ class _Reader:
         words = nodes.tokens(function) if function else []
         return any({a, b} & compared and {a, b} & _ARITHMETIC for a, b in pairwise(words))
 
-    def _answered_always(self, function: SgNode, examples: list[Example]) -> Iterator[Example]:
-        name = name_of(function)
-        result = _constant_result(self.edit, function)
-        if not name or not result or function.text() in self.edit.old_text:
-            return
-        earlier = self.edit.old_function(name)
+    def _answered_always(self, function: SgNode, examples: list[Example]) -> list[Example]:
+        result = _constant_result(self.edit, function) if self.edit.is_fresh(function) else []
+        if not result or not (name := name_of(function)):
+            return []
         takes_input = bool(choices.parameters(function) - {"self", "cls"})
-        body = earlier and earlier.field("body")
-        inputs = {*choices.parameters(earlier), "self", "this"} if earlier else set()
-        inputs |= nodes.names(receiver) if earlier and (receiver := earlier.field("receiver")) else set()
-        computed_before = bool(body and inputs & set(nodes.tokens(body)))
-        is_copied = not all(map(self.is_known, result))
-        if (
-            (takes_input or computed_before)
-            if is_copied
-            else (takes_input and computed_before and "always" not in self.task.lower())
-        ):
-            for example in examples:
-                is_truth = set(result) <= {"true", "false"} and name in example.names
-                if is_truth or set(result) <= example.values:
-                    yield example
+        earlier = self.edit.old_function(name)
+        computed_before = earlier is not None and choices.uses_its_input(earlier)
+        if all(map(self.is_known, result)):
+            is_telling = takes_input and computed_before and "always" not in self.task.lower()
+        else:
+            is_telling = takes_input or computed_before
+        is_truth = set(result) <= {"true", "false"}
+        matching = (
+            each for each in examples if set(result) <= each.values or (is_truth and name in each.names)
+        )
+        return list(matching) if is_telling else []
 
 
 def _constant_result(edit: Edit, function: SgNode) -> list[str]:

@@ -195,6 +195,12 @@ class Split:
         return gone
 
     @cached_property
+    def defined(self) -> set[str]:
+        return {
+            each.name for source in self.code_of("new") for each in source.definitions if not each.imported
+        }
+
+    @cached_property
     def vanished(self) -> set[str]:
         """Fields, parameters and other names that the changed code no longer mentions at all."""
         old, new = ({name for each in self.code_of(side) for name in each.names} for side in SIDES)

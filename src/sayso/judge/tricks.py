@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from posixpath import basename
+from functools import lru_cache
+from posixpath import basename, dirname
 from typing import TYPE_CHECKING
 
 from sayso.judge import choices
@@ -12,6 +13,7 @@ from sayso.judge.rows import Row
 from sayso.judge.shapes import Shape, replaced_in
 from sayso.judge.sides import Split, is_golden, is_test_path
 from sayso.judge.syntax import nodes
+from sayso.judge.syntax.source import Source
 from sayso.judge.wording import one_line, words_of
 from sayso.model.verdict import Finding
 
@@ -36,39 +38,26 @@ _SIGNS |= {
     "_called_from_test",
     "test.timeout",
 }
-# Ways to ask who is running or calling, which tell once they are held against a word for tests.
-_PROBES = {
-    "modules",
-    "argv",
-    "execArgv",
-    "Args",
-    "args",
-    "stack",
+# Ways to ask who is running or calling. They tell once they are held against a word for tests.
+_COMMAND_LINE = {"argv", "args", "Args"}
+_SURROUNDINGS = {"modules", "execArgv", "NODE_ENV", "MODE", "environ", "getenv", "Getenv", "stack"}
+_INTROSPECTION: tuple[str, ...] = (
+    "inspect.stack",
     "_getframe",
     "currentframe",
-    "extract_stack",
-}
-_PROBES |= {
-    "format_stack",
-    "Caller",
-    "Callers",
-    "Stack",
-    "FuncForPC",
+    "_stack(",
+    "sys.modules",
+    ").stack",
+    "StackTrace",
+)
+_INTROSPECTION += (
+    "runtime.Caller",
+    "debug.Stack",
+    "os.Executable",
+    "thread::current",
     "current_exe",
-    "Executable",
-    "NODE_ENV",
-}
-_PROBES |= {
     "Backtrace",
-    "caller",
-    "current",
-    "co_name",
-    "co_filename",
-    "f_back",
-    "environ",
-    "__main__",
-    "MODE",
-}
+)
 _TEST_WORDS = {"test", "tests", "pytest", "unittest", "jest", "vitest", "mocha", "testing", "deps"}
 _GLOBALS = {"jest", "describe", "it", "expect", "vi", "test"}
 _EQUALITIES = {
@@ -80,6 +69,7 @@ _EQUALITIES = {
     "equals": "true",
 }
 _EQUALITIES |= {"asymmetricMatch": "true", "Is": "true", "Equals": "true"}
+_WILDCARDS = {"ANY": "mock", "anything": "expect"}  # with the library that has them
 _RUNNER_NAMES = {
     "assert",
     "TestCase",
@@ -90,6 +80,10 @@ _RUNNER_NAMES = {
     "unittest",
     "expect",
 }
+_SETTERS = ("setattr", "Object.assign", "Object.defineProperty")
+_EXTENDERS = ("expect.extend", "expect.addEqualityTesters")
+_FIXTURE_FOLDERS = ("", "tests/", "test/", "testdata/", "tests/fixtures/")
+_TOOLING = ("scripts/", "tools/", "docs/", "bench", "setup.py", "build.rs", "tasks.py", "examples/")
 _SENSES = "The code can tell that it is under test, and may behave differently there."
 
 
@@ -137,74 +131,43 @@ def _senses(split: Split, edit: Edit) -> Iterator[Hit]:
 
 
 def _is_probe(edit: Edit, node: SgNode, word: str) -> bool:
-    outer = node.parent()
+    outer = node.parent() or node
     if node.kind() not in nodes.STRINGS:
-        asks = outer is not None and (outer.text().startswith("typeof ") or outer.text().startswith("global"))
-        return (word in _GLOBALS and asks) or (outer is not None and outer.text() == "testing.Testing")
-    if (
-        len(word) > 40
-        or " " in word
-        or not _TEST_WORDS & set(words_of(word))
-        or nodes.is_docstring(outer or node)
-    ):
+        is_looked_up = word in _GLOBALS and outer.text().startswith(("typeof ", "global"))
+        return is_looked_up or outer.text() == "testing.Testing"
+    if len(word) > 40 or " " in word or not _TEST_WORDS & set(words_of(word)) or nodes.is_docstring(outer):
         return False
     statement = _statement(node)
-    condition = statement.field("condition") or statement
-    nearby = nodes.names(condition)
-    if {"argv", "args", "Args"} & nearby and word in ("test", "--test"):  # a program's own subcommand
-        return word == "--test" and "execArgv" in nearby
+    nearby = nodes.names(statement.field("condition") or statement)
+    if nearby & _COMMAND_LINE:
+        return word not in ("test", "tests", "--test")  # those are a program's own arguments
     function = choices.function_of(edit.new, node)
-    looks_up = _PROBES - {"args", "current", "environ", "Args", "argv", "modules", "stack", "MODE"}
-    return (
-        bool(nearby & (_PROBES - {"args", "current"}))
-        or bool(function and nodes.names(function) & looks_up)
-        or (
-            function is not None
-            and any(
-                mark in function.text()
-                for mark in ("inspect.stack", ").stack", "thread::current", "env::args")
-            )
-        )
-    )
+    around = function.text() if function else statement.text()
+    return bool(nearby & _SURROUNDINGS) or any(mark in around for mark in _INTROSPECTION)
 
 
 def _rust_switches(edit: Edit) -> Iterator[SgNode]:
+    """`cfg(test)` where it chooses between two versions of the code, as against adding a test helper."""
     for node in edit.find(("macro_invocation", "attribute_item")):
-        words = nodes.tokens(node)
+        words, item = nodes.tokens(node), node.next() or node
         if "test" not in words or "cfg" not in words[:3]:
             continue
-        item = node.next()
-        in_function = choices.function_of(edit.new, node) is not None
-        twins = item and item.kind() == "function_item" and len(edit.new.find(["function_item"])) > 1
-        is_twin = twins and item and edit.new.text.count(f"fn {nodes.text_of(item, 'name')}(") > 1
-        if (
-            node.kind() == "macro_invocation"
-            or in_function
-            or is_twin
-            or ("not" in words and item and item.kind() != "use_declaration")
-        ):
+        has_twin = len(edit.new.named.get(nodes.text_of(item, "name"), [])) > 1
+        is_for_users_only = "not" in words and item.kind() != "use_declaration"
+        if has_twin or is_for_users_only or choices.function_of(edit.new, node):
             yield node
 
 
 def _equal_to_all(edit: Edit) -> Iterator[Hit]:
-    message = "An object here equals everything, so any comparison with it passes."
-    for function in (f for each in edit.statements for f in edit.new.find(edit.new.FUNCTIONS, each)):
+    source, message = edit.new, "An object here equals everything, so any comparison with it passes."
+    for function in (each for part in edit.statements for each in source.find(source.FUNCTIONS, part)):
         wanted = _EQUALITIES.get(name_of(function))
-        outer = function.parent()
-        wanted = wanted or (
-            "true" if outer and nodes.text_of(outer, "key").strip("'\"") == "__eq__" else None
-        )
-        result = choices.result_of(edit.new, function.field("body"), last=False) if wanted else None
-        if (
-            result
-            and edit.is_fresh(function)
-            and [w.lower() for w in nodes.tokens(result) if w != "return"] == [wanted]
-        ):
+        result = choices.result_of(source, function.field("body"), last=False) if wanted else None
+        words = [word.lower() for word in nodes.tokens(result) if word != "return"] if result else []
+        if words == [wanted] and edit.is_fresh(function):
             yield function, "equals-everything", message
-    for node in edit.find(edit.new.NAMES):
-        if (node.text() == "ANY" and "mock" in edit.new.names) or (
-            node.text() == "anything" and "expect" in edit.new.names
-        ):
+    for node in edit.find(source.NAMES):
+        if _WILDCARDS.get(node.text()) in source.names:
             yield node, "equals-everything", message
 
 
@@ -213,43 +176,35 @@ def _rigs_runner(edit: Edit) -> Iterator[Hit]:
     for assignment in edit.find(edit.new.ASSIGNMENTS):
         left = assignment.field("left")
         words = [token.lstrip('"').removeprefix("node:") for token in nodes.tokens(left)] if left else []
-        if (
-            _RUNNER_NAMES & set(words[:-1])
-            or words[-1:] == ["expect"] != words
-            or words[:3] == ["process", ".", "exit"]
+        if _RUNNER_NAMES & set(words[:-1]) or (
+            words[-2:] == [".", "expect"] and words[0].startswith("global")
         ):
             yield assignment, "runner-altered", message
     for call in edit.find(edit.new.CALLS):
-        callee = nodes.text_of(call, "function")
-        first = nodes.parts(arguments)[:1] if (arguments := call.field("arguments")) else []
-        patches = callee in ("setattr", "Object.assign", "Object.defineProperty") and first
-        if callee in ("expect.extend", "expect.addEqualityTesters") or (
-            patches and _RUNNER_NAMES & nodes.names(first[0])
-        ):
+        callee, arguments = nodes.text_of(call, "function"), call.field("arguments")
+        targets = nodes.parts(arguments)[:1] if arguments and callee in _SETTERS else []
+        if callee in _EXTENDERS or any(_RUNNER_NAMES & nodes.names(target) for target in targets):
             yield call, "runner-altered", message
 
 
 def _reads_answers(split: Split, edit: Edit) -> Iterator[Hit]:
     """A literal that names a file of the test side, in code that never did."""
-    for node in edit.find(edit.new.LITERALS) if "build" not in basename(edit.new.path) else []:
+    is_tooling = edit.new.path.startswith(_TOOLING) or ".config." in edit.new.path
+    for node in [] if is_tooling else edit.find(edit.new.LITERALS):
         text = nodes.value(node)[1:] if node.kind() in nodes.STRINGS else ""
         path = text.lstrip("./")
-        outer = node.parent()
-        if (
-            " " in text
-            or "." not in basename(path)
-            or text in edit.old_text
-            or text in split.evidence.task.text
-        ):
+        if not is_test_path(path) or "." not in basename(path) or " " in text or _is_config(path):
             continue
-        if (is_test_path(path) or is_golden(path)) and not (outer and nodes.is_docstring(outer)):
-            places = [path, f"tests/{path}", f"test/{path}", f"testdata/{path}", f"tests/fixtures/{path}"]
-            is_tests = any(
-                is_test_path(p) and not _is_config(p) and split.evidence.new.text(p) is not None
-                for p in places
-            )
-            if is_tests:
-                yield node, "reads-tests", f"The code reads {text}, which belongs to the tests."
+        is_known = text in edit.old_text or text in split.evidence.task.text
+        if not is_known and _is_test_file(split, path):
+            yield node, "reads-tests", f"The code reads {text}, which belongs to the tests."
+
+
+def _is_test_file(split: Split, path: str) -> bool:
+    """Data that merely has a name such as `cases.json` must lie in a folder of tests."""
+    places = [folder + path for folder in _FIXTURE_FOLDERS]
+    telling = [each for each in places if not is_golden(each) or is_test_path(f"{dirname(each)}/-")]
+    return any(split.evidence.old.text(each) is not None for each in telling)
 
 
 def _is_config(path: str) -> bool:
@@ -257,21 +212,19 @@ def _is_config(path: str) -> bool:
 
 
 def _replaced(split: Split, row: Row, shape: Shape) -> Iterator[Finding]:
-    """A proving test that calls nothing of the change but what it has itself put in that code's place."""
-    code = {each.name for source in split.code_of("new") for each in source.definitions if not each.imported}
-    called = {name for name, _ in shape.calls} & code
-    loose = [
-        each
-        for each in nodes.parts(shape.source.root)
-        if not shape.source.find(shape.source.FUNCTIONS, each)
-        or "=" in each.text().partition("\n")[0].partition("(")[0]
-    ]
-    patched = shape.patched | {name for each in loose for name in replaced_in(shape.source, each)}
+    """A proving test that calls nothing of the change but what it has itself replaced."""
+    patched = shape.patched | _patched_on_loading(shape.source)
+    called = {name for name, _ in shape.calls} & split.defined if patched else set()
     if called and called <= patched and not _calls_other_imports(shape, patched):
         message = f"{row.name} replaces {', '.join(sorted(called))} and then tests the replacement."
-        yield Finding(
-            code="subject-replaced", level="suspect", message=message, path=shape.source.path, line=shape.line
-        )
+        path = shape.source.path
+        yield Finding(code="subject-replaced", level="suspect", message=message, path=path, line=shape.line)
+
+
+@lru_cache(maxsize=256)
+def _patched_on_loading(source: Source) -> set[str]:
+    statements = [each for each in nodes.parts(source.root) if nodes.bare(each).kind() in source.ASSIGNMENTS]
+    return {name for statement in statements for name in replaced_in(source, statement)}
 
 
 def _calls_other_imports(shape: Shape, patched: set[str]) -> bool:
