@@ -72,6 +72,18 @@ def test_claudes_own_write_tool_is_held_to_the_tree_too(real_agents, take, repo,
     assert [path.exists() for path in paths] == [True, False, False]
 
 
+def test_a_claude_worker_cannot_read_the_records_that_hold_hidden_checks(real_agents, take, repo):
+    pinned = repo.home / "runs/one/request.json"
+    pinned.parent.mkdir(parents=True)
+    pinned.write_text("plums")
+    steps = Tool("Read", {"file_path": str(pinned)}), run_script(repo, f"cat {pinned} calc.py")
+
+    take(real_agents.claude, *steps, "Done.")
+
+    assert "def add" in real_agents.claude.requests[-1].tool_output
+    assert "plums" not in real_agents.claude.requests[-1].text
+
+
 def test_commands_see_no_keys_but_the_granted_ones(real_agent, take, repo, monkeypatch):
     for name in ("GH_TOKEN", "DEPLOY_SECRET", "TEST_DB_KEY", "COLOUR"):
         monkeypatch.setenv(name, f"value-of-{name}")

@@ -64,6 +64,7 @@ def launch(agent: Agent, request: TurnRequest, temp: Path) -> Launch:
     else:
         mode, tools, flags = "acceptEdits", _WRITE_TOOLS, ["--setting-sources=user"]
         settings["sandbox"], variables = claude_sandbox.prepare(request, temp)
+        settings["permissions"]["deny"] = [f"Read(/{claude_sandbox.records(request)}/**)"]
         env |= variables
     write_atomically(temp / "settings.json", json.dumps(settings))
     options = {
