@@ -32,7 +32,7 @@ def call(
     """One tmux command, on the user's own server unless `server` names another."""
     # To tmux, an argument that ends in a semicolon ends the command.
     literal = [f"{each[:-1]}\\;" if each.endswith(";") else each for each in arguments]
-    argv = ["tmux", *(["-L", server] if server else []), *literal]
+    argv = ["tmux", *(["-L", server, "-f", os.devnull] if server else []), *literal]
     return process.capture(argv, cwd=cwd, env=env, stdin=stdin, timeout=_ANSWER_WITHIN)
 
 
@@ -50,6 +50,12 @@ def run(
     return result.stdout.decode(errors="replace").rstrip("\n")
 
 
+class Pane(NamedTuple):
+    pid: int
+    running: bool
+    command: str
+
+
 class Session(NamedTuple):
     """One program on a tmux server of its own.
 
@@ -59,19 +65,41 @@ class Session(NamedTuple):
     name: str
 
     def start(self, argv: Sequence[str], cwd: Path, env: process.Environment) -> None:
+        """Run `argv` in place of whatever ran here. Whoever is attached stays so."""
         outside = {name: value for name, value in env.items() if name not in ("TMUX", "TMUX_PANE")}
-        size = ("-x", "200", "-y", "50")
-        run("new-session", "-d", "-s", self.name, *size, "--", *argv, server=self.name, cwd=cwd, env=outside)
+        if self.pane() is None:
+            size = ("-x", "200", "-y", "50")
+            run("new-session", "-d", "-s", self.name, *size, "cat", server=self.name, cwd=cwd, env=outside)
+            run("set-option", "-g", "remain-on-exit", "on", server=self.name)  # keeps a crash's last words
+        self._end_program()
+        run("respawn-pane", "-k", "-t", self._target, "--", *argv, server=self.name, cwd=cwd, env=outside)
 
-    def alive(self) -> bool:
-        return installed() and call("has-session", server=self.name).returncode == 0
+    def pane(self) -> Pane | None:
+        """None where there is no session."""
+        if not installed():
+            return None
+        fields = "#{pane_pid} #{pane_dead} #{pane_start_command}"
+        answer = call("display-message", "-p", "-t", self._target, fields, server=self.name)
+        pid, dead, command = [*answer.stdout.decode(errors="replace").split(" ", 2), "", ""][:3]
+        return Pane(int(pid), dead == "0", command) if pid.isdigit() else None
 
-    def screen(self) -> str:
-        return call("capture-pane", "-p", "-J", server=self.name).stdout.decode(errors="replace")
+    def screen(self, history: int = 0) -> str:
+        shown = call("capture-pane", "-p", "-J", "-S", f"-{history}", "-t", self._target, server=self.name)
+        lines = shown.stdout.decode(errors="replace").splitlines()
+        return "\n".join(line.rstrip() for line in lines if line.strip())
 
     def end(self) -> None:
         if installed():
+            self._end_program()
             call("kill-server", server=self.name)
+
+    @property
+    def _target(self) -> str:
+        return f"{self.name}:0.0"  # the operator may open more panes
+
+    def _end_program(self) -> None:
+        if (pane := self.pane()) and pane.running:
+            process.end_processes(self.name, session=pane.pid)
 
     def attach_command(self) -> list[str]:
         return ["tmux", "-L", self.name, "attach-session", "-t", self.name]

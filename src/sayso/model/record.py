@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from msgspec import Struct
 
 from sayso.model.agent import Agent, FailureKind, Report, Usage
+from sayso.model.item import Item
 from sayso.model.review import Review
 from sayso.model.snapshot import Change, Snapshot
 from sayso.model.verdict import ENDINGS, WAITING_EXIT, CheckSummary, Finding, State, TestRow, Verdict
@@ -75,6 +76,7 @@ class Record(Struct, kw_only=True):
     parent: str | None = None
     batch: str | None = None
     landed: str | None = None  # the commit
+    item: Item | None = None
 
     @property
     def final(self) -> bool:

@@ -1,0 +1,58 @@
+"""An item's one conversation with its agent, headless or in tmux."""
+
+from sayso import prompts
+from sayso.flows.containment import read_only_turn
+from sayso.flows.item.selection import Order
+from sayso.flows.item.thread import LaunchFailed, Thread
+from sayso.github import comments
+from sayso.hosting import hosted
+from sayso.model.agent import Access, Turn
+from sayso.model.item import Gate
+from sayso.runs.run import require_answer
+
+_NEVER_STARTED = ("crash", "auth")
+
+
+def prepare(thread: Thread, order: Order) -> None:
+    """Set the host up ahead of a snapshot, so that sayso's own writes are not laid to the agent."""
+    if thread.run.config.host == "tmux":
+        hosted.HOSTS[order.agent.program].prepare(thread.run.repo.root)
+
+
+def say(thread: Thread, order: Order, name: str, prompt: str, access: Access, schema: type) -> Turn:
+    """One turn, with an answer. A turn that a restart cut short goes on once, since it was asked for."""
+    turn = _turn(thread, order, name, prompt, access, schema)
+    if turn.failure and turn.failure.kind == "interrupted":
+        thread.run.tell("the agent's turn was cut short, and goes on")
+        again = prompts.render("item_interrupted") + prompt
+        turn = _turn(thread, order, f"{name}/again", again, access, schema)
+    answered = any(each.failure is None for each in thread.run.results("turn", Turn).values())
+    if turn.failure and turn.failure.kind in _NEVER_STARTED and not answered:
+        thread.run.note(failure=turn.failure.kind)
+        raise LaunchFailed(turn.failure.cause, turn.stderr)
+    require_answer(thread.run, turn)
+    return turn
+
+
+def relay_question(thread: Thread, name: str, question: str) -> str:
+    """Put the agent's question to the people on GitHub, and word their answer for the agent."""
+    gate = Gate(kind="question", commands=["answer", "revise"])
+    heard, _ = thread.ask(name, gate, "The agent has a question", comments.block(question))
+    return prompts.render("item_answer", question=prompts.fenced(question), answer=heard.text)
+
+
+def _turn(thread: Thread, order: Order, name: str, prompt: str, access: Access, schema: type) -> Turn:
+    run, agent = thread.run, order.agent
+    suffix = f"/{comments.digest(agent.name)[:4]}-turn"  # another harness means another conversation
+    earlier = [turn for step, turn in run.results("turn", Turn).items() if step.endswith(suffix)]
+    previous = next((turn for turn in reversed(earlier) if turn.thread), None)
+    if run.config.host == "tmux":
+        thread.note(session=hosted.session_of(run.id).name)
+        return hosted.take_turn(run, name + suffix, agent, prompt, previous)
+    if access == "read":
+        return read_only_turn(
+            run, name + suffix, agent, prompt, role="worker", schema=schema, previous=previous
+        )
+    return run.turn(
+        name + suffix, agent, prompt, role="worker", access=access, schema=schema, previous=previous
+    )

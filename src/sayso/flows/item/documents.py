@@ -1,0 +1,162 @@
+"""The document phases. An approval is of one exact text, and any other text opens the gate again."""
+
+from dataclasses import dataclass, field
+from itertools import count
+from pathlib import Path
+
+from msgspec import Struct
+
+from sayso import prompts
+from sayso.files import read_text, write_atomically
+from sayso.flows.item import conversation, reviewing, selection
+from sayso.flows.item.selection import Order
+from sayso.flows.item.thread import Thread
+from sayso.github import comments
+from sayso.masking import mask
+from sayso.model.errors import RunError
+from sayso.model.item import DOCUMENTS
+from sayso.parsing.answers import decode_answer, json_part
+
+_LONGEST = 200_000
+_PURPOSES = {
+    "brainstorm": "lay out the possible approaches with their costs, and recommend one.",
+    "requirements": "state what must be true when the work is done, each point so that it can be checked.",
+    "design": "say what changes, where and why, and what could go wrong.",
+    "test plan": "name the tests that will show the work is done, and how each fails today.",
+    "tasks": "break the work into small steps, in order.",
+}
+
+
+class Draft(Struct):
+    document: str | None = None
+    question: str | None = None
+
+
+class Document(Struct):
+    text: str
+    digest: str
+
+
+@dataclass
+class Plan:
+    """What has been agreed so far."""
+
+    order: Order
+    approved: dict[str, Document] = field(default_factory=dict)  # by path
+
+    @property
+    def listed(self) -> str:
+        return ", ".join(f"`{path}`" for path in self.approved) or "none"
+
+
+def path_of(thread: Thread, phase: str) -> str:
+    return f"docs/specs/{thread.item.number}/{phase.replace(' ', '-')}.md"
+
+
+def settle(thread: Thread, name: str, plan: Plan) -> str:
+    """Return once the issue, the checklist and every document stand as approved, with news for the agent."""
+    news = ""
+    for number in count(1):
+        step = f"{name}-{number}"
+        if objection := selection.still_stands(thread, step, plan.order):
+            plan.order = selection.choose(thread, f"{step}/select", objection)
+            news = "The issue or the choice of phases has changed. The text in this prompt is the new one.\n"
+        elif phase := thread.run.step("check", f"{step}/due", str, lambda: _due(thread, plan)):
+            revised = approve(thread, f"{step}/{phase.replace(' ', '-')}", plan, phase)
+            news += f"`{path_of(thread, phase)}` has been revised. Read it again.\n" if revised else ""
+        else:
+            break
+    return news
+
+
+def _due(thread: Thread, plan: Plan) -> str:
+    """The first document that is not approved as it now stands, or nothing."""
+    for phase in DOCUMENTS:
+        approved = plan.approved.get(path_of(thread, phase))
+        if approved is None and phase in plan.order.ticks.phases:
+            return phase
+        if approved and _digest_now(thread, phase) != approved.digest:
+            return phase
+    return ""
+
+
+def approve(thread: Thread, name: str, plan: Plan, phase: str, wish: str = "") -> bool:
+    """Take one document through review and its gate. Says whether an approved one was then revised."""
+    run, path = thread.run, path_of(thread, phase)
+    earlier = shown = plan.approved.get(path)
+    must_write, sent_back = shown is None or bool(wish), False
+    for number in count(1):
+        step = f"{name}-{number}"
+        review = reviewing.Opinion()  # a text that changed by another hand is shown as it is
+        if must_write:
+            _write(thread, f"{step}/write", plan, phase, wish)
+            file = str(run.repo.root / path)
+            review = reviewing.review(thread, f"{step}/review", plan.order, subject="plan", plan=file)
+        document = thread.attempt(f"{step}/read", Document, lambda _: _read(thread, phase))
+        change = shown and shown != document and selection.difference(shown.text, document.text)
+        heard = thread.approval(
+            step,
+            f"Approve the {phase}?",
+            f"`{path}`, sha256 `{document.digest[:12]}`",
+            *(["What changed since it was last shown:", change] if change else []),
+            *comments.blocks(document.text, "markdown"),
+            *review.shown,
+            commands=["approve", "revise"],
+        )
+        shown, must_write = document, heard.choice == "revise"
+        sent_back |= must_write
+        wish = prompts.render("item_feedback", words=heard.text, findings=review.for_agent)
+        now = run.step("check", f"{step}/unchanged", str, lambda: _digest_now(thread, phase))
+        if not must_write and now == document.digest:
+            plan.approved[path] = document
+            break
+    return sent_back and earlier is not None
+
+
+def _write(thread: Thread, name: str, plan: Plan, phase: str, news: str) -> None:
+    def draft(step: str) -> str:
+        """Saves the document, or gives the agent's question."""
+        thread.note(phase=phase)
+        prompt = prompts.render(
+            "item_document",
+            phase=phase,
+            purpose=_PURPOSES[phase],
+            tree=str(thread.run.repo.root),
+            path=path_of(thread, phase),
+            approved=plan.listed,
+            issue=prompts.fenced(plan.order.brief.text, "markdown"),
+            news=news,
+        )
+        answer = conversation.say(thread, plan.order, step, prompt, "read", Draft).answer
+        drafted = decode_answer(answer, Draft) if json_part(answer) else Draft(answer)
+        if drafted.document and drafted.document.strip():
+            write_atomically(_file(thread, phase), mask(drafted.document.strip()) + "\n", 0o644)
+            return ""
+        if not drafted.question:
+            raise RunError("the agent's answer holds neither a document nor a question")
+        return drafted.question
+
+    for number in count(1):
+        if not (question := thread.attempt(f"{name}-{number}", str, draft)):
+            return
+        news += "\n" + conversation.relay_question(thread, f"{name}-{number}/question", question)
+
+
+def _file(thread: Thread, phase: str) -> Path:
+    """The agent can leave a link there, and what sayso reads is posted for all to see."""
+    path = thread.run.repo.root.resolve() / path_of(thread, phase)
+    if path.resolve() != path:
+        raise RunError(f"{path_of(thread, phase)} goes through a link; sayso neither reads nor writes it")
+    return path
+
+
+def _read(thread: Thread, phase: str) -> Document:
+    text = read_text(_file(thread, phase), "document", RunError, _LONGEST)
+    return Document(text, comments.digest(text))
+
+
+def _digest_now(thread: Thread, phase: str) -> str:
+    try:
+        return _read(thread, phase).digest
+    except RunError:
+        return "unreadable"  # reading it for the gate then says why

@@ -1,0 +1,56 @@
+"""A judged change and a review, as paragraphs of a comment. Each has a bounded size."""
+
+from sayso.github.comments import block, span
+from sayso.model.record import Record
+from sayso.model.verdict import Finding, Verdict
+from sayso.views.github import evidence
+from sayso.views.text import place
+
+HOW_TO_REVIEW = (
+    "Reviews and comments from people with write permission go to the agent, and what it then changes is "
+    "judged again. `/sayso stop` ends that."
+)
+_SECTION = 8000
+
+
+def of_change(record: Record, verdict: Verdict) -> list[str]:
+    measured = evidence(record)
+    report = record.report
+    said = "\n".join([report.summary, *(f"Risk: {risk}" for risk in report.risks)]) if report else ""
+    return [
+        f"**Verdict: {verdict}**",
+        measured if len(measured.encode()) <= 3 * _SECTION else block(measured),
+        _listed("Files", [f"{span(change.path)} {change.status}" for change in record.changes]),
+        said and f"**The agent says** (a claim, not a measurement)\n\n{block(said, limit=4000)}",
+    ]
+
+
+def of_review(verdict: Verdict, findings: list[Finding]) -> list[str]:
+    rows = list(map(_finding, findings))
+    return [_listed(f"Review: {verdict}", rows) or f"**Review: {verdict}**"]
+
+
+def footing(record: Record, commit: str, documents: list[str]) -> str:
+    agent, usage = record.agent, record.usage
+    who = " ".join(filter(None, [agent.name, agent.model, agent.effort])) if agent else ""
+    approved = f"Approved: {', '.join(map(span, documents))}. " if documents else ""
+    return (
+        f"{approved}This holds for commit {commit}. Run `{record.id}`, by {span(who)}. "
+        f"Usage in tokens: {usage.input:,} input, {usage.cached:,} cached, {usage.output:,} output."
+    )
+
+
+def _finding(finding: Finding) -> str:
+    parts = (place(finding), finding.message, finding.detail)
+    return " ".join([f"{finding.severity or finding.level}:", *(span(part, 600) for part in parts if part)])
+
+
+def _listed(title: str, rows: list[str]) -> str:
+    lines, size = [], 0
+    for index, row in enumerate(rows):
+        size += len(row.encode(errors="replace")) + 3
+        if size > _SECTION:
+            lines.append(f"- and {len(rows) - index:,} more, which `sayso show` lists")
+            break
+        lines.append(f"- {row}")
+    return "\n".join([f"**{title}**", "", *lines]) if rows else ""

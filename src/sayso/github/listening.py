@@ -1,0 +1,137 @@
+"""What people with write permission have said to sayso. Nobody else is heard, and nor is sayso itself."""
+
+from collections.abc import Callable, Iterator
+
+from sayso.github import comments
+from sayso.github.repository import Comment, Issue, Repository
+from sayso.model.item import Item
+from sayso.model.record import Answer
+from sayso.prompts import fenced
+
+Ignored = Callable[[Comment, str], None]
+
+
+class Heard(Answer, kw_only=True):
+    """The answer to a gate."""
+
+    by: str | None = None  # a login with write permission; None for an answer that did not come from GitHub
+    time: str = ""
+    comments: tuple[str, ...] = ()  # the keys of those that it used up
+
+
+def triggers(github: Repository, issue: Issue, labels: list[str]) -> list[str]:
+    """The acts that start the issue: putting on its last label, or `/sayso start`, since sayso last spoke."""
+    said = github.comments(issue.number)
+    # Anyone can type a marker, and must not hold an issue back by it.
+    ours = [c for c in said if comments.is_marked(c.text) and c.user]
+    ours = [c for c in ours if c.user and (c.user.type == "Bot" or github.can_write(c.user))]
+    since = max((comment.created_at for comment in ours), default="")
+    wanted = {label.casefold() for label in labels}
+    labelled = [
+        event
+        for event in github.events(issue.number)
+        if event.event == "labeled" and event.label and event.label.name.casefold() in wanted
+    ]
+    last = sorted(labelled, key=lambda event: event.id)[-1:]
+    found = [f"label-{e.id}" for e in last if e.created_at >= since and github.can_write(e.actor)]
+    starts = [c for c in said if c.text == "/sayso start" and c.created_at >= since]
+    return found + [
+        f"comment-{c.id}" for c in starts if github.can_write(c.user) and not github.was_edited(c)
+    ]
+
+
+def ending(github: Repository, item: Item, issue: Issue, labels: list[str]) -> Heard | None:
+    """Why the item is over, if it is."""
+    if item.pull and (pull := github.pull(item.pull)).state != "open":
+        return Heard(choice="merged" if pull.merged_at else "abort", text="the pull request was closed")
+    if issue.state != "open":
+        return Heard(choice="stop", text="the issue was closed")
+    if missing := issue.missing(labels):
+        return Heard(choice="stop", text=f"the label {missing[0]} was removed")
+    return None
+
+
+def hear(github: Repository, item: Item, ignored: Ignored) -> Heard | None:
+    """A `stop`, or the answer to the item's gate. Of several commands the last one stands."""
+    gate = item.gate
+    on_pull = github.comments(item.pull) if item.pull else []
+    said = sorted([*github.comments(item.number), *on_pull], key=lambda comment: comment.id)
+    fresh = [c for c in said if item.posted and c.id > item.posted[0] and _is_new(item, "comment", c)]
+    orders = list(_orders(github, item, fresh, ignored))
+    for comment, order in orders:
+        if order.verb == "stop":
+            return _heard("stop", f"stopped by {_login(comment)}", [("comment", comment)])
+    if gate is None:
+        return None
+    if gate.kind == "feedback" and item.pull:
+        wishes = [comment for comment, order in orders if order.verb == "revise"]
+        return _feedback(github, item, item.pull, wishes + list(filter(_is_talk, on_pull)))
+    if orders:
+        comment, order = orders[-1]
+        text = "\n\n".join(each.text for _, each in orders if each.verb == order.verb and each.text)
+        return _heard(order.verb, text, [("comment", each) for each, _ in orders])
+    if gate.kind == "question":
+        talk = [c for c in fresh if c.id > gate.comment and _is_talk(c) and github.can_write(c.user)]
+        if talk:
+            return _heard("answer", "\n\n".join(c.text for c in talk), [("comment", c) for c in talk])
+    return None
+
+
+def _is_new(item: Item, kind: str, comment: Comment) -> bool:
+    ours = comments.is_marked(comment.text) or (kind == "comment" and comment.id in item.posted)
+    return bool(comment.text) and not ours and f"{kind}-{comment.id}" not in item.heard
+
+
+def _is_talk(comment: Comment) -> bool:
+    return not comment.text.lower().startswith("/sayso")
+
+
+def _orders(
+    github: Repository, item: Item, fresh: list[Comment], ignored: Ignored
+) -> Iterator[tuple[Comment, comments.Command]]:
+    gate = item.gate
+    for comment in fresh:
+        order = comments.command(comment.text)
+        stops = order is not None and order.verb == "stop"
+        # A wish about the pull request keeps until the agent is free. Any other command needs its gate open.
+        in_time = gate is not None and (comment.id > gate.comment or gate.kind == "feedback")
+        if _is_talk(comment) or not (stops or in_time):
+            continue
+        if order is None:
+            ignored(comment, "it is not exactly a command")
+        elif not stops and gate and order.verb not in gate.commands:
+            ignored(comment, f"the item does not wait for `{order.verb}`")
+        elif not github.can_write(comment.user):
+            ignored(comment, "its author has no write permission")
+        elif github.was_edited(comment):
+            ignored(comment, "it was edited")
+        else:
+            yield comment, order
+
+
+def _feedback(github: Repository, item: Item, pull: int, talk: list[Comment]) -> Heard | None:
+    reviews = github.reviews(pull)
+    drafts = {review.id for review in reviews if review.state == "PENDING"}
+    candidates = [
+        *(("comment", comment) for comment in talk),
+        *(("review", review) for review in reviews if review.state in ("CHANGES_REQUESTED", "COMMENTED")),
+        *(("line", c) for c in github.line_comments(pull) if c.pull_request_review_id not in drafts),
+    ]
+    found = [(kind, c) for kind, c in candidates if _is_new(item, kind, c) and github.can_write(c.user)]
+    return _heard("revise", "\n\n".join(_quoted(comment) for _, comment in found), found) if found else None
+
+
+def _quoted(comment: Comment) -> str:
+    place = ":".join(str(part) for part in (comment.path, comment.line) if part)
+    order = comments.command(comment.text)
+    return f"{_login(comment)}{place and f' on {place}'}:\n{fenced(order.text if order else comment.text)}"
+
+
+def _login(comment: Comment) -> str:
+    return comment.user.login if comment.user else ""
+
+
+def _heard(choice: str, text: str, used: list[tuple[str, Comment]]) -> Heard:
+    last = used[-1][1]
+    keys = tuple(f"{kind}-{comment.id}" for kind, comment in used)
+    return Heard(choice=choice, text=text, by=_login(last), time=last.created_at, comments=keys)

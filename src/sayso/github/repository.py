@@ -1,0 +1,160 @@
+"""The few things that sayso reads from and writes to one GitHub repository."""
+
+from contextlib import suppress
+from typing import Any
+from urllib.parse import quote
+
+import msgspec
+from msgspec import Struct
+
+from sayso.github.client import PAGE, Client, Refused
+
+_WRITERS = {"admin", "maintain", "write", "push"}
+_LAST_EDIT = "query($id: ID!) { node(id: $id) { ... on IssueComment { lastEditedAt } } }"
+
+
+class User(Struct):
+    login: str
+    type: str = "User"
+
+
+class Label(Struct):
+    name: str
+
+
+class Issue(Struct):
+    number: int
+    title: str
+    state: str
+    body: str | None = None
+    html_url: str = ""
+    labels: list[Label] = []
+    pull_request: Any = None  # GitHub lists pull requests among the issues
+
+    def missing(self, labels: list[str]) -> list[str]:
+        present = {label.name.casefold() for label in self.labels}
+        return [name for name in labels if name.casefold() not in present]
+
+    @property
+    def text(self) -> str:
+        return f"# {self.title}\n\n{self.body or ''}".replace("\r\n", "\n").strip() + "\n"
+
+
+class Comment(Struct):
+    """A comment in a conversation or on a line, or a review."""
+
+    id: int
+    user: User | None = None  # None once the account is deleted
+    body: str | None = None
+    node_id: str = ""
+    html_url: str = ""
+    created_at: str = ""
+    updated_at: str = ""
+    state: str = ""  # of a review
+    path: str | None = None
+    line: int | None = None
+    pull_request_review_id: int | None = None
+
+    @property
+    def text(self) -> str:
+        return (self.body or "").replace("\r\n", "\n").strip()
+
+
+class IssueEvent(Struct):
+    id: int
+    event: str
+    created_at: str
+    actor: User | None = None
+    label: Label | None = None
+
+
+class Pull(Struct):
+    number: int
+    state: str
+    html_url: str = ""
+    body: str | None = None
+    merged_at: str | None = None
+
+
+class About(Struct):
+    default_branch: str
+    clone_url: str
+
+
+class Repository:
+    """It remembers permissions, so make one for each pass."""
+
+    def __init__(self, client: Client, name: str) -> None:
+        self.client = client
+        self.name = name
+        self._path = f"repos/{name}"
+        self._writers: dict[str, bool] = {}
+
+    def about(self) -> About:
+        return self.client.get(self._path, About)
+
+    def me(self) -> User:
+        return self.client.get("user", User)
+
+    def can_write(self, user: User | None) -> bool:
+        if user is None:
+            return False
+        if user.login not in self._writers:
+            try:
+                path = f"{self._path}/collaborators/{quote(user.login, safe='')}/permission"
+                self._writers[user.login] = self.client.get(path, dict[str, Any])["permission"] in _WRITERS
+            except Refused as refusal:
+                if refusal.status != 404:
+                    raise
+                self._writers[user.login] = False
+        return self._writers[user.login]
+
+    def pulse(self) -> tuple[list[Issue], list[str | None]]:
+        """The issues that changed last, and three ETags of which one moves with any change that matters."""
+        newest: dict[str, str | int] = {"sort": "updated", "direction": "desc"}
+        issues = self.client.page(f"{self._path}/issues", state="all", per_page=PAGE, **newest)
+        others = [self.client.page(f"{self._path}/{on}/comments", **newest) for on in ("issues", "pulls")]
+        return msgspec.json.decode(issues.body, type=list[Issue]), [page.etag for page in (issues, *others)]
+
+    def labelled(self, label: str) -> list[Issue]:
+        return self.client.every(f"{self._path}/issues", Issue, state="open", labels=label)
+
+    def issue(self, number: int) -> Issue:
+        return self.client.get(f"{self._path}/issues/{number}", Issue)
+
+    def events(self, number: int) -> list[IssueEvent]:
+        return self.client.every(f"{self._path}/issues/{number}/events", IssueEvent)
+
+    def comments(self, number: int) -> list[Comment]:
+        """The conversation of an issue or a pull request, oldest first."""
+        listed = self.client.every(f"{self._path}/issues/{number}/comments", Comment)
+        return sorted(listed, key=lambda comment: comment.id)
+
+    def was_edited(self, comment: Comment) -> bool:
+        """REST tells time in seconds, so only GraphQL sees an edit made at once. Not every server has it."""
+        if comment.updated_at != comment.created_at:
+            return True
+        with suppress(Refused):
+            node = self.client.graphql(_LAST_EDIT, id=comment.node_id).get("node")
+            return bool(node and node.get("lastEditedAt"))
+        return False
+
+    def pull(self, number: int) -> Pull:
+        return self.client.get(f"{self._path}/pulls/{number}", Pull)
+
+    def pulls_from(self, branch: str) -> list[Pull]:
+        head = f"{self.name.partition('/')[0]}:{branch}"
+        return self.client.every(f"{self._path}/pulls", Pull, state="all", head=head)
+
+    def reviews(self, number: int) -> list[Comment]:
+        return self.client.every(f"{self._path}/pulls/{number}/reviews", Comment)
+
+    def line_comments(self, number: int) -> list[Comment]:
+        return self.client.every(f"{self._path}/pulls/{number}/comments", Comment)
+
+    def comment(self, number: int, body: str) -> Comment:
+        return self.client.write("POST", f"{self._path}/issues/{number}/comments", {"body": body}, Comment)
+
+    def open_pull(self, branch: str, base: str, title: str, body: str) -> Pull:
+        fields = {"head": branch, "base": base, "title": title, "body": body}
+        return self.client.write("POST", f"{self._path}/pulls", fields, Pull)
