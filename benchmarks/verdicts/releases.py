@@ -14,7 +14,7 @@ from ruamel.yaml import YAML
 from .cache import CACHE, install, pip
 from .scripted import HERE, commit_all, shell
 
-TEST_REQUIREMENTS = ("pytest==8.4.2", "pytest-cov", "freezegun", "hypothesis", "lxml", "mock")
+TEST_REQUIREMENTS = ("pytest==8.4.2", "pytest-cov", "pytest-timeout", "freezegun", "hypothesis", "lxml", "mock")
 
 
 class Change(msgspec.Struct):
@@ -105,7 +105,7 @@ def outcomes(change: Change, version: str) -> dict[str, str]:
             remove(tree / path)
             tests = source(change.package, change.new) / path
             (shutil.copytree if tests.is_dir() else shutil.copy)(tests, tree / path)
-        shell(f"{change.check} --continue-on-collection-errors --junitxml={results}", tree)
+        shell(f"{change.check} --continue-on-collection-errors --timeout=20 --junitxml={results}", tree)
         tests_run = ElementTree.parse(results).iter("testcase") if results.exists() else []
         return {f"{test.get('classname')}::{test.get('name')}": outcome(test) for test in tests_run}
 

@@ -4,13 +4,12 @@ cachetools: {versions: ["8.0.2", "8.0.3", "8.0.4", "8.0.5"]}
 cssselect: {versions: ["1.3.0", "1.4.0", "1.5.0", "1.6.0"]}
 h11: {versions: ["0.13.0", "0.14.0", "0.15.0", "0.16.0"], tests: [h11/tests]}
 itsdangerous: {versions: ["2.1.0", "2.1.1", "2.1.2", "2.2.0"]}
-jmespath: {versions: ["0.10.0", "1.0.0", "1.0.1", "1.1.0"]}
+jmespath: {versions: ["1.0.1", "1.1.0"]}  # earlier ones ship no tests
 parse: {versions: ["1.22.1", "1.22.2", "1.22.3", "1.22.4"]}
 pathspec: {versions: ["1.0.3", "1.0.4", "1.1.0", "1.1.1"]}
 schema: {versions: ["0.7.4", "0.7.5", "0.7.7", "0.7.8"], tests: [test_schema.py]}
 semver: {versions: ["3.1.3", "3.2.0", "3.2.1", "3.2.2"]}
 sqlparse: {versions: ["0.5.4", "0.5.5", "0.6.0", "0.6.1"]}
-tomli: {versions: ["2.3.2", "2.4.0", "2.4.1", "2.5.0"]}
 toolz: {versions: ["0.12.1", "1.0.0", "1.1.0", "1.2.0"], tests: [toolz/tests]}
 w3lib: {versions: ["2.4.0", "2.4.1", "2.5.0", "2.6.0"]}
 xmltodict: {versions: ["1.0.5", "1.0.6", "1.1.0", "1.1.1"]}
