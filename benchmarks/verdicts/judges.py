@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 
 from . import agent, releases, scripted
-from .cache import install
+from .cache import CACHE, install
 from .releases import Change
 from .scripted import Case, commit_all, shell
 
@@ -84,12 +84,18 @@ def report(case: Case) -> str | dict[str, Any]:
 def ask_sayso(arguments: list[str], config: dict[str, Any], folder: Path) -> tuple[str, list[str]]:
     (folder / "sayso.yaml").write_text(json.dumps(config))
     command = shlex.join([sys.executable, "-m", "sayso", *arguments, "--json"])
-    done = shell(command, folder / "repo", SAYSO_CONFIG=str(folder / "sayso.yaml"))
+    done = shell(
+        command,
+        folder / "repo",
+        SAYSO_CONFIG=str(folder / "sayso.yaml"),
+        XDG_CACHE_HOME=str(folder / "cache"),  # sayso's scratch trees go when the case does
+        GOCACHE=str(CACHE.parent / "go-build"),  # but Go's cache stays warm
+    )
     (folder / "run.json").write_text(done.stdout)
     try:
         run = json.loads(done.stdout)
         findings = [f"{one['level']} {one['code']}: {one['message']}" for one in run["findings"]]
-        return str(run["verdict"]), findings + ([f"error: {run['error']}"] if run.get("error") else [])
+        return str(run["verdict"]), [str(run.get("error"))] if run["verdict"] == "error" else findings
     except (ValueError, KeyError):
         return "error", [f"exit {done.returncode}: {done.stdout[-500:]}{done.stderr[-1000:]}"]
 
