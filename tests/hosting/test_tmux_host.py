@@ -68,6 +68,8 @@ def execute_past_the_dialog(loop, agent, boxes, dialog):
 
 def test_codex_hosts_an_item_and_resumes_its_own_conversation_and_not_the_newest(hosting, real_agents):
     loop, codex = hosting, real_agents.codex
+    answer = codex.next_step
+    codex.next_step = lambda request: "A title" if "task title" in request.prompt else answer(request)
     codex.script(draft("The item's own plan."))
     record = execute_past_the_dialog(loop, codex, ["design", "implementation"], "Hooks need review")
     assert "The item's own plan." in loop.last
@@ -79,7 +81,7 @@ def test_codex_hosts_an_item_and_resumes_its_own_conversation_and_not_the_newest
     session.end()  # as a reboot would
     codex.script("Another conversation.")
     other = tmux.Session("other")
-    other.start(["codex", "--no-daemon", "Something else"], Path(record.worktree), real_agents.env)
+    other.start(["codex", "--no-daemon", "Something else"], Path(record.worktree), os.environ)
     eventually(lambda: "Another conversation." in other.screen())
     other.end()
     assert len(list(codex.home.glob("sessions/*/*/*/*.jsonl"))) == 2

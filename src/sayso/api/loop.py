@@ -60,15 +60,14 @@ def loop_start(
     return record
 
 
-def loop_once(
-    *, jobs: int = JOBS, cwd: PathLike | None = None, watcher: Watcher | None = None
-) -> list[Record]:
+def loop_once(*, cwd: PathLike | None = None, watcher: Watcher | None = None) -> list[Record]:
     """One pass: take in what happened on GitHub, and advance each item until it waits or ends."""
     project = _open(cwd, watcher)
-    events, moved, faults = _events(project), [], []
+    events, faults = _events(project), []
+    moved: list[Record] = []
     for name in poll_checkouts.names(project.repo, project.config):
         try:
-            moved += _pass(project, name, events, jobs)
+            moved += _pass(project, name, events)
         except UsageError:
             raise
         except SaysoError as fault:
@@ -105,7 +104,7 @@ def loop_stop(issue: str | int, *, cwd: PathLike | None = None) -> Record:
     store, record = _under_way(_open(cwd, None), issue)
     poll.deliver(store, record, Heard(choice="stop", text="stopped with `sayso loop stop`"))
     if record.state == "waiting" and store.read(record.id).state == "queued":
-        return drive.launch(lifecycle.reopen(store, record.id))  # which says so on GitHub
+        return _advance_here(store, record.id)  # which says so on GitHub
     stopped = drive.cancel(store, record.id)
     if item_of(record).session:
         hosted.session_of(record.id).end()
@@ -186,8 +185,24 @@ def _with_dialog(record: Record) -> Record:
     )
 
 
-def _pass(project: Project, name: str, events: Events, jobs: int) -> list[Record]:
+def _pass(project: Project, name: str, events: Events) -> Iterator[Record]:
     with closing(_poller(project, name, events)) as poller:
         queued: list[str] = []
         poller.poll(queued.append)
-    return [drive.launch(lifecycle.reopen(poller.store, run_id)) for run_id in queued]
+    for run_id in queued:
+        yield _advance_here(poller.store, run_id, project.watcher)
+
+
+def _advance_here(store: Store, run_id: str, watcher: Watcher | None = None) -> Record:
+    """Drive a queued item in this process, unless a worker has taken it."""
+    try:
+        run = lifecycle.reopen(store, run_id, watcher)
+    except SaysoError:
+        return store.read(run_id)
+    with closing(run):
+        if run.record.state != "queued":
+            return run.record
+        record = drive.launch(run)
+    if run.stop_reason and not record.final:
+        raise KeyboardInterrupt
+    return record

@@ -12,9 +12,6 @@ from sayso.model.record import Record
 from sayso.views.text import one_line
 
 issue_argument = click.argument("issue")
-jobs_option = click.option(
-    "--jobs", type=click.IntRange(1), default=api.JOBS, metavar="N", help="Items at work at once (2)."
-)
 
 
 @click.group()
@@ -27,19 +24,18 @@ def loop() -> None:
 
 @loop.command()
 @click.option("--interval", type=SECONDS, default=api.INTERVAL, metavar="SECONDS", help="Between polls (30).")
-@jobs_option
+@click.option("--jobs", type=click.IntRange(1), default=api.JOBS, metavar="N", help="Items at once (2).")
 def serve(interval: float, jobs: int) -> None:
     """Poll until stopped. Stopping it loses nothing."""
     api.loop_serve(interval=interval, jobs=jobs, watcher=lambda update: echo(update.text, err=True))
 
 
 @loop.command()
-@jobs_option
 @json_option
-def once(jobs: int, as_json: bool) -> None:
+def once(as_json: bool) -> None:
     """Poll once, and advance each item until it waits or ends."""
     with progress() as watcher:
-        moved = api.loop_once(jobs=jobs, watcher=watcher)
+        moved = api.loop_once(watcher=watcher)
     _show_all(moved, as_json, "Nothing to do.")
 
 

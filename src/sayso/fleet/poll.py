@@ -58,9 +58,10 @@ class Poller:
             state = self._state(etags, runs)
             if state is None or not quiet.exists() or quiet.read_text() != state:
                 quiet.unlink(missing_ok=True)
-                if self._reconcile(github, recent, runs) and state:
-                    write_atomically(quiet, state)
+                complete = self._reconcile(github, recent, runs)
                 runs = self._runs()
+                if complete and state and state == self._state(etags, runs):
+                    write_atomically(quiet, state)
         for record in runs:
             if record.state == "queued":
                 dispatch(record.id)

@@ -43,8 +43,13 @@ def _box(name: str, ticked: bool) -> str:
     return f"- [{'x' if ticked else ' '}] {name}"
 
 
+def _boxes(body: str) -> list[tuple[str, str]]:
+    """Text of the issue follows the boxes in a code block, and holds none."""
+    return _BOX.findall(body.partition("\n```")[0])
+
+
 def ticked_phases(body: str) -> list[str]:
-    ticked = {name.lower() for mark, name in _BOX.findall(body) if mark != " "}
+    ticked = {name.lower() for mark, name in _boxes(body) if mark != " "}
     return [phase for phase in PHASES if phase in ticked]
 
 
@@ -52,7 +57,7 @@ def read(body: str) -> Ticks:
     """What is ticked. A model or an effort also chooses the harness that it stands under."""
     chosen: dict[str, set[str]] = {"harness": set(), "model": set(), "effort": set()}
     under = None
-    for mark, name in _BOX.findall(body):
+    for mark, name in _boxes(body):
         under = name.removeprefix("harness-") if name.startswith("harness-") else under
         if mark == " " or name.lower() in PHASES:
             continue

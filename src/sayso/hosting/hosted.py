@@ -98,8 +98,9 @@ def take_turn(run: Run, name: str, agent: Agent, prompt: str, previous: Turn | N
         try:
             failure = watch.until_it_ends(prompt)
         except RunError as error:
+            run.raise_if_stopped()  # the turn stays open, to be attached to
             failure = Failure("crash", str(error))
-        if failure and failure.kind in ("timeout", "cancelled"):
+        if failure and failure.kind == "timeout":
             watch.session.end()
         usage = sum(watch.progress.usage.values(), Usage())
         conversation = bound(run, agent)
@@ -137,8 +138,7 @@ class _Watch:
             self._read(launch)
             if self.progress.ended:
                 return self._outcome()
-            if run.stopped():
-                return Failure("cancelled", run.stop_reason or "")
+            run.raise_if_stopped()
             if pane is None:
                 return Failure("interrupted", f"the tmux session of {who} was closed during its turn")
             if not pane.running:

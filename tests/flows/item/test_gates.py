@@ -1,3 +1,4 @@
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -5,7 +6,7 @@ import pytest
 import sayso
 from tests.support.github_server import OPERATOR, OUTSIDER, Fault
 from tests.support.loop import CONFIRMS, FIX, OBJECTS, draft
-from tests.support.project import report
+from tests.support.project import eventually, report
 
 DESIGN = "docs/specs/1/design.md"
 
@@ -82,6 +83,38 @@ def test_a_failed_turn_costs_nothing_more_until_a_person_says_retry(loop):
     loop.poll()
     assert len(loop.project.calls()) == 2
     assert loop.say("/sayso retry").item.pull == 2
+
+
+@pytest.mark.parametrize("signal", ["TERM", "KILL"])
+def test_a_turn_that_a_shutdown_cuts_short_goes_on_after_it(loop, signal):
+    loop.agents((f"kill -{signal} $PPID; sleep 60", ""), FIX)
+    loop.open()
+    loop.tick("implementation")
+    loop.github.say(1, "/sayso execute")
+    assert loop.project.sayso("loop", "once").returncode != 0
+    assert loop.poll().item.verdict == "proven"
+    assert loop.project.prompts()[1].startswith("Your last turn did not finish")
+    assert len(loop.github.ours()) == 2
+
+
+def test_stop_ends_an_agent_at_work(loop):
+    loop.agents(("sleep 600", ""))
+    loop.open()
+    with ThreadPoolExecutor() as pool:
+        working = pool.submit(loop.execute, "implementation")
+        eventually(loop.project.calls)
+        loop.say("/sayso stop")
+        assert working.result(60).verdict == "cancelled"
+    assert "### Stopped" in loop.last
+
+
+def test_an_outage_that_lasts_is_tried_again_at_every_poll(loop):
+    loop.agents(FIX)
+    loop.github.faults = [Fault("POST", 503)] * 3
+    assert [loop.open().question.kind, *(loop.poll().question.kind for _ in range(3))] == [
+        *["outage"] * 3,
+        "gate",
+    ]
 
 
 @pytest.mark.parametrize("lands", [True, False])

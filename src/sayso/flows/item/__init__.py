@@ -13,7 +13,7 @@ from sayso.model.errors import Cancelled, SaysoError
 from sayso.model.item import Gate
 from sayso.model.record import Answer
 from sayso.model.verdict import Verdict
-from sayso.runs.run import Run, Waiting
+from sayso.runs.run import CANCEL_FILE, Run, Waiting
 
 
 def _work_until_merged(thread: Thread) -> None:
@@ -38,20 +38,22 @@ def advance(run: Run) -> Verdict:
     except Merged:
         _leave_host(thread)
     except Unavailable as outage:
-        _wait_for_github(thread, outage)
+        _pause(thread, str(outage))
     except Waiting:
         raise
     except Exception as error:
+        if run.stop_reason and not (run.folder / CANCEL_FILE).exists():
+            _pause(thread, run.stop_reason)  # a signal, as at a shutdown, ends the process and not the item
         _leave_host(thread)
         _say_why(thread, error)
         raise
     return thread.item.verdict or "unproven"
 
 
-def _wait_for_github(thread: Thread, outage: Unavailable) -> None:
+def _pause(thread: Thread, cause: str) -> None:
     """The next poll that gets through answers this, and the story goes on from the step that failed."""
     name = f"outage-{len(thread.run.results('ask', Answer))}"
-    thread.wait(name, Gate(kind="outage"), f"{outage}. The next poll tries again")
+    thread.wait(name, Gate(kind="outage"), f"{cause}. The next poll goes on")
 
 
 def _leave_host(thread: Thread) -> None:

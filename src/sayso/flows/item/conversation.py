@@ -20,12 +20,8 @@ def prepare(thread: Thread, order: Order) -> None:
 
 
 def say(thread: Thread, order: Order, name: str, prompt: str, access: Access, schema: type) -> Turn:
-    """One turn, with an answer. A turn that a restart cut short goes on once, since it was asked for."""
+    """One turn, with an answer."""
     turn = _turn(thread, order, name, prompt, access, schema)
-    if turn.failure and turn.failure.kind == "interrupted":
-        thread.run.tell("the agent's turn was cut short, and goes on")
-        again = prompts.render("item_interrupted") + prompt
-        turn = _turn(thread, order, f"{name}/again", again, access, schema)
     answered = any(each.failure is None for each in thread.run.results("turn", Turn).values())
     if turn.failure and turn.failure.kind in _NEVER_STARTED and not answered:
         thread.run.note(failure=turn.failure.kind)
@@ -46,6 +42,8 @@ def _turn(thread: Thread, order: Order, name: str, prompt: str, access: Access, 
     suffix = f"/{comments.digest(agent.name)[:4]}-turn"  # another harness means another conversation
     earlier = [turn for step, turn in run.results("turn", Turn).items() if step.endswith(suffix)]
     previous = next((turn for turn in reversed(earlier) if turn.thread), None)
+    if earlier and earlier[-1].failure:
+        prompt = prompts.render("item_interrupted") + prompt
     if run.config.host == "tmux":
         thread.note(session=hosted.session_of(run.id).name)
         return hosted.take_turn(run, name + suffix, agent, prompt, previous)

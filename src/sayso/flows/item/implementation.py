@@ -39,12 +39,15 @@ def make(thread: Thread, name: str, plan: Plan, start: Snapshot, news: str, earl
     phases = plan.order.ticks.phases
     if "implementation" not in phases:
         return _documents_alone(thread, name, plan, start, news if earlier else "")
+    accepted = earlier and (earlier.after.tree, earlier.verdict)
     for number in count(1):
         step = f"{name}/work-{number}"
         earlier = result = _work(thread, step, plan, start, news, earlier)
         if result.verdict == "blocked" and result.report:
             news += "\n" + conversation.relay_question(thread, f"{step}/question", result.report.summary)
             continue
+        if accepted == (result.after.tree, result.verdict):
+            break  # the agent only answered, so there is nothing new to review or approve
         review = Opinion()
         if "review" in phases and result.verdict != "refuted":
             change = {"subject": "diff", "before": result.before, "after": result.after}

@@ -1,8 +1,8 @@
 """The first gate. No agent starts before someone with write permission has said `/sayso execute`."""
 
 import difflib
+import re
 from contextlib import suppress
-from itertools import count
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -69,12 +69,12 @@ def choose_agent(config: Config, name: str | None, model: str | None, effort: st
 
 def choose(thread: Thread, name: str, objection: Objection | None = None) -> Order:
     """Show the checklist until it is executed as shown, for the issue as it was shown."""
-    for number in count(1):
+    number = 1
+    while True:
         outcome = _round(thread, f"{name}-{number}", objection)
         if isinstance(outcome, Order):
             return outcome
-        objection = outcome
-    raise AssertionError
+        objection, number = outcome, number + 1
 
 
 def still_stands(thread: Thread, name: str, order: Order) -> Objection | None:
@@ -152,9 +152,11 @@ def _offer(thread: Thread, brief: Brief, ticks: Ticks) -> list[str]:
     with suppress(UsageError):  # `execute` meets the same fault, and says so
         checks = parse_task(brief.text, thread.run.store.repo.root).verify
     runs = "".join(f"\n- {comments.span(check, 500)}" for check in checks[:20])
+    hidden = "\n".join(re.findall(r"<!--.*?(?:-->|\Z)", brief.text, re.DOTALL))
     return [
         checklist.render(offers, ticks),
         runs and f"The issue names {len(checks)} check{'s' * (len(checks) > 1)} that sayso will run:{runs}",
+        hidden and f"The agent also reads this, which GitHub hides in the issue:\n\n{comments.block(hidden)}",
         f"This holds for the issue's text as it is now (`{brief.digest[:12]}`).",
     ]
 

@@ -1,9 +1,9 @@
 """An item's side of the conversation on GitHub: comments that are posted once, and gates."""
 
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import count
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -13,6 +13,7 @@ from sayso.github.client import Client, Unavailable
 from sayso.github.listening import Heard
 from sayso.github.repository import Comment, Repository
 from sayso.masking import map_strings, mask
+from sayso.model.agent import Turn
 from sayso.model.errors import Cancelled, RunError, SaysoError
 from sayso.model.item import Gate, Item, ItemRequest
 from sayso.model.record import Question
@@ -101,7 +102,6 @@ class Thread:
     def wait(self, name: str, gate: Gate, title: str) -> Heard:
         step = f"{name}/answer"
         if not self.run.took(step):
-            self.run.raise_if_stopped()
             self.note(gate=gate)
         options = ["retry"] if gate.kind in ("error", "outage") else []
         self.run.ask(
@@ -118,13 +118,14 @@ class Thread:
 
     def approval(self, name: str, title: str, *shown: str, commands: list[str]) -> Heard:
         """A gate. An approval counts only if the comments that asked for it read as they were posted."""
+        again: list[str] = []
         for attempt in count(1):
             step = f"{name}/gate-{attempt}"
-            heard, posts = self.ask(step, Gate(kind="gate", commands=commands), title, *shown)
+            heard, posts = self.ask(step, Gate(kind="gate", commands=commands), title, *again, *shown)
             if heard.by and (heard.choice != "approve" or self._intact(step, posts)):
-                return heard
-            title = f"{title.partition(' (again')[0]} (again: the comment above was changed)"
-        raise AssertionError
+                break
+            again = ["Asked again: the approval was not given on GitHub for the comment as it was posted."]
+        return heard
 
     def _intact(self, name: str, posts: list[Posted]) -> bool:
         def look() -> bool:
@@ -136,23 +137,30 @@ class Thread:
     def attempt(self, name: str, returns: type[T] | Any, action: Callable[[str], T]) -> T:
         """`action`, which takes its steps under the name that it is given.
 
-        After a failure a person says whether to try again, since that may cost tokens.
+        After a failure a person says whether to try again, since that may cost tokens. Only a turn that a
+        restart cut short goes on unasked, and once: that work was asked for.
         """
 
         def once(step: str) -> tuple[T | None, str | None]:
             try:
                 return action(step), None
-            except (Cancelled, LaunchFailed, Unavailable):
+            except (LaunchFailed, Unavailable):
                 raise
             except SaysoError as error:
+                self.run.raise_if_stopped()
                 return None, str(error)
 
+        outcome: Any = tuple[returns | None, str | None]  # type: ignore[valid-type]
         for number in count(1):
             step = name if number == 1 else f"{name}-try-{number}"
-            kind = tuple[returns | None, str | None]  # type: ignore[valid-type]
-            result, cause = self.run.step("check", f"{step}/done", kind, lambda: once(step))  # noqa: B023
+            result, cause = self.run.step("check", f"{step}/done", outcome, partial(once, step))
             if cause is None:
-                return result  # type: ignore[return-value]
-            gate = Gate(kind="error", commands=["retry"])
-            self.ask(f"{step}/failed", gate, "This step failed", comments.block(cause))
-        raise AssertionError
+                break
+            if number > 1 or not self._cut_short(step):
+                gate = Gate(kind="error", commands=["retry"])
+                self.ask(f"{step}/failed", gate, "This step failed", comments.block(cause))
+        return cast(T, result)
+
+    def _cut_short(self, name: str) -> bool:
+        turns = [turn for step, turn in self.run.results("turn", Turn).items() if step.startswith(f"{name}/")]
+        return any(turn.failure and turn.failure.kind in ("interrupted", "cancelled") for turn in turns)
