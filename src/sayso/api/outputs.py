@@ -2,6 +2,7 @@
 
 from contextlib import closing, suppress
 from pathlib import Path
+from tempfile import TemporaryFile
 
 from sayso.api.common import PathLike, resolve
 from sayso.files import write_atomically
@@ -39,6 +40,9 @@ def adopt(started: Run, outputs: Outputs) -> None:
         for name, content in _foreign(outputs).items():
             write_atomically(kept := started.folder / f"replaced-{name}", content)
             started.tell(f"the {name} path held another file, which is kept as {kept}")
+        if outputs.handoff:  # it is written last, when finding out would be too late
+            Path(outputs.handoff).parent.mkdir(parents=True, exist_ok=True)
+            TemporaryFile(dir=Path(outputs.handoff).parent).close()
         started.note(outputs=outputs, state="running")
     except OSError as error:
         with closing(started):

@@ -25,6 +25,7 @@ COMMANDS = {
     "wait": ("Follow it", "records", "Wait until a run ends or asks."),
     "cancel": ("Follow it", "records", "Stop a run."),
     "verify": ("Act on the result", "checking", "Measure a run again, and compare with its record."),
+    "ui": ("Follow it", "ui", "Serve a page of runs, questions and evidence."),
     "undo": ("Act on the result", "tasks", "Put back what a run changed."),
     "host": ("Connect", "hosting", "Set Codex up to host work in a checkout."),
     "mcp-call": ("Connect", "hosting", "Have an agent call one of its own MCP tools."),

@@ -1,6 +1,7 @@
 """Commands that look at runs."""
 
 import sys
+from pathlib import Path
 from typing import get_args
 
 import click
@@ -40,10 +41,25 @@ def ls(states: tuple[str, ...], verdicts: tuple[str, ...], limit: int | None, as
 
 @click.command()
 @run_argument
+@click.argument("file", required=False, type=click.Path(dir_okay=False, path_type=Path))
+@click.option("--html", is_flag=True, help="Write one self-contained page, to FILE or to a pipe.")
 @json_option
-def show(run: str, as_json: bool) -> None:
+def show(run: str, file: Path | None, html: bool, as_json: bool) -> None:
     """Show a run's verdict and evidence."""
-    echo_record(records.show(run), as_json)
+    if (file and not html) or (html and as_json):
+        raise click.UsageError("FILE goes with --html, and --json with neither")
+    record = records.show(run)
+    if not html:
+        return echo_record(record, as_json)
+
+    from sayso.files import write_atomically
+    from sayso.web.pages import run_page
+
+    page = run_page(record, None, live=False)
+    if not (file or sys.stdout.isatty()):
+        return click.echo(page.encode(errors="replace"))
+    write_atomically(file := file or Path(record.dir, "run.html"), page)
+    return echo(plain(str(file)))
 
 
 @click.command()
