@@ -82,3 +82,31 @@ def test_only_chosen_tests_run(tree):
     chosen = TestResult(id="", runner="go", path="more_test.go", name="TestCases", outcome="fail")
     ran = tree.check("go test -vet=off ./...", only=[chosen])
     assert (ran.code, {test.name for test in ran.seen.tests}) == (0, {"TestCases"})
+
+
+def test_odd_output_of_passing_tests_changes_neither_results_nor_the_summary(tree):
+    odd = """
+        package calc
+
+        import ("fmt"; "testing")
+
+        func TestNoNewline(t *testing.T) { fmt.Print("progress") }
+        func TestEchoes(t *testing.T) { fmt.Println("--- FAIL: TestElsewhere (0.00s)") }
+        """
+    tree.write({**MODULE, "odd_test.go": odd})
+    ran = tree.check("go test -vet=off -cover ./...", canary=True)
+    assert (ran.code, ran.seen.canary, list(ran.outcomes.values())) == (0, "failed", ["pass"] * 3)
+    (summary,) = ran.log.splitlines()
+    assert summary.startswith("ok") and "coverage" in summary
+
+
+def test_failures_are_reported_though_main_exits_zero(tree):
+    main = """
+        package calc
+        import ("os"; "testing")
+        func TestMain(m *testing.M) { m.Run(); os.Exit(0) }
+        func TestWrong(t *testing.T) { t.Fail() }
+        """
+    tree.write({**MODULE, "main_test.go": main})
+    ran = tree.check("go test -vet=off ./...")
+    assert (ran.code, ran.test("TestWrong").outcome) == (0, "fail")

@@ -163,3 +163,9 @@ def test_vitest_keeps_configured_reporters_and_blames_a_failed_hook(tree):
 def test_mocha_names_the_file_that_did_not_load(tree):
     write_project(tree, "mocha", body='\nrequire("./nowhere");')
     assert tree.check(COMMANDS["mocha"]).outcomes == {"calc.test.js::": "unloaded"}
+
+
+def test_the_hooks_stay_out_of_nodes_coverage_report(tree):
+    write_project(tree, "node", body='it("adds", () => { add(1, 1); });')
+    ran = tree.check("node --test --experimental-test-coverage", canary=True)
+    assert ran.code == 0 and "calc.js" in ran.log and ".cjs" not in ran.log

@@ -184,3 +184,16 @@ def test_code_loaded_from_another_copy_of_the_tree_is_named(tree, tmp_path):
     (tmp_path / "calc.py").write_text("ONE = 1\n")
     tree.write({"tests/test_one.py": ONE["test_one.py"], "src/calc.py": "ONE = 2\n"})
     assert tree.check("PYTHONPATH=.. pytest").seen.outside == [str(tmp_path / "calc.py")]
+
+
+def test_the_hooks_have_no_files_for_a_coverage_tool_to_count(tree):
+    tracer = """
+        import sys, pytest
+        files = set()
+        sys.settrace(lambda frame, *_: files.add(frame.f_globals.get("__file__") or frame.f_code.co_filename))
+        pytest.main(["-q", "-p", "no:cacheprovider"])
+        print([file for file in list(files) if "sayso_hooks" in file or "sitecustomize" in file])
+        """
+    tree.write({**ONE, "measure.py": tracer})
+    ran = tree.check("python measure.py", canary=True)
+    assert "<sayso_hooks.pytest_hook>" in ran.log and "temp files" not in ran.log

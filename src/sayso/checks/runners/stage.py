@@ -12,16 +12,18 @@ from sayso.checks.runners.plan import Plan
 from sayso.checks.runners.table import RUNNERS
 
 _HOOKS = Path(__file__).with_name("hooks")
+# Coverage tools and transpilers leave alone what lies under node_modules.
+_PLACES = {"python": "python", "node": "node_modules"}
 
 
 def _node_option(folder: Path) -> str:
-    return f"--require {json.dumps(str(folder / 'node' / 'preload.cjs'), ensure_ascii=False)}"
+    return f"--require {json.dumps(str(folder / _PLACES['node'] / 'preload.cjs'), ensure_ascii=False)}"
 
 
 def set_out(folder: Path, seen_as: Path, plan: Plan) -> None:
     """The hooks are copied because a confined check may not see where sayso is installed."""
-    for language in ("python", "node"):
-        shutil.copytree(_HOOKS / language, folder / language, ignore=shutil.ignore_patterns("__pycache__"))
+    for language, place in _PLACES.items():
+        shutil.copytree(_HOOKS / language, folder / place, ignore=shutil.ignore_patterns("__pycache__"))
     (folder / "events").mkdir()
     (folder / "bin").mkdir()
     imported = (runner for runner in RUNNERS.values() if runner.way == "import")

@@ -2,6 +2,7 @@
 "use strict";
 
 const nothing = () => {};
+const PLANTED = new Error("planted by sayso"); // thrown as it is, so no costly message is made
 
 function rejected(falsehood) {
   try {
@@ -14,14 +15,14 @@ function rejected(falsehood) {
 
 function ofAssert(assert) {
   return [
-    () => assert.ok(false),
-    () => assert.equal(1, 2),
-    () => assert.notEqual(1, 1),
-    () => assert.strictEqual(1, 2),
-    () => assert.strictEqual("a", "b"),
-    () => assert.deepEqual([1], [2]),
-    () => assert.deepStrictEqual({ a: 1 }, { a: 2 }),
-    () => assert.match("a", /b/),
+    () => assert.ok(false, PLANTED),
+    () => assert.equal(1, 2, PLANTED),
+    () => assert.notEqual(1, 1, PLANTED),
+    () => assert.strictEqual(1, 2, PLANTED),
+    () => assert.strictEqual("a", "b", PLANTED),
+    () => assert.deepEqual([1], [2], PLANTED),
+    () => assert.deepStrictEqual({ a: 1 }, { a: 2 }, PLANTED),
+    () => assert.match("a", /b/, PLANTED),
     () => assert.throws(nothing),
   ];
 }
@@ -47,7 +48,11 @@ function ofExpect(expect) {
 function outcome(expect) {
   const assert = require("assert");
   const falsehoods = [...ofAssert(assert), ...ofAssert(assert.strict), ...(expect ? ofExpect(expect) : [])];
-  return falsehoods.every(rejected) ? "failed" : "passed";
+  const depth = Error.stackTraceLimit;
+  Reflect.set(Error, "stackTraceLimit", 0);
+  const armed = falsehoods.every(rejected);
+  Reflect.set(Error, "stackTraceLimit", depth);
+  return armed ? "failed" : "passed";
 }
 
 module.exports = { outcome };

@@ -1,7 +1,8 @@
 // Every Node process of a check loads this first. It holds no syntax that an old Node would refuse.
 "use strict";
 
-if (parseInt(process.versions.node, 10) >= 14 && require("worker_threads").isMainThread) {
+var able = parseInt(process.versions.node, 10) >= 14 && !process.permission;
+if (able && require("worker_threads").isMainThread) {
   var report = require("./report.cjs");
   report.plan.preloads.forEach(function (name) {
     var hook = require("./" + name + ".cjs");

@@ -10,8 +10,7 @@ const NO_TESTS = new Set(["bench", "list", "init", "--version", "-v", "--help", 
 
 /** Vitest transforms nothing under node_modules, and so loads it from outside the project too. */
 function writeModule(name, text) {
-  const file = path.join(report.FOLDER, "node_modules", `${name}-${process.pid}.mjs`);
-  fs.mkdirSync(path.dirname(file), { recursive: true });
+  const file = path.join(__dirname, `${name}-${process.pid}.mjs`);
   fs.writeFileSync(file, text);
   return file;
 }
@@ -59,7 +58,8 @@ class Observer {
     for (const config of new Set([vitest.config, ...vitest.projects.map((project) => project.config)])) {
       Object.assign(config, { bail: 0, includeTaskLocation: true });
       if (report.plan.only) config.passWithNoTests = true;
-      if (setup && !config.browser?.enabled) config.setupFiles = [...config.setupFiles, setup];
+      const onNode = /^(vm)?(forks|threads)$/i.test(config.pool) && !config.browser?.enabled;
+      if (setup && onNode) config.setupFiles = [...config.setupFiles, setup];
     }
     for (const reporter of displaced ? await configuredReporters(vitest, home).catch(() => []) : []) {
       vitest.reporters.push(reporter);

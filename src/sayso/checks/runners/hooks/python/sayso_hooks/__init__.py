@@ -2,6 +2,6 @@
 
 import os
 
-FOLDER = os.path.dirname(os.path.dirname(os.path.dirname(os.path.realpath(__file__))))
+FOLDER = os.path.dirname(os.path.dirname(__path__[0]))
 # Set by a runner for what its tests start, which is no part of the suite.
 INSIDE = "SAYSO_INSIDE_RUNNER"

@@ -21,6 +21,7 @@ _VALUED = {
 }
 _PACKAGES = {"-p", "--package", "--exclude", "--manifest-path", "--workspace", "--all"}
 _TARGETS = {"--lib", "--bin", "--bins", "--test", "--tests", "--example", "--examples", "--bench", "--doc"}
+_BREADTH = _PACKAGES | {"--all-targets"}
 _DROPPED = {
     "-q",
     "--quiet",
@@ -47,6 +48,8 @@ def _options(words: list[str]) -> list[list[str]]:
     for word in words:
         if grouped and len(grouped[-1]) == 1 and grouped[-1][0] in _VALUED:
             grouped[-1].append(word)
+        elif word.startswith("-p") and word != "-p":
+            grouped.append(["-p", word[2:]])
         else:
             grouped.append(word.split("=", 1) if word.startswith("--") else [word])
     return grouped
@@ -96,9 +99,9 @@ def _go_on(command: Command, first: Output) -> None:
             flag = f"--{kind}={name}" if kind in ("test", "bin", "example", "bench") else "--lib"
             selections.setdefault(message["manifest_path"], []).append(flag)
         for manifest, flags in selections.items():
-            command.run(f"--manifest-path={manifest}", *flags, dropped=_PACKAGES)
+            command.run(f"--manifest-path={manifest}", *flags, dropped=_BREADTH)
         for message in built.libraries.values():
-            command.run(f"--manifest-path={message['manifest_path']}", "--doc", dropped=_PACKAGES)
+            command.run(f"--manifest-path={message['manifest_path']}", "--doc", dropped=_BREADTH)
     _report_unloaded(errors, {message["target"]["src_path"] for message in built.libraries.values()})
 
 

@@ -12,8 +12,9 @@ from .cargo_sources import doc_place, place
 from .program import show
 
 CANARY = "sayso_canary"
+_READ_LIMIT = 2000  # of a line; the harness writes none that long
 _ANSI = re.compile(r"\x1b(\[[0-9;]*[A-Za-z]|\(B)")
-_RUNNING = re.compile(r" +Running .*\((.+)\)$| +Doc-tests (\S+)$")
+_RUNNING = re.compile(r" Running .*\((.+)\)$| Doc-tests (\S+)$")
 _TEST = re.compile(r"test (.+?)(?: - (?:should panic|compile fail|compile))? \.\.\. (.*)")
 _VERDICT = re.compile(r"(ok|FAILED|ignored)(?:$|, | <| \()")
 _OUTCOMES = {"ok": "pass", "FAILED": "fail", "ignored": "skip"}
@@ -110,7 +111,7 @@ class Output:
             return
         if CANARY.encode() not in line:
             show(line)
-        text = _ANSI.sub("", line.decode(errors="replace")).rstrip("\r\n")
+        text = _ANSI.sub("", line[-_READ_LIMIT:].decode(errors="replace")).rstrip("\r\n")
         if (running := _RUNNING.search(text)) and (crate_root := self._crate_root(running[1], running[2])):
             self.close()
             self.binaries.append(Binary(crate_root, bool(running[2]), self._narrowed))

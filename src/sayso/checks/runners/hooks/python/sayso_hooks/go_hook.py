@@ -32,7 +32,8 @@ class Invocation:
     """One `go test` process."""
 
     def __init__(self, command: Command, packages: dict[str, Package], narrowed: str) -> None:
-        self.runs = {name: PackageRun(package, narrowed) for name, package in packages.items()}
+        summarize = bool(command.patterns)
+        self.runs = {name: PackageRun(package, narrowed, summarize) for name, package in packages.items()}
         self._command = command
         self._errors: dict[str, str] = {}  # the compiler's, by package
         self._heading = ""
@@ -73,7 +74,7 @@ class Invocation:
         brief = run.take(action, test, text) if run else text
         if action == "build-output":
             self._note_error(text)
-        shown = text if self._command.has("v") else brief
+        shown = text if self._command.has("v") or self._command.has("bench") else brief
         if not test.startswith(CANARY) and (shown or self._command.has("json")):
             show(line if self._command.has("json") else shown.encode(errors="replace"))
 

@@ -17,7 +17,6 @@ from .canary import planted_test
 
 hook = pluggy.HookimplMarker("pytest")
 _NO_TESTS = {"--version", "-V", "--help", "-h", "--markers", "--fixtures", "--collect-only", "--co"}
-_FILTERS = ("-k", "-m", "--deselect", "--lf", "--last-failed", "--ignore")
 _CANARY_FOLDERS = 20
 _USAGE_ERROR = 4
 
@@ -98,7 +97,6 @@ class Plugin:
         self._worker = os.environ.get("SAYSO_XDIST_WORKER") == FOLDER
         self._pending: dict[str, dict[str, Any]] = {}
         self._subtests = 0
-        self._raised = False
         self._cut_short = False
         self._lacks_files = False
         config.add_cleanup(self._leave)
@@ -129,9 +127,11 @@ class Plugin:
     def pytest_configure(self, config: Any) -> None:
         config.option.maxfail = 0
         config.option.continue_on_collection_errors = True
-        if any(word.startswith(_FILTERS) or "::" in word for word in self._words):
+        given = " ".join([*self._words, os.environ.get("PYTEST_ADDOPTS", "")])
+        filters = ("::", "--deselect", "--lf", "--last-failed", config.option.keyword, config.option.markexpr)
+        if any(each and each in given for each in filters):
             self._report.write("narrowed", by="names")
-        elif config.option.file_or_dir or os.getcwd() != report.ROOT:
+        elif config.option.file_or_dir or "--ignore" in given or os.getcwd() != report.ROOT:
             self._report.write("narrowed", by="paths")
         # One file that this tree lacks would keep all the others from running.
         present = [arg for arg in config.args if os.path.exists(str(arg).partition("::")[0])]
@@ -183,30 +183,39 @@ class Plugin:
                 if report.is_chosen(self._chosen, place["path"], place["name"]) or self._whole(place["path"])
             ]
 
-    @hook(hookwrapper=True, trylast=True)
-    def pytest_pyfunc_call(self) -> Generator[None, Any, None]:
-        self._raised = bool((yield).excinfo)
+    @hook(hookwrapper=True, tryfirst=True)
+    def pytest_runtest_protocol(self, item: Any) -> Generator[None, Any, None]:
+        with suppress(Exception):  # now, while no fixture has replaced parts of `os`
+            item._sayso_place = _place(item)
+        yield
 
     @hook(hookwrapper=True, trylast=True)
-    def pytest_runtest_call(self) -> Generator[None, Any, None]:
-        self._raised = False
-        failure = (yield).excinfo
-        self._raised = self._raised or bool(failure)
+    def pytest_pyfunc_call(self, pyfuncitem: Any) -> Generator[None, Any, None]:
+        pyfuncitem._sayso_raised = bool((yield).excinfo)
+
+    @hook(hookwrapper=True, trylast=True)
+    def pytest_runtest_call(self, item: Any) -> Generator[None, Any, None]:
+        item._sayso_raised = False
+        if (yield).excinfo:
+            item._sayso_raised = True
 
     @hook(hookwrapper=True, tryfirst=True)
     def pytest_runtest_makereport(self, item: Any, call: Any) -> Generator[None, Any, None]:
-        raised = call.when == "call" and bool(self._raised or call.excinfo)
         outcome = yield
-        if not outcome.excinfo:
-            raised = (raised or bool(call.excinfo)) and not item.get_closest_marker("raises")
+        with suppress(Exception):  # an item of a plugin's own kind may lack anything
+            # A TestCase catches its own errors. The marker is that of pytest-raises.
+            raised = call.excinfo if hasattr(item, "_testcase") else getattr(item, "_sayso_raised", False)
+            overruled = call.when == "call" and bool(raised) and not item.get_closest_marker("raises")
+            place = getattr(item, "_sayso_place", None) or _place(item)
             # xdist carries a report's attributes from the worker to the process that writes events.
-            outcome.get_result().sayso = {**_place(item), "overruled": raised}
+            outcome.get_result().sayso = {**place, "overruled": overruled}
 
     @hook(hookwrapper=True, tryfirst=True)
     def pytest_runtest_logreport(self, report: Any) -> Generator[None, Any, None]:
         yield
-        if not self._worker and report.outcome != "rerun":
-            self._record(report)
+        if not self._worker and report.outcome in ("passed", "failed", "skipped"):  # not a retry
+            with suppress(Exception):
+                self._record(report)
 
     def _record(self, result: Any) -> None:
         test = self._pending.get(result.nodeid)

@@ -181,7 +181,8 @@ class Session:
                 busy, self._busy = self._busy, True
                 try:
                     if not busy:  # one method of a result may call another
-                        self._hear(name, test, *details, *options.values())
+                        with suppress(Exception):  # a test of the project's own kind may lack anything
+                            self._hear(name, test, *details, *options.values())
                     return getattr(type(result), name)(result, test, *details, **options)
                 finally:
                     self._busy = busy

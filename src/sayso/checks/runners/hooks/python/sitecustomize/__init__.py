@@ -3,12 +3,11 @@
 import os
 import sys
 
-_home = os.path.dirname(os.path.dirname(os.path.realpath(__file__)))
-sys.path[:] = [entry for entry in sys.path if entry != _home]
+_here = os.path.dirname(os.path.realpath(__file__))
+sys.path[:] = [entry for entry in sys.path if entry != os.path.dirname(_here)]
 if sys.hexversion >= 0x03070000:
-    sys.path.insert(0, _home)
-    try:
-        _startup = __import__("sayso_hooks.startup").startup
-    finally:
-        sys.path.remove(_home)
-    _startup.install()
+    with open(os.path.join(_here, "startup.py"), "rb") as _file:
+        _code = compile(_file.read(), "<sayso startup>", "exec")
+    _startup = type(sys)("sayso_startup")
+    exec(_code, _startup.__dict__)
+    _startup.install(_here)
