@@ -43,7 +43,8 @@ def test_a_diff_from_git_adds_deletes_renames_and_changes_modes(project):
 
 def test_codexs_own_patch_form_applies(project):
     project.write({"f": "a\n", "g": "g\n"})
-    patch = "*** Begin Patch\n*** Add File: n\n+1\n*** Update File: f\n@@\n-a\n+A\n*** Delete File: g\n*** End Patch"
+    parts = "*** Add File: n\n+1\n*** Update File: f\n@@\n-a\n+A\n*** Delete File: g"
+    patch = f"*** Begin Patch\n{parts}\n*** End Patch"
     Draft(project.root).apply(patch).write()
     assert (project.read("n"), project.read("f"), (project.root / "g").exists()) == ("1\n", "A\n", False)
 

@@ -109,3 +109,11 @@ def test_undo_never_takes_a_line_that_the_user_rewrote_after_the_agent(project, 
     with suppress(sayso.SaysoError):  # it may refuse, or leave the file
         sayso.undo(record.id)
     assert project.read("calc.py") == mine
+
+
+def test_writes_can_still_be_undone_after_a_later_turn_is_voided(project, codex):
+    codex.script(asks("", calls=[EDIT]), lambda _: project.write({"mine": "x"}) or done(""))
+    record = sayso.delegate(TASK, allow_writes=True)
+    assert record.verdict == "tree-changed"
+    sayso.undo(record.id)
+    assert (project.read("calc.py"), project.read("mine")) == (BROKEN, "x")

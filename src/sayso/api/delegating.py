@@ -11,9 +11,11 @@ from typing import Any
 from msgspec.structs import replace
 
 from sayso import process
+from sayso.api import sequels
 from sayso.api.common import PathLike, Project, accepted, open_project
 from sayso.flows import drive
 from sayso.flows.delegate.work import DelegateRequest, Resumption
+from sayso.flows.judging import findings_for_agent
 from sayso.flows.requests import agent_for, check_plan, load_task
 from sayso.hosting import pane as panes
 from sayso.hosting import tmux
@@ -58,44 +60,38 @@ def delegate(
         raise UsageError("--pane needs tmux, which is not on PATH")
     if task is None and not continue_run:
         raise UsageError("give a task, as a file or as text")
+    if continue_run and (harness or worktree or propose):
+        raise UsageError("--continue keeps the run's harness, tree and --propose, so it takes none of them")
     project = open_project(cwd, watcher)
     root = project.repo.root
     given = None if task is None else load_task(_source(project, task), root, variables)
     plan = check_plan(root, checks, hidden_checks, check_timeout)
     fields: dict[str, Any] = {"accepted": accepted(accept)}
+    resumption = None
     if continue_run:
-        from sayso.api import sequels
-
-        if harness or worktree or propose:
-            raise UsageError(
-                "--continue keeps the run's harness, tree and --propose, so it takes none of them"
-            )
         parent, earlier = _resumed(project, continue_run, given.text if given else None)
         was = earlier.agent
-        whole = sequels.joined_tasks(earlier.task, given)
-        request = replace(
-            earlier,
-            task=whole,
-            agent=agent_for(
-                whole,
-                project.config,
-                was.name,
-                model or was.model,
-                effort or was.effort,
-                timeout or was.timeout,
-            ),
-            plan=sequels.joined_plans(earlier.plan, plan),
-            propose=earlier.propose and not allow_writes,
-            allow_writes=earlier.allow_writes or allow_writes,
+        harness, model, effort, timeout = (
+            was.name,
+            model or was.model,
+            effort or was.effort,
+            timeout or was.timeout,
         )
+        given, plan = sequels.joined_tasks(earlier.task, given), sequels.joined_plans(earlier.plan, plan)
+        propose, allow_writes = earlier.propose and not allow_writes, earlier.allow_writes or allow_writes
+        worktree, resumption = earlier.isolated, earlier.resumption
         fields |= {key: getattr(parent, key) for key in ("worktree", "checkout", "branch", "doubtful")}
         fields["parent"] = parent.id
-    else:
-        assert given
-        agent = agent_for(given, project.config, harness, model, effort, timeout)
-        request = DelegateRequest(
-            task=given, agent=agent, plan=plan, isolated=worktree, propose=propose, allow_writes=allow_writes
-        )
+    assert given
+    request = DelegateRequest(
+        task=given,
+        agent=agent_for(given, project.config, harness, model, effort, timeout),
+        plan=plan,
+        isolated=worktree,
+        propose=propose,
+        allow_writes=allow_writes,
+        resumption=resumption,
+    )
     if request.isolated:
         project.require_worktrees()
     writes = not (request.isolated or request.propose)
@@ -112,12 +108,7 @@ def say(record: Record, line: str) -> None:
 
 def unheard(record: Record) -> list[str]:
     """The lines that came too late for a run that has ended."""
-    with closing(lifecycle.reopen(open_project(record.checkout).store, record.id)) as run:
-        steps = run.results("effect", object)
-    heard = sum(
-        len(lines) for name, lines in steps.items() if name.endswith("/typed") and isinstance(lines, list)
-    )
-    return panes.typed(Path(record.dir))[heard:]
+    return panes.collect(Path(record.dir))
 
 
 def _source(project: Project, task: PathLike) -> Path | str:
@@ -137,12 +128,14 @@ def _resumed(project: Project, name: str, message: str | None) -> tuple[Record, 
     earlier = pinned(Path(parent.dir), "request", DelegateRequest)
     with closing(lifecycle.reopen(project.store, parent.id)) as run:
         turns = [turn for turn in run.results("turn", Turn).values() if turn.thread]
-    inherited = earlier.resumption.turn if earlier.resumption else None
-    resumption = Resumption(
-        message=message or f"The last run on this task ended as `{parent.verdict}`. {parent.error or ''}",
-        turn=turns[-1] if turns else inherited,
-        before=parent.before,
-        after=parent.after,
+    resumption = earlier.resumption or Resumption(message="", turn=None, before=None, after=None)
+    if parent.after and parent.verdict != "tree-changed":  # a breach is no work to build on
+        resumption = replace(resumption, before=parent.before, after=parent.after)
+    cause = findings_for_agent(parent) or parent.error or ""
+    resumption = replace(
+        resumption,
+        message=message or f"The last run on this task ended as `{parent.verdict}`.\n\n{cause}",
+        turn=turns[-1] if turns else resumption.turn,
     )
     return parent, replace(earlier, resumption=resumption, isolated=earlier.isolated and not parent.isolated)
 

@@ -22,6 +22,7 @@ def carry_start(run: Run, name: str, first: Snapshot, after: Snapshot, now: Snap
             trees.read(repo, each.tree, sorted(shared)) if shared else {} for each in (now, after, first)
         ]
         merged = {path: _merge(repo, [version.get(path) for version in versions]) for path in shared}
+        shared = {path for path in shared if versions[0].get(path) != versions[2].get(path)}  # not put back
         separated = {path: content for path, content in merged.items() if content is not None}
         if tangled := shared - separated.keys():  # holds work of both, so undo must not take it unasked
             run.note(doubtful=sorted(tangled.union(run.record.doubtful)))

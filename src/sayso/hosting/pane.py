@@ -6,7 +6,7 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from sayso.files import append_private
+from sayso.files import append_private, locked
 from sayso.hosting import tmux
 from sayso.masking import mask
 
@@ -44,11 +44,16 @@ def adopt_environment(file: Path) -> None:
 
 
 def post(folder: Path, line: str) -> None:
-    with append_private(folder / TYPED_FILE) as file:
+    with locked(folder / TYPED_FILE), append_private(folder / TYPED_FILE) as file:
         file.write(f"{mask(line)}\n".encode())
 
 
-def typed(folder: Path) -> list[str]:
-    """Every whole line so far."""
+def collect(folder: Path) -> list[str]:
+    """Take the lines that were posted since the last call."""
     path = folder / TYPED_FILE
-    return path.read_text(encoding="utf-8").split("\n")[:-1] if path.exists() else []
+    if not path.exists():
+        return []
+    with locked(path):
+        lines = path.read_text(encoding="utf-8").splitlines()
+        os.truncate(path, 0)
+    return lines

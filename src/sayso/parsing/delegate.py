@@ -9,10 +9,11 @@ from sayso.parsing.tool_calls import FENCE_TAG, AskLead, ToolCall, read_calls
 Status = Literal["DONE", "NEEDS_FOLLOW_UP"]
 
 _STATUSES: dict[str, Status] = {"STATUS:DONE": "DONE", "STATUS:NEEDS_FOLLOW_UP": "NEEDS_FOLLOW_UP"}
-_FENCE = re.compile(r"( *)(`{3,}|~{3,})([^`]*)")
+_FENCE = re.compile(r"( *+)(`{3,}+|~{3,}+)([^`]*+)")
 _HEADING = re.compile(r" {0,3}(#{1,6}) ")
 _SECTION = re.compile(
-    r" {0,3}(?:#{1,6} +)?\**(?:\d[.)] *)?\**(TASK|MUST[ _-]DO|VERIFICATION|NOTES)\**(?: *[:：]\**(.*)|[ #]*)",
+    r" {0,3}(?:#{1,6} ++)?\**+(?:\d[.)] *+)?\**+"
+    r"(TASK|MUST[ _-]DO|VERIFICATION|NOTES)\**(?: *[:：]\**(.*)|[ #]*)",
     re.IGNORECASE,
 )
 _ITEM = re.compile(r" {0,3}(?:[-*+]|\(?(?:\d{1,2}|[A-Za-z])[.)]) +(\S.*)")

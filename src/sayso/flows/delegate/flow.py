@@ -10,7 +10,7 @@ from sayso.flows import workspace
 from sayso.flows.delegate.relay import ask_about_error, ask_about_malformed, ask_at_cap, relay
 from sayso.flows.delegate.thread import Thread
 from sayso.flows.delegate.tools import run_calls
-from sayso.flows.delegate.work import DelegateRequest, Work
+from sayso.flows.delegate.work import PROPOSAL_FILE, DelegateRequest, Work
 from sayso.model.agent import Report, Turn
 from sayso.model.verdict import Verdict
 from sayso.parsing.delegate import DelegateAnswer, parse_answer
@@ -47,14 +47,13 @@ def _converse(work: Work, thread: Thread) -> Verdict:
             message = ask_about_malformed(work, name, turn, _unmarked(turn))
             continue
         results = run_calls(work, name, answer)
-        misfit = work.propose(name, answer.diff)
-
         if not answer.follows_up:
-            if fault := misfit or _deliver(work, name, answer):
-                message = results + ask_about_malformed(work, name, turn, fault)
-                continue
-            return _conclude(work, name, answer, turn)
+            if not (fault := _deliver(work, name, answer)):
+                return _conclude(work, name, answer, turn)
+            message = results + ask_about_malformed(work, name, turn, fault)
+            continue
 
+        work.propose(name, answer.diff)
         follow_ups += 1
         if follow_ups < FOLLOW_UP_CAP:
             message = results + relay(work, name, answer)
@@ -74,7 +73,11 @@ def _deliver(work: Work, name: str, answer: DelegateAnswer) -> str | None:
     """Apply a finished answer, or give what is wrong with it."""
     if not (answer.diff or work.request.task.kind == "inspect" or work.changed):
         return "the answer says DONE, with no diff under MUST DO and no change made by tool calls"
-    return None if work.request.propose else work.apply(name, answer.diff)
+    if work.request.propose:
+        return work.propose(name, answer.diff)
+    if fault := work.apply(name, answer.diff):
+        work.propose(name, answer.diff)
+    return fault
 
 
 def _conclude(work: Work, name: str, answer: DelegateAnswer, turn: Turn) -> Verdict:
@@ -90,6 +93,7 @@ def _conclude(work: Work, name: str, answer: DelegateAnswer, turn: Turn) -> Verd
 
 def _hand_over(work: Work, answer: DelegateAnswer) -> Verdict:
     work.run.note(report=Report(summary=answer.summary, prose=answer.prose))
-    what = "`sayso diff` prints the proposal, which was not applied" if work.diff else "there is no proposal"
+    where = f"it is in {work.run.folder / PROPOSAL_FILE}" if work.changed else "`sayso diff` prints it"
+    what = f"the proposal was not applied, and {where}" if work.diff else "there is no proposal"
     work.remark("handed-over", f"handed over unjudged: {what}")
     return "unproven"

@@ -8,6 +8,7 @@ from sayso.git.repo import Repo
 from sayso.hosting import pane
 from sayso.masking import mask
 from sayso.model.agent import Turn
+from sayso.model.errors import TreeChanged
 from sayso.runs.run import require_answer, storable
 from sayso.views.text import one_line
 
@@ -21,7 +22,6 @@ class Thread:
         resumption = work.request.resumption
         self._previous = resumption.turn if resumption else None
         self._history: list[str] = []
-        self._heard = 0
 
     def take_turn(self, name: str, parts: list[str]) -> Turn:
         """One answer, and one line of progress. A failure is returned, unless the user cancelled."""
@@ -33,7 +33,13 @@ class Thread:
             work.check_start()
         message = "\n\n".join(parts)
         prompt = self._prompt(message)
-        turn = read_only_turn(run, name, work.request.agent, prompt, role="delegate", previous=self._previous)
+        try:
+            turn = read_only_turn(
+                run, name, work.request.agent, prompt, role="delegate", previous=self._previous
+            )
+        except TreeChanged:
+            work.keep_within_undo()
+            raise
         if turn.failure and turn.failure.kind == "cancelled":
             require_answer(run, turn)
         event = turn.failure.cause if turn.failure else turn.highlight or "answered"
@@ -45,10 +51,7 @@ class Thread:
 
     def typed(self, name: str) -> list[str]:
         """What the user has typed into the pane since this was last asked."""
-        run = self._run
-        lines = run.step("effect", f"{name}/typed", list[str], lambda: pane.typed(run.folder)[self._heard :])
-        self._heard += len(lines)
-        return lines
+        return self._run.step("effect", f"{name}/typed", list[str], lambda: pane.collect(self._run.folder))
 
     def _prompt(self, message: str) -> str:
         """Until a turn has succeeded, and to a `command` harness, which may forget, all is said again."""

@@ -99,6 +99,14 @@ class Work(ExitStack):
 
         run.step("effect", f"{name}/recorded", None, record)
 
+    def keep_within_undo(self) -> None:
+        """After a breach, which the record holds alone, put the agent's earlier writes back into it."""
+        record = self.run.record
+        if self.before and record.after and self.changed:
+            strays = [change.path for change in record.changes]
+            changes = diffs.changes(self.run.repo, self.before, record.after)
+            self.run.note(before=self.before, changes=changes, doubtful=[*record.doubtful, *strays])
+
     def propose(self, name: str, diff: str) -> str | None:
         """Keep the diff for `sayso diff`, as git would write it if it applies. Gives why it does not."""
         if not diff:
@@ -106,7 +114,7 @@ class Work(ExitStack):
         self.diff = diff
 
         def keep() -> str | None:
-            now = self.run.snapshot(f"{name}/after")
+            now = self.run.snapshot(f"{name}/proposed-on", since=self.after)
             try:
                 proposed = replace(now, tree=self.proposed_tree(now))
             except BadEdit as error:
