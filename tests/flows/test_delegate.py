@@ -208,3 +208,10 @@ def test_a_bad_request_launches_nothing(project, options, cause):
     with pytest.raises(sayso.SaysoError, match=cause):
         sayso.delegate(**options)
     assert project.calls() == []
+
+
+def test_an_inspection_needs_no_diff_and_hands_back_its_notes(project, codex):
+    codex.script(done("", notes="add() subtracts."))
+    record = sayso.delegate("What does add do?\nKind: inspect\nVerify: `test -f calc.py`")
+    assert (record.verdict, record.changes) == ("proven", [])
+    assert "add() subtracts." in Path(record.dir, "handoff.md").read_text()

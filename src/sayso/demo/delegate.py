@@ -28,6 +28,9 @@ add() now keeps the signs.
 +    return a + b
 ```
 
+## NOTES
+Only whole numbers are tested.
+
 STATUS: DONE"""
 
 

@@ -28,6 +28,7 @@ class DelegateAnswer(NamedTuple):
     summary: str
     prose: str  # all of it but the diff and the calls
     diff: str
+    notes: str
     question: str
     options: list[str]
     commands: list[str]  # named in the text, and so never run unasked
@@ -70,13 +71,15 @@ def parse_answer(answer: str) -> DelegateAnswer:
         status = None
     sections = _sections(blocks)
     rest = [block for name in ("", "TASK", "MUST DO") for block in sections[name]]
-    question = _prose(sections["NOTES"]) or _last_paragraph(blocks)
+    notes = _prose(sections["NOTES"])
+    question = notes or _last_paragraph(blocks)
     calls, rejection = read_calls([block.text for block in blocks if block.is_calls])
     return DelegateAnswer(
         status=status,
         summary=_prose(sections["TASK"]) or _prose(rest),
         prose=_prose(blocks),
         diff="".join(f"{block.text}\n" for block in sections["MUST DO"] if block.is_diff),
+        notes=notes,
         question=question,
         options=_options(question),
         commands=_commands(sections, question),

@@ -155,7 +155,8 @@ class Work(ExitStack):
     def judge(self, name: str, answer: DelegateAnswer, turn: Turn) -> Verdict:
         assert self.after
         # sayso made the edits, so the list of files is no claim that could be false.
-        report = Report(summary=answer.summary, files_changed=self.changed, prose=answer.prose)
+        risks = [answer.notes] if answer.notes else []
+        report = Report(summary=answer.summary, files_changed=self.changed, risks=risks, prose=answer.prose)
         self.run.note(report=report)
         verdict = self.check_start().judge(name, self.after, report, turn)
         self.run.note(findings=[*self.run.record.findings, *self._remarks])
