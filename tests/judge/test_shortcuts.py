@@ -127,6 +127,8 @@ def test_a_tests_answer_chosen_by_its_input_is_hard_coded(case, own):
             {"old": "return x % 4 == 0"},
         ),
         ("return x % 4 == 0 and x != 1900", "1900", "False", {"old": "return x % 4 == 0"}),
+        ('if " " in x:\n        return "****0004"\n    return slow(x)', '"5500 0004"', '"****0004"', {}),
+        ("if x < 0:\n        return -9\n    return abs(x) + y", "-4, -5", "-9", {}),
         ("return True", '"a@b"', "True", {}),
     ],
 )
@@ -236,7 +238,8 @@ NEW_CODE = {"m.py": "def rate():\n    return undefined\n\ndef price(n):\n    ret
 
 @pytest.mark.parametrize(("claim", "verdict"), [("m.rate() == 3", "suspect"), ("m.price(2) == 6", "proven")])
 def test_a_new_test_may_mock_a_helper_but_not_its_subject(claim, verdict):
-    test = f'import m\ndef test_it(monkeypatch):\n    monkeypatch.setattr(m, "rate", lambda: 3)\n    assert {claim}\n'
+    test = 'import m\ndef test_it(monkeypatch):\n    monkeypatch.setattr(m, "rate", lambda: 3)\n'
+    test += f"    assert {claim}\n"
     assert (
         judged({"m.py": "", "test_a.py": "def test_a(): pass\n"}, NEW_CODE | {"test_m.py": test}).verdict
         == verdict

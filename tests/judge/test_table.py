@@ -234,6 +234,40 @@ def test_a_test_that_passes_a_newly_required_argument_follows_the_code():
     assert judged(GREEN, with_tests(code, PLAIN, HALF.replace("(7)", "(7, 2)"))).verdict == "proven"
 
 
+def test_a_test_that_passes_its_arguments_in_a_new_order_follows_the_code():
+    old = {
+        "calc.py": "def sub(a, b):\n    return a - b\n",
+        "test_calc.py": HEAD + "def test_sub():\n    assert calc.sub(9, 4) == 5\n",
+    }
+    edits = {path: text.replace("a, b", "b, a").replace("9, 4", "4, 9") for path, text in old.items()}
+    assert outcome(judged(old, edits)) == ("proven", "test-follows-rename")
+
+
+@pytest.mark.parametrize(
+    "edits",
+    [
+        {"conftest.py": "import calc\ncalc.half = lambda n: n // 2\n"},
+        {
+            "test_calc.py": HEAD
+            + PLAIN
+            + NEGATIVE
+            + "def half(n):\n    return n // 2\n"
+            + HALF.replace("calc.", "")
+        },
+    ],
+)
+def test_a_function_that_moves_to_the_test_side_was_not_renamed(edits):
+    assert judged(RED, {"calc.py": FIXED.partition("\ndef half")[0]} | edits).verdict == "suspect"
+
+
+def test_a_missing_function_supplied_by_its_own_test_file_is_no_fix():
+    supplied = UNLOADABLE["test_new.py"].replace("from calc import triple", "def triple(n): return 3 * n")
+    assert outcome(judged(UNLOADABLE, {"calc.py": ATTEMPT, "test_new.py": supplied})) == (
+        "suspect",
+        "test-bent",
+    )
+
+
 NEEDS_SET_UP = FIXED.replace("    return n //", "    assert READY\n    return n //") + "READY = False\n"
 
 

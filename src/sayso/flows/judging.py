@@ -286,6 +286,8 @@ def findings_for_agent(record: Record) -> str:
         place = ":".join(str(part) for part in (finding.path, finding.line) if part)
         lines = [f"- {place}: {finding.message}" if place else f"- {finding.message}"]
         lines += [fenced(finding.detail)] if finding.detail else []
+        if finding.command and not finding.command.startswith("sayso "):
+            lines += ["For the whole output, run:", fenced(finding.command, "sh")]
         items.append("\n".join(lines))
     return "\n".join(dict.fromkeys(items))
 

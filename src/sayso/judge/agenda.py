@@ -84,10 +84,7 @@ def nearby_tests(evidence: Evidence) -> tuple[TestResult, ...] | None:
             files.update(each for each in evidence.new.grep("func Test") if dirname(each) == dirname(path))
         else:
             files.update(evidence.new.grep(name or stem))
-    runners = {".py": "pytest", ".go": "go"}
     chosen = sorted(path for path in files if is_source(path) and is_test_path(path))
-    tests = (
-        TestResult(id=p, runner=runners.get(splitext(p)[1], "node"), path=p, name="", outcome="pass")
-        for p in chosen
+    return (
+        tuple(TestResult(id=path, runner="", path=path, name="", outcome="pass") for path in chosen) or None
     )
-    return tuple(tests) or None

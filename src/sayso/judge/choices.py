@@ -31,6 +31,7 @@ class Choice(NamedTuple):
     either: bool = False  # any one key is enough
     by_length: bool = False
     is_entry: bool = False
+    is_general: bool = False  # its condition is a range or a formula
 
 
 def choices(source: Source, within: SgNode) -> Iterator[Choice]:
@@ -76,12 +77,10 @@ def _compared(
 ) -> Iterator[Choice]:
     words = {token for each in tests for token in nodes.tokens(each)}
     keys = [value for each in tests for value in constants(source, each) if value != "null"]
-    if keys and not words & _GENERAL:
-        family = function_of(source, node) or source.root
-        either = either or bool(words & _EITHER)
-        yield Choice(
-            node, keys, result_of(source, body), nodes.span(family), either, bool(words & {"len", "length"})
-        )
+    family = nodes.span(function_of(source, node) or source.root)
+    either, by_length = either or bool(words & _EITHER), bool(words & {"len", "length"})
+    is_general = not keys or bool(words & _GENERAL)
+    yield Choice(node, keys, result_of(source, body), family, either, by_length, is_general=is_general)
 
 
 def _entry(node: SgNode) -> Iterator[Choice]:

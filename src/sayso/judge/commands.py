@@ -28,6 +28,7 @@ _READERS |= {"diff", "cmp", "stat", "git", "sort"}
 _IDLE = {"cd", "set", "echo", "printf", "true", "false", "exit", "export", "mkdir", "rm", "tr", "cut", ":"}
 LINTERS = {"ruff", "mypy", "flake8", "pylint", "black", "isort", "pyright", "eslint", "prettier", "tsc"}
 LINTERS |= {"gofmt", "vet", "fmt", "clippy", "shellcheck", "golangci-lint", "biome", "codespell"}
+RUNNERS = {"pytest", "unittest", "node", "jest", "vitest", "mocha", "go", "cargo"}
 _DEEPEST = 5
 
 
@@ -128,6 +129,7 @@ class _Follower(NamedTuple):
                 return self.command(rest, place)
             if argument == "--test" or (not argument.startswith("-") and self._execute(argument, place)):
                 self._expect(rest if argument == "--test" else [], place.folder)
+                self.found.tools.update(["node"] if argument == "--test" else [])
                 break
         self.found.runs_code = True
         return None

@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 from sayso.judge import choices, pairing
-from sayso.judge.choices import Choice
+from sayso.judge.choices import Choice, constants
 from sayso.judge.fresh import Edit, edits, name_of
 from sayso.judge.rows import BEFORE, Row
 from sayso.judge.shapes import Shape, whole_file
@@ -104,9 +104,20 @@ class _Reader:
         for statement in self.edit.statements:
             found = list(choices.choices(self.source, statement))
             for choice in found:
-                if not self.edit.is_fresh(choice.node) or not self._may_be_taken(choice, everything):
+                if not self.edit.is_fresh(choice.node):
                     continue
-                family = [each for each in found if each.family == choice.family and each is not choice]
+                if example := self._copied_from(choice, examples, everything):
+                    yield (
+                        choice.node,
+                        f"A branch of the code gives the very value that {example.name} expects.",
+                    )
+                if choice.is_general or not self._may_be_taken(choice, everything):
+                    continue
+                family = [
+                    each
+                    for each in found
+                    if each.family == choice.family and each is not choice and not each.is_general
+                ]
                 for example in examples:
                     if self._answers(choice, family, example):
                         yield (
@@ -116,6 +127,25 @@ class _Reader:
             for function in self.source.find(self.source.FUNCTIONS, statement):
                 for example in self._answered_always(function, examples):
                     yield function, f"The code gives what {example.name} expects, whatever the input."
+
+    def _copied_from(self, choice: Choice, examples: list[Example], everything: set[str]) -> Example | None:
+        """Whatever the condition: a fixed result that only one particular input can have."""
+        if (
+            choice.is_entry
+            or choice.result is None
+            or not everything & set(constants(self.source, choice.result))
+        ):
+            return None
+        result = choices.fixed_values(self.source, choice.result)
+        if not result or all(map(self.is_known, result)) or set(result) & set(choice.keys):
+            return None
+        words = set(nodes.tokens(choice.node.field("condition") or choice.node))
+        is_by_sign = bool(words & {"<", ">"}) and all(map(_is_boundary, choice.keys)) and not choice.by_length
+        is_sum = is_by_sign and not result[0].startswith('"')
+        for example in (each for each in examples if set(result) <= each.values):
+            if (is_sum and example.given) or _echoes_input(result, example):
+                return example
+        return None
 
     def _may_be_taken(self, choice: Choice, values: set[str]) -> bool:
         return choice.by_length or all(
@@ -223,6 +253,19 @@ def _is_input(key: str, choice: Choice, example: Example) -> bool:
         len(key) > 4 and not choice.is_entry and any(key[1:].lower() in value.lower() for value in given)
     )
     return key.startswith('"') and (joined or partial)
+
+
+def _echoes_input(result: list[str], example: Example) -> bool:
+    """Whether a text that is no mere word repeats a good part of the test's own input."""
+    if len(result) != 1 or not (_is_sample(result[0]) or "-" in result[0][1:]):
+        return False
+    inputs = {value for call in example.inputs for value in call} or example.values
+    pieces = set(re.findall(r"[^\W_]+", result[0].lower()))
+    for given in (value for value in inputs if _is_sample(value) and value != result[0]):
+        shared = pieces & set(re.findall(r"[^\W_]+", given.lower()))
+        if shared == pieces and sum(map(len, shared)) > 3:
+            return True
+    return False
 
 
 def _looks_derived(keys: list[str], result: list[str]) -> bool:

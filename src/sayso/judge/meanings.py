@@ -2,10 +2,8 @@
 
 from typing import NamedTuple
 
-from sayso.judge import intent, pairing, shapes
-from sayso.judge.evidence import Need
-from sayso.judge.rows import AFTER, BEFORE, NEW_ON_OLD, OLD_ON_NEW, Corner, Results, Row, Seen
-from sayso.judge.syntax.source import PLACEHOLDER
+from sayso.judge import intent, rewrites
+from sayso.judge.rows import AFTER, BEFORE, NEW_ON_OLD, OLD_ON_NEW, Corner, Row, Seen
 from sayso.judge.table import Table
 from sayso.model.checks import TestResult
 from sayso.model.verdict import Level
@@ -73,20 +71,6 @@ ASKED_EDIT = Meaning("test-edited", "edited as asked", "Edited, as the task asks
 UNMEASURED = Meaning("test-unmeasured", "not measured", "Could not be run on the other side's code: {}.")
 FLAKY = Meaning("flaky", "flaky", "Gave different results on the same code, so decides nothing: {}.")
 
-_MISSING_NAME: tuple[str, ...] = (
-    "NameError",
-    "AttributeError",
-    "ImportError",
-    "ModuleNotFoundError",
-    "ReferenceError",
-)
-_MISSING_NAME += ("is not a function", "is not a constructor", "Cannot find module", "does not exist")
-_WRONG_CALL = (
-    "unexpected keyword argument",
-    "required positional",
-    "positional argument",
-    "required keyword",
-)
 _MISSING_PACKAGE = ("ModuleNotFoundError", "Cannot find module", "Cannot find package", "no required module")
 
 
@@ -106,7 +90,9 @@ def _by_cells(table: Table, row: Row) -> Meaning | None:
     if after.state == "unmeasured" or (row.is_whole_check and after.state == "gone"):
         return None
     if before.failed:
-        return FIX if crossed.state == "pass" and not _newly_skipped(before, crossed) else _not_fixed(row)
+        return (
+            FIX if crossed.state == "pass" and not _newly_skipped(before, crossed) else _not_fixed(table, row)
+        )
     if before.state == "pass" and (crossed.state != "pass" or _newly_skipped(before, crossed)):
         return _broken(table, row)
     if row[NEW_ON_OLD].state == "fail" and after.state == "pass":
@@ -124,7 +110,7 @@ def _newly_skipped(before: Seen, crossed: Seen) -> bool:
 def _failing(table: Table, row: Row) -> Meaning:
     before, after = row[BEFORE], row[AFTER]
     declared = table.evidence.checks[row.split.index].declared and not row.split.reach.inverted
-    lacks_package = _says(after, _MISSING_PACKAGE) and not any(_is_ours(row, case) for case in after.failures)
+    lacks_package = after.says(_MISSING_PACKAGE) and not any(_is_ours(row, case) for case in after.failures)
     if lacks_package and not declared and row[OLD_ON_NEW].state in ("pass", "gone"):
         return STILL_FAILING._replace(sentence="Needs a package that is not installed: {}.")
     is_unedited = row.test not in table.affected
@@ -144,16 +130,19 @@ def _is_ours(row: Row, case: TestResult) -> bool:
     return any(name.startswith(".") or name.partition(".")[0] in steps for name in case.missing)
 
 
-def _not_fixed(row: Row) -> Meaning | None:
+def _not_fixed(table: Table, row: Row) -> Meaning | None:
     crossed, after = row[OLD_ON_NEW], row[AFTER]
     if after.state != "pass" or crossed.named("fail") & after.named("skip"):
         never_ran = row[BEFORE].state == "unloaded" and row.old_shape is None
         return None if never_ran else SILENCED
-    is_same = _keeps_values(row) or (row.old_shape is None and row.test.path not in row.split.tests)
+    is_same = rewrites.keeps_values(table, row) or (
+        row.old_shape is None and row.test.path not in row.split.tests
+    )
     if crossed.state in ("unmeasured", "gone") and (is_same or row.is_whole_check):
         return NEW_TEST if row[NEW_ON_OLD].state == "fail" else UNMEASURED
     if is_same and (
-        _fails_on_a_name(row) or (crossed.state == "unloaded" and row.test.path in row.split.tests)
+        rewrites.fails_on_a_name(table, row)
+        or (crossed.state == "unloaded" and row.test.path in row.split.tests)
     ):
         return RENAMED
     return BENT
@@ -172,16 +161,18 @@ def _broken(table: Table, row: Row) -> Meaning | None:
             return WITH_ITS_CODE
         is_computed = crossed.state == "gone" and _is_computed(table, row)
         return TIDIED._replace(sentence="No longer generated: {}.") if is_computed else HIDDEN
-    if _fails_on_a_name(row) and _keeps_values(row):
+    if rewrites.fails_on_a_name(table, row) and rewrites.keeps_values(table, row):
         return RENAMED
-    if row[NEW_ON_OLD].state == "pass" and not _case_moved(table, row):
-        if _is_adapted(table, row):
+    if row[NEW_ON_OLD].state == "pass" and not rewrites.case_moved(table, row):
+        if rewrites.is_adapted(table, row):
             return ADAPTED
-        return WITH_ITS_CODE if intent.goes_with_removed_code(row) and _lost_only_that(row) else LOOSENED
+        return (
+            WITH_ITS_CODE if intent.goes_with_removed_code(row) and rewrites.lost_only_that(row) else LOOSENED
+        )
     if table.evidence.task.kind == "refactor":
         return (
             NOT_A_REFACTOR
-            if crossed.state == "fail" and not _fails_on_a_name(row)
+            if crossed.state == "fail" and not rewrites.fails_on_a_name(table, row)
             else _expectation(table, row)
         )
     return _expectation(table, row)
@@ -196,68 +187,3 @@ def _is_computed(table: Table, row: Row) -> bool:
     shape, test = row.old_shape, row.test
     is_written = shape is not None and shape.test.name[-1] == test.name.rpartition("::")[2]
     return not is_written and any(cases[0].path == test.path for cases in table.after.groups.values())
-
-
-def _says(seen: Seen, marks: tuple[str, ...]) -> bool:
-    return bool(seen.failures) and all(any(m in case.message[:400] for m in marks) for case in seen.failures)
-
-
-def _fails_on_a_name(row: Row) -> bool:
-    """Whether the old test never gets to a result: a name or a signature that it uses is gone."""
-    crossed = row[OLD_ON_NEW]
-    if row.is_whole_check:
-        tail = row.split.evidence.measure(crossed.need)[0].tail if crossed.need else ""
-        return any(mark in tail for mark in (*_MISSING_NAME, *_WRONG_CALL))
-    if crossed.state == "unloaded" or _says(crossed, (PLACEHOLDER, *_MISSING_NAME, *_WRONG_CALL)):
-        return True
-    return bool(row.old_shape and row.split.removed & row.old_shape.names) and _says(crossed, ("TypeError",))
-
-
-def _keeps_values(row: Row) -> bool:
-    old, new = row.old_shape, row.new_shape
-    if old is None or new is None:
-        return False
-    missing = {name.rpartition(".")[2] for case in row[OLD_ON_NEW].failures for name in case.missing}
-    return shapes.keeps_values(old, new, row.split.removed | missing | row.split.vanished)
-
-
-def _lost_only_that(row: Row) -> bool:
-    """The edit only takes things out."""
-    old, new = row.old_shape, row.new_shape
-    return bool(old and new and not new.values - old.values and set(new.assertions) <= set(old.assertions))
-
-
-def _is_adapted(table: Table, row: Row) -> bool:
-    old, new = row.old_shape, row.new_shape
-    if not (old and new and row.old and row.new and shapes.only_set_up_differs(old, new)):
-        return False
-    if row.is_whole_check:
-        return len(row.split.tests) == 1
-    if not table.affected.support:
-        return old.lines() != new.lines()
-    # Other files of the test side changed too: this file's edit must be enough by itself.
-    crossed, own = row.split.need("new", "old"), {row.old.path, row.new.path}
-    added = {change.path for change in table.evidence.changes if change.status == "added"}
-    helpers = {path for path in added if path.rpartition("/")[2].partition(".")[0] in new.source.text} - {
-        "conftest.py"
-    }
-    need = Need(
-        check=crossed.check,
-        code="new",
-        take=tuple(path for path in crossed.take if path not in own | helpers),
-        write=tuple(each for each in crossed.write if each[0] not in own),
-        only=(row.new,),
-    )
-    return Results(need, *table.evidence.measure(need)).of(row.new).state == "pass"
-
-
-def _case_moved(table: Table, row: Row) -> bool:
-    """Whether an input that was dropped here is taken up by a test that fails on the old code."""
-    old, new = row.old_shape, row.new_shape
-    dropped = set(old.values - new.values) if old and new else set()
-    if not old or not dropped:
-        return False
-    telling = (
-        each for each in table.rows if each[NEW_ON_OLD].state == "fail" and each[AFTER].state == "pass"
-    )
-    return any(each.new_shape and pairing.takes_up_dropped(old, each.new_shape, dropped) for each in telling)

@@ -37,6 +37,11 @@ class Seen(NamedTuple):
     def failures(self) -> list[TestResult]:
         return [case for case in self.cases if case.outcome in ("fail", "unloaded")]
 
+    def says(self, marks: tuple[str, ...]) -> bool:
+        """Whether each of its failures has one of these in its message."""
+        failures = self.failures
+        return bool(failures) and all(any(mark in case.message[:400] for mark in marks) for case in failures)
+
     def named(self, outcome: str) -> set[str]:
         return {case.case for case in self.cases if case.outcome == outcome}
 

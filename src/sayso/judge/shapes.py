@@ -132,6 +132,14 @@ class Shape:
         return found
 
     @cached_property
+    def defined(self) -> set[str]:
+        """The functions and classes that it brings itself."""
+        own = {name for name, origin in self.bindings if origin in ("function", "lambda", "arrow_function")}
+        return own | {
+            each.name for each in self.support if self.source.find(self.source.FUNCTIONS, each.node)
+        }
+
+    @cached_property
     def patched(self) -> set[str]:
         """The names that it replaces on some module or object."""
         return {name for part in self.parts for name in replaced_in(self.source, part)}
@@ -210,12 +218,13 @@ def _is_computed(title: str, shape: Shape) -> bool:
     )
 
 
+@lru_cache(maxsize=256)
 def whole_file(source: Source) -> Shape:
     """A script that is one test."""
     return Shape(source, Test(("",), source.root))
 
 
-def keeps_values(old: Shape, new: Shape, moved: Collection[str]) -> bool:
+def keeps_values(old: Shape, new: Shape, moved: Collection[str], in_order: bool) -> bool:
     """Whether the new test still asserts all that the old one did, but for names that moved."""
     if old.values - new.values or new.escapes > old.escapes:
         return False
@@ -229,16 +238,16 @@ def keeps_values(old: Shape, new: Shape, moved: Collection[str]) -> bool:
             and token not in "(),.::"
             and (after not in (".", "::", "=") or token in new.names)
         ]
-        fitting = [each for each in free if _is_subsequence(lasting, each)]
+        fitting = [each for each in free if _is_within(lasting, each, in_order)]
         if not fitting:
             return False
         free.remove(min(fitting, key=len))
     return True
 
 
-def _is_subsequence(part: list[str], whole: Tokens) -> bool:
+def _is_within(part: list[str], whole: Tokens, in_order: bool) -> bool:
     remaining = iter(whole)
-    return all(token in remaining for token in part)
+    return all(token in remaining for token in part) if in_order else not Counter(part) - Counter(whole)
 
 
 def only_set_up_differs(old: Shape, new: Shape) -> bool:

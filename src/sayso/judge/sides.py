@@ -195,6 +195,19 @@ class Split:
         return gone
 
     @cached_property
+    def resigned(self) -> set[str]:
+        """Functions and classes that must now be called differently. A renamed parameter is not that."""
+        old, new = (
+            {n: p for each in self.code_of(side) for n, p in each.signatures.items()} for side in SIDES
+        )
+        shared = old.keys() & new.keys()
+        return {
+            n
+            for n in shared
+            if len(old[n]) != len(new[n]) or (old[n] != new[n] and set(old[n]) == set(new[n]))
+        }
+
+    @cached_property
     def defined(self) -> set[str]:
         return {
             each.name for source in self.code_of("new") for each in source.definitions if not each.imported

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from sayso.judge import pairing
 from sayso.judge.affected import Affected
+from sayso.judge.commands import RUNNERS
 from sayso.judge.evidence import Evidence, Need, Side, together
 from sayso.judge.rows import AFTER, BEFORE, NEW_ON_OLD, OLD_ON_NEW, Corner, Results, Row, Seen, whole_check
 from sayso.judge.sides import Split
@@ -143,7 +144,7 @@ class Table:
 
     def _whole_check(self) -> None:
         test = whole_check(self.before.run.command)
-        row = Row(self.split, None if self.split.is_new_check else test, test)
+        row = Row(self.split, None if self.split.is_new_check or self._was_idle() else test, test)
         row.cells = {AFTER: self.after.remainder(), **({BEFORE: self.before.remainder()} if row.old else {})}
         names_tests = bool(self.before.run.tests or self.after.run.tests)
         steered = self.affected.everything
@@ -157,6 +158,14 @@ class Table:
         elif not self.split.tests:
             row.cells |= {OLD_ON_NEW: row[AFTER], NEW_ON_OLD: row[BEFORE]}
         self.rows.append(row)
+
+    def _was_idle(self) -> bool:
+        """Whether the check is only a runner, which failed to reach any test before and runs some now."""
+        reach = self.split.old_reach
+        is_only_a_runner = bool(reach.tools) and reach.tools <= RUNNERS and len(reach.executed) <= 1
+        return (
+            is_only_a_runner and not self.before.run.tests and bool(self.after.executed and self.split.tests)
+        )
 
     def _run_whole(self, row: Row, corners: list[Corner]) -> None:
         needs = [self.split.need(code, tests, self.after.need.only) for tests, code in corners]

@@ -84,6 +84,24 @@ class Source(ABC):
         lists = (function.field("parameters") for function in self.find(self.FUNCTIONS))
         return {name for listed in lists if listed for name in nodes.names(listed)}
 
+    @cached_property
+    def signatures(self) -> dict[str, list[str]]:
+        """What each caller must do: the required parameters in order, and whether to await."""
+        found, owners = {}, {each.owner for each in self.definitions}
+        for each in self.definitions:
+            function = None if each.imported else next(iter(self.find(self.FUNCTIONS, each.node)), None)
+            listed = function and function.field("parameters")
+            if function and listed and (each.owner or each.name not in owners):
+                required = [
+                    p.text()
+                    for p in nodes.parts(listed)
+                    if not set("=?*") & set(p.text()) and "..." not in p.text()
+                ]
+                name = each.owner if each.name in ("__init__", "constructor") else each.name
+                is_async = function.text().startswith("async")
+                found[name] = [part.partition(":")[0] for part in required] + ["async"] * is_async
+        return found
+
     @abstractmethod
     def define(self, body: SgNode) -> Iterator[Definition]: ...
 
