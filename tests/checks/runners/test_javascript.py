@@ -74,6 +74,7 @@ def test_only_chosen_files_run_and_the_chain_goes_on(tree, runner):
         ("node", 'require("assert").strictEqual = () => {};'),
         ("mocha", 'require("assert").strictEqual = () => {};'),
         ("jest", "expect.extend({ toBe: () => ({ pass: true }) });"),
+        ("jest", "const real = it; globalThis.it = (name) => real(name, () => {});"),
         ("vitest", 'globalThis[Symbol.for("expect-global")].extend({ toBe: () => ({ pass: true }) });'),
     ],
 )

@@ -47,6 +47,12 @@ def test_only_a_report_that_the_check_wrote_counts(tree):
     assert ran.test("calc::divides").message == "ArithmeticException: by zero\ntrace"
 
 
+def test_a_class_name_leads_to_its_file(tree):
+    report = '<testsuite><testcase classname="org.shop.CartTest$Empty" name="total"/></testsuite>'
+    tree.write({"report": report, "test/org/shop/CartTest.java": "", "test/org/old/CartTest.java": ""})
+    assert [test.path for test in tree.check("cat report").seen.tests] == ["test/org/shop/CartTest.java"]
+
+
 @given(st.integers(1, 80), st.binary(max_size=40), st.sampled_from([b"", b"<testsuite!", b"<testsuite a b>"]))
 def test_reports_are_found_among_noise_however_the_stream_is_cut(size, noise, decoy):
     stream, scanner = noise + decoy + REPORT + noise + REPORT, Scanner()

@@ -35,7 +35,9 @@ class Observation:
             tally.add(report)
         # Beside a hooked runner, XML is that runner's own second report, or a test's fixture.
         if not tally.tests:
-            for written in [*self._printed.reports, *junit.written_reports(self._root, self._started)]:
+            reports = [*self._printed.reports, *junit.written_reports(self._root, self._started)]
+            junit.find_sources(reports, self._root)
+            for written in reports:
                 tally.add(written)
         return tally.observed(selecting=self._plan.only is not None)
 

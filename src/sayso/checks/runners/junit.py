@@ -1,6 +1,7 @@
 """Any runner that writes JUnit XML, to a file in the tree or to its output."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -12,6 +13,7 @@ from sayso.model.checks import Outcome
 
 _OPENING = b"<testsuite"
 _OUTCOMES: dict[str, Outcome] = {"failure": "fail", "error": "fail", "skipped": "skip"}
+_SOURCES = {".java", ".kt", ".scala", ".groovy", ".cs", ".php", ".rb", ".py", ".swift", ".lua", ".bats"}
 _MESSAGE_LIMIT = 2000
 _TOKEN_LIMIT = 1 << 22  # the parser holds an unfinished tag in memory
 _DEPTH_LIMIT = 100
@@ -113,6 +115,26 @@ def clock(folder: Path) -> int:
         if (now := folder.stat().st_ctime_ns) > first:
             return now
     return first
+
+
+def find_sources(reports: list[list[events.Event]], root: Path) -> None:
+    """Most reports name only a class, such as `org.shop.CartTest`: give those tests their files."""
+    unplaced = [
+        test for report in reports for test in report if isinstance(test, events.Test) and not test.path
+    ]
+    files: dict[str, list[str]] = {}
+    for entry in project_files(root) if unplaced else ():
+        stem, ending = os.path.splitext(entry.name)
+        if ending in _SOURCES:
+            files.setdefault(stem, []).append(entry.path)
+    for test in unplaced:
+        parts = re.split(r"[.$\\/]", test.name.partition("::")[0])
+        while parts and parts[-1] not in files:
+            parts.pop()
+        candidates = files[parts[-1]] if parts else []
+        if len(candidates) > 1:
+            candidates = [path for path in candidates if f"/{'/'.join(parts)}." in path]
+        test.path = candidates[0] if len(candidates) == 1 else ""
 
 
 def written_reports(root: Path, since: int) -> Iterator[list[events.Event]]:

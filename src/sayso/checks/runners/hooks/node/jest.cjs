@@ -95,12 +95,28 @@ function noteThrown(environment) {
   return thrown;
 }
 
+/** A function that says whether the test file, or code that it loaded, put its own `test` in Jest's place. */
+function noteReplacing(environment, runtime, testPath) {
+  const declarers = () => [environment.global.test, environment.global.it];
+  const load = runtime.requireModule;
+  let given = [];
+  runtime.requireModule = function (from, request) {
+    if (from === testPath && !request) {
+      given = declarers();
+      runtime.requireModule = load;
+    }
+    return load.apply(this, arguments);
+  };
+  return () => given.some((declarer, index) => declarer !== declarers()[index]);
+}
+
 /** `runFile` runs one test file, in Jest's own process or in a worker. */
 function wrapFileRunner(exported) {
   const runFile = exported.default ?? exported;
   if (typeof runFile !== "function") return exported;
-  return async function (globalConfig, config, environment) {
+  return async function (globalConfig, config, environment, runtime, testPath) {
     const thrown = noteThrown(environment);
+    const replaced = noteReplacing(environment, runtime, testPath);
     const file = await runFile.apply(this, arguments);
     const nameOf = (each) => [...each.ancestorTitles, each.title].join("::");
     const failed = new Set(file.testResults.filter((each) => each.status === "failed").map(nameOf));
@@ -109,7 +125,7 @@ function wrapFileRunner(exported) {
     }
     if (report.plan.canary) {
       const { expect } = environment.global;
-      report.open()("canary", { outcome: require("./canary.cjs").outcome(expect?.extend && expect) });
+      report.open()("canary", { outcome: replaced() ? "passed" : require("./canary.cjs").outcome(expect) });
     }
     return file;
   };

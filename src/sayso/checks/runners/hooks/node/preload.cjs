@@ -7,6 +7,11 @@ if (able && require("worker_threads").isMainThread) {
   report.plan.preloads.forEach(function (name) {
     var hook = require("./" + name + ".cjs");
     var attach = report.insideRunner() ? hook.attachInside : hook.attach;
-    if (attach) attach();
+    try {
+      if (attach) attach();
+    } catch (error) {
+      // The check must run as it would have, if unobserved.
+      console.error("sayso: no results for single tests: " + error);
+    }
   });
 }

@@ -183,11 +183,10 @@ class Plugin:
                 if report.is_chosen(self._chosen, place["path"], place["name"]) or self._whole(place["path"])
             ]
 
-    @hook(hookwrapper=True, tryfirst=True)
-    def pytest_runtest_protocol(self, item: Any) -> Generator[None, Any, None]:
+    @hook(tryfirst=True)
+    def pytest_runtest_protocol(self, item: Any) -> None:
         with suppress(Exception):  # now, while no fixture has replaced parts of `os`
             item._sayso_place = _place(item)
-        yield
 
     @hook(hookwrapper=True, trylast=True)
     def pytest_pyfunc_call(self, pyfuncitem: Any) -> Generator[None, Any, None]:
