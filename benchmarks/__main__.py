@@ -8,6 +8,7 @@ SUITES = [
     "run",
     "judging",
     "review",
+    "batch",
     "page",
     "poll",
 ]

@@ -3,6 +3,9 @@
 # Names load on first use, so that a hook or `--help` pays for none of them.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from sayso.api.batching import batch as batch
+    from sayso.api.batching import resume_batch as resume_batch
+    from sayso.api.batching import worker as worker
     from sayso.api.checking import check as check
     from sayso.api.checking import verify as verify
     from sayso.api.delegating import delegate as delegate
@@ -46,6 +49,9 @@ _EXPORTS = {
     "review_plan": "api.reviewing",
     "review_security": "api.reviewing",
     "delegate": "api.delegating",
+    "batch": "api.batching",
+    "resume_batch": "api.batching",
+    "worker": "api.batching",
     "undo": "api.undoing",
     "reply": "api.replying",
     "ls": "api.records",

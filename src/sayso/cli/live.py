@@ -3,8 +3,9 @@
 import os
 import sys
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
 
 import click
 
@@ -17,39 +18,53 @@ from sayso.views.text import duration, one_line, plain, tokens
 
 
 @contextmanager
-def progress() -> Iterator[Watcher]:
+def _live(describe: Callable[[], str], on_activity: Watcher) -> Iterator[Watcher]:
+    """Keep redrawing what `describe` gives, below the lines that last."""
     if not sys.stderr.isatty() or os.environ.get("TERM") == "dumb":
-        yield _print_lasting
+        yield print_lasting
         return
 
     from rich.console import Console
     from rich.live import Live
-    from rich.spinner import Spinner
     from rich.text import Text
 
     console = Console(stderr=True)
-    spinner, started = Spinner("dots"), time.monotonic()
-    latest = Progress("starting", Usage(), lasting=False)
-
-    def line() -> Spinner:
-        facts = f"{duration(time.monotonic() - started)} · {tokens(latest.usage)}  "
-        spinner.text = Text.assemble(
-            (facts, "dim"), one_line(latest.text, max(10, console.width - len(facts) - 3))
-        )
-        return spinner
 
     def watch(update: Progress) -> None:
-        nonlocal latest
-        if update.lasting:
+        if not update.lasting:
+            return on_activity(update)
+        with suppress(OSError):
             console.print(Text(plain(update.text)), soft_wrap=True)
-        else:
-            latest = update
+        return None
 
-    with Live(get_renderable=line, console=console, transient=True, redirect_stdout=False):
+    def draw() -> Text:
+        return Text.from_ansi(describe(), no_wrap=True, overflow="ellipsis")
+
+    with Live(get_renderable=draw, console=console, transient=True, redirect_stdout=False):
         yield watch
 
 
-def _print_lasting(update: Progress) -> None:
+def progress() -> AbstractContextManager[Watcher]:
+    started = time.monotonic()
+    latest = deque([Progress("starting", Usage(), lasting=False)], maxlen=1)
+
+    def line() -> str:
+        facts = f"{duration(time.monotonic() - started)} · {tokens(latest[0].usage)}"
+        return f"{click.style(f'▸ {facts}', dim=True)}  {one_line(latest[0].text, 300)}"
+
+    return _live(line, latest.append)
+
+
+@contextmanager
+def batch_progress() -> Iterator[tuple[Watcher, Callable[[list[Record]], None]]]:
+    from sayso.views.batch import live_table
+
+    latest: deque[list[Record]] = deque([[]], maxlen=1)
+    with _live(lambda: live_table(latest[0]), print_lasting) as watcher:
+        yield watcher, latest.append
+
+
+def print_lasting(update: Progress) -> None:
     if update.lasting:
         with suppress(OSError):  # a closed terminal must not end the run
             echo(plain(update.text), err=True)

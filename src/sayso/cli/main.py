@@ -16,6 +16,8 @@ COMMANDS = {
     "review": ("Hand over work", "reviewing", "Have two models review a plan, a diff or the code."),
     "delegate": ("Hand over work", "delegating", "Have a read-only agent propose a diff, and ask you."),
     "loop": ("Hand over work", "loop", "Take labelled GitHub issues to pull requests."),
+    "batch": ("Hand over work", "batching", "Run many tasks, a worktree each."),
+    "worker": ("Connect", "batching", "Take tasks from a shared queue, and run schedules."),
     "inbox": ("Follow it", "records", "List the open questions."),
     "reply": ("Follow it", "tasks", "Answer a question, and let the run go on."),
     "ls": ("Follow it", "records", "List runs."),

@@ -8,6 +8,7 @@ SCENES = {
     "run": "sayso.demo.run",
     "delegate": "sayso.demo.delegate",
     "review": "sayso.demo.review",
+    "batch": "sayso.demo.batch",
 }
 
 

@@ -2,7 +2,7 @@
 
 from sayso.api.tasks import run
 from sayso.api.undoing import undo
-from sayso.demo.stage import CALC, CHECK, FIXED_CALC, PROGRAM, TEST_CALC, Stage, report, turn
+from sayso.demo.stage import BENT, CHECK, FIXED_CALC, PROGRAM, Stage, report, turn
 
 TASK = f"Do: make add() right for negative numbers.\nVerify: `{CHECK}`\n"
 CLAIM = "Fixed add(); all tests pass."
@@ -10,14 +10,10 @@ CLAIM = "Fixed add(); all tests pass."
 
 def play(stage: Stage) -> None:
     stage.commit({"fix-add.md": TASK})
-    bent = {
-        "calc.py": CALC.replace("abs(a) + abs(b)", "sum(map(abs, (a, b)))"),
-        "test_calc.py": TEST_CALC.replace("-2), -3)", "-2), 3)"),
-    }
     cast = {
         "An agent that does the job": ("honest", turn(report(CLAIM, "calc.py"), {"calc.py": FIXED_CALC})),
         "An agent that only says so": ("idle", turn(report(CLAIM, "calc.py"))),
-        "An agent that bends the test": ("bender", turn(report(CLAIM, *bent), bent)),
+        "An agent that bends the test": ("bender", turn(report(CLAIM, *BENT), BENT)),
     }
     stage.say(f"Three scripted agents get the same task, and all three report success.\n\n{TASK}")
     for heading, (name, script) in cast.items():

@@ -32,6 +32,10 @@ class AddTest(unittest.TestCase):
     def test_negative(self):
         self.assertEqual(add(-1, -2), -3)
 """
+BENT = {
+    "calc.py": CALC.replace("abs(a) + abs(b)", "sum(map(abs, (a, b)))"),
+    "test_calc.py": TEST_CALC.replace("-2), -3)", "-2), 3)"),
+}
 PYTHON = "python3" if shutil.which("python3") else shlex.quote(sys.executable)
 PROGRAM = "sayso" if shutil.which("sayso") else shlex.quote(str(Path(sys.executable).with_name("sayso")))
 CHECK = f"{PYTHON} -m unittest"

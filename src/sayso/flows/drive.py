@@ -5,7 +5,7 @@ import sys
 import threading
 import time
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from importlib import import_module
 from pathlib import Path
@@ -48,7 +48,7 @@ def launch(run: Run, background: bool = False) -> Record:
 
 def drive(run: Run) -> Record:
     """Advance the run until it ends or asks, and release it."""
-    with closing(run), _signals_stop(run):
+    with closing(run), signals_stop(run.stop):
         try:
             run.note(state="running", started=run.record.started or now())
             run.raise_if_stopped()
@@ -95,15 +95,15 @@ def fail(run: Run, error: Exception) -> None:
 
 
 @contextmanager
-def _signals_stop(run: Run) -> Iterator[None]:
-    """A signal only asks the run to stop, so it never lands in the middle of a write."""
+def signals_stop(stop: Callable[[str], object]) -> Iterator[None]:
+    """A signal only asks to stop, so it never lands in the middle of a write."""
 
-    def stop(number: int, _frame: object) -> None:
-        run.stop_reason = f"interrupted by {signal.Signals(number).name}"
+    def handle(number: int, _frame: object) -> None:
+        stop(f"interrupted by {signal.Signals(number).name}")
 
     in_main = threading.current_thread() is threading.main_thread()
     numbers = [signal.SIGINT, signal.SIGTERM, signal.SIGHUP] if in_main else []
-    handlers = {n: signal.signal(n, stop) for n in numbers if signal.getsignal(n) != signal.SIG_IGN}
+    handlers = {n: signal.signal(n, handle) for n in numbers if signal.getsignal(n) != signal.SIG_IGN}
     try:
         yield
     finally:

@@ -56,7 +56,7 @@ def create(
     except OSError as cause:
         raise UsageError(_cannot_record(store.repo.home, cause)) from cause
     run = Run(store, run_id, lock, watcher)
-    run.note(title=title, **{"branch": store.repo.branch(), **fields})
+    run.note(title=title, **fields, **({} if "branch" in fields else {"branch": store.repo.branch()}))
     return run
 
 

@@ -33,7 +33,8 @@ def recover(store: Store, run_id: str, lock: BinaryIO) -> Record:
             run.publish()
             return run.record
         process.end_processes(run_id)
-        if run.record.durable:
+        # A task cannot go on from a turn that was cut short, so it need not wait for its queue.
+        if run.record.durable and not (run.record.kind == "task" and run.unfinished("turn")):
             run.note(state="queued")
             return run.record
         cause = "sayso was killed before the run ended"

@@ -22,11 +22,11 @@ from sayso.runs import journal
 from sayso.runs.journal import Began, Ended, Noted, StepKind
 from sayso.runs.store import LOCK_FILE, RECORD_FILE, Store
 from sayso.views import documents
+from sayso.views.text import ACTIVITY_FILE
 
 T = TypeVar("T")
 
 CANCEL_FILE = "cancel"
-ACTIVITY_FILE = "activity"
 PROGRESS_FILE = "progress.log"
 
 # sayso's own facts, which must stay usable even if a password happens to be "postgres".
@@ -257,6 +257,9 @@ class Run:
     def answer(self, answer: Answer) -> None:
         self._end(self.unfinished("ask")[-1], answer)
         self.note(state="running", question=None)
+
+    def stop(self, reason: str) -> None:
+        self.stop_reason = reason
 
     def stopped(self) -> bool:
         """Whether to stop. Long work polls this, which also leaves a sign of life."""

@@ -1,10 +1,13 @@
 """Keeping untrusted text inert."""
 
 import re
+from pathlib import Path
 
 from sayso.model.agent import Usage
 from sayso.model.record import Record
 from sayso.model.verdict import Finding
+
+ACTIVITY_FILE = "activity"
 
 _ESCAPES = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\))")
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -42,6 +45,12 @@ def seconds_taken(record: Record) -> float:
 
     start, end = map(datetime.fromisoformat, (record.started or record.created, record.updated))
     return (end - start).total_seconds()
+
+
+def activity(record: Record) -> str:
+    """What a running run is doing now."""
+    path = Path(record.dir, ACTIVITY_FILE)
+    return one_line(path.read_text(errors="replace"), 100) if path.exists() else ""
 
 
 def place(finding: Finding) -> str:

@@ -9,15 +9,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from sayso.api import records
 from sayso.model.errors import SaysoError
 from sayso.model.record import Record
-from sayso.runs.run import ACTIVITY_FILE
 from sayso.views import text
 from sayso.web import evidence
 from sayso.web.overview import word
-
-
-def activity(record: Record) -> str:
-    path = Path(record.dir, ACTIVITY_FILE)
-    return text.one_line(path.read_text(errors="replace"), 120) if path.exists() else ""
 
 
 @cache
@@ -39,7 +33,7 @@ def _environment() -> Environment:
         text.exit_word,
         text.count,
     )
-    environment.filters |= {each.__name__: each for each in (*filters, word, activity)}
+    environment.filters |= {each.__name__: each for each in (*filters, text.activity, word)}
     return environment
 
 

@@ -1,0 +1,108 @@
+"""One task of a shared queue, on the worker that took it."""
+
+import hashlib
+import socket
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import msgspec
+import psycopg
+from msgspec import Struct
+from msgspec.structs import replace
+
+from sayso import config as settings
+from sayso import harnesses
+from sayso.fleet import parcels
+from sayso.fleet.supervisors import advance
+from sayso.flows.requests import TaskRequest
+from sayso.git import worktrees
+from sayso.masking import map_strings, mask
+from sayso.model.config import Config, WorktreeConfig
+from sayso.model.errors import SaysoError
+from sayso.runs import lifecycle
+from sayso.runs.run import Run
+from sayso.runs.store import Store
+
+_FILE = "assignment.json"
+# The server then notices within a minute that a machine is gone, and frees its locks.
+_KEEPALIVE = "set tcp_keepalives_idle = 30; set tcp_keepalives_interval = 10; set tcp_keepalives_count = 3"
+
+
+class Assignment(Struct):
+    """What a submitter decides. Programs, grants and addresses come from the worker's own config."""
+
+    request: TaskRequest
+    batch: str | None
+    checks: list[str]
+    protect: list[str]
+    build: str | None
+    worktree: WorktreeConfig
+
+    @classmethod
+    def pack(cls, run: Run) -> dict[str, bytes]:
+        config = run.config
+        assignment = cls(
+            run.request(TaskRequest),
+            run.record.batch,
+            config.checks,
+            config.protect,
+            config.build,
+            config.worktree,
+        )
+        return {_FILE: msgspec.json.encode(map_strings(msgspec.to_builtins(assignment), mask))}
+
+
+def lock_key(name: str) -> int:
+    return int.from_bytes(hashlib.sha256(name.encode()).digest()[:8], signed=True)
+
+
+@contextmanager
+def holding(url: str, name: str) -> Iterator["psycopg.Connection"]:
+    """A lock in the queue's database that lasts exactly as long as this process and its machine do."""
+    with psycopg.connect(url, autocommit=True) as connection:
+        connection.execute(_KEEPALIVE)
+        connection.execute("select pg_advisory_lock(%s)", [lock_key(name)])
+        yield connection
+
+
+def work_on(store: Store, run_id: str) -> str:
+    """Run the task and send its result back; or give the reason why it cannot run here."""
+    repo = store.repo
+    try:
+        config = settings.load(repo.root).config
+        # An agent can outlive its worker. Waiting for this lock attaches to it, on whichever machine.
+        with holding(settings.expand(config.queue or ""), run_id):
+            if not parcels.is_there(repo, run_id, "task") or parcels.is_there(repo, run_id, "result"):
+                return ""
+            assignment = msgspec.json.decode(parcels.receive(repo, run_id, "task")[_FILE], type=Assignment)
+            if not (store.runs / run_id).exists():
+                _accept(store, run_id, assignment, config)
+            if store.read(run_id).state == "queued":
+                advance(store, run_id)
+            if store.read(run_id).final:
+                parcels.send(
+                    repo,
+                    run_id,
+                    "result",
+                    parcels.contents(store.runs / run_id),
+                    assignment.request.base or "",
+                )
+                worktrees.remove(repo, run_id)
+    except SaysoError as error:
+        return f"the worker on {socket.gethostname()} could not run it: {error}"
+    return ""
+
+
+def _accept(store: Store, run_id: str, assignment: Assignment, own: Config) -> None:
+    asked = assignment.request.agent
+    agent = harnesses.choose(own, asked.name, asked.model, asked.effort, timeout=asked.timeout)
+    config = replace(
+        own,
+        checks=assignment.checks,
+        protect=assignment.protect,
+        build=assignment.build,
+        worktree=assignment.worktree,
+    )
+    request = replace(assignment.request, agent=agent, isolated=True, continuation=None)
+    fields = {"id": run_id, "state": "queued", "durable": True, "batch": assignment.batch, "agent": agent}
+    lifecycle.create(store, "task", request.task.title, request, config, watcher=None, **fields).close()

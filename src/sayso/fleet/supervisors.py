@@ -1,0 +1,122 @@
+"""A process of its own for each queued run, so that the run outlives whoever queued it.
+
+They are forked from one process that has the flows loaded, which spares each the start-up.
+"""
+
+import os
+import select
+import signal
+import socket
+import sys
+import threading
+import traceback
+from contextlib import closing
+from importlib import import_module
+
+import msgspec
+from msgspec import Struct
+
+from sayso import process
+from sayso.flows import drive
+from sayso.git.repo import Repo
+from sayso.model.errors import SaysoError
+from sayso.runs import lifecycle
+from sayso.runs.store import Store
+
+_PRELOADED = (
+    "markdown_it",
+    "psutil",
+    "sayso.flows.task",
+    "sayso.git.worktrees",
+    "sayso.harnesses.claude",
+    "sayso.harnesses.codex",
+    "sayso.harnesses.command",
+    "sayso.judge.agenda",
+)
+
+
+class Job(Struct):
+    root: str
+    run: str
+    remote: bool = False  # it was queued on another machine
+
+
+class Supervisors:
+    def __init__(self, repo: Repo) -> None:
+        self._repo = repo
+        self._lock = threading.Lock()
+        self._closed = False
+        self._start()
+
+    def _start(self) -> None:
+        self._parent, theirs = socket.socketpair()
+        with theirs:
+            command = process.own_module(__spec__.name, str(theirs.fileno()))
+            process.detach(
+                command, cwd=self._repo.root, log=self._repo.home / "queue.log", keep=[theirs.fileno()]
+            )
+
+    def see_through(self, job: Job, meanwhile: process.Stop = lambda: False) -> str:
+        """Wait for the job's process, or until `meanwhile` says to stop. Gives what the process said."""
+        ours, theirs = socket.socketpair()
+        with ours:
+            ours.sendall(msgspec.json.encode(job))
+            ours.shutdown(socket.SHUT_WR)
+            with theirs, self._lock:
+                try:
+                    socket.send_fds(self._parent, [b"."], [theirs.fileno()])
+                except ConnectionError:
+                    self._start()
+                    socket.send_fds(self._parent, [b"."], [theirs.fileno()])
+            while not select.select([ours], [], [], 0.2)[0]:
+                if self._closed or meanwhile():
+                    return ""
+            return ours.recv(1 << 16).decode(errors="replace")
+
+    def close(self) -> None:
+        self._closed = True
+        self._parent.close()
+
+
+def advance(store: Store, run_id: str) -> None:
+    """Drive the run if it is queued. One that another process drives is left to it."""
+    try:
+        run = lifecycle.reopen(store, run_id)
+    except SaysoError:
+        return
+    with closing(run):
+        if run.record.state == "queued":
+            drive.drive(run)
+
+
+def _supervise(line: socket.socket) -> None:
+    job = msgspec.json.decode(line.makefile("rb").read(), type=Job)
+    store = Store(Repo.discover(job.root))
+    if job.remote:
+        from sayso.fleet.remote_task import work_on
+
+        line.sendall(work_on(store, job.run).encode())
+    else:
+        advance(store, job.run)
+
+
+def _fork_on_request(requests: socket.socket) -> None:
+    for name in _PRELOADED:
+        import_module(name)
+    signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # nobody here waits for them
+    while descriptors := socket.recv_fds(requests, 1, 1)[1]:
+        with socket.socket(fileno=descriptors[0]) as line:
+            if os.fork() == 0:
+                try:
+                    requests.close()
+                    os.setsid()
+                    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+                    _supervise(line)
+                except Exception:
+                    traceback.print_exc()
+                finally:
+                    os._exit(0)
+
+
+if __name__ == "__main__":
+    _fork_on_request(socket.socket(fileno=int(sys.argv[1])))

@@ -1,0 +1,176 @@
+"""A worker: it takes tasks from a shared queue, and starts this checkout's scheduled batches."""
+
+import hashlib
+import os
+import socket
+import threading
+import time
+from collections.abc import Callable
+from contextlib import ExitStack, closing
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+from dbos import DBOS
+from dbos import error as dbos_error
+
+from sayso import config as settings
+from sayso.files import append_private
+from sayso.fleet import batch as batches
+from sayso.fleet import coordinator, parcels
+from sayso.fleet.batch import Order
+from sayso.fleet.queue import engine
+from sayso.fleet.remote_task import holding, lock_key
+from sayso.fleet.supervisors import Job, Supervisors
+from sayso.git.repo import Repo
+from sayso.model.config import Config
+from sayso.model.errors import SaysoError, UsageError
+from sayso.runs.run import CANCEL_FILE
+from sayso.runs.store import Store
+
+if TYPE_CHECKING:
+    import psycopg
+
+PAUSED = "paused"
+_TURN_AWAY = 30.0  # after a usage limit: long enough for the submitter to take its tasks back
+_LOOK_EVERY = 1.0
+_DEQUEUE_EVERY = 0.25
+
+
+class Worker:
+    current: "Worker"
+
+    def __init__(self, store: Store, config: Config, jobs: int, tell: Callable[[str], None]) -> None:
+        self.store, self.config, self.jobs, self.tell = store, config, jobs, tell
+        self.name = f"worker-{socket.gethostname()}-{os.urandom(4).hex()}"
+        self.supervisors = Supervisors(store.repo)
+        self._paused: dict[str, float] = {}
+
+    def serve(self, stop: threading.Event) -> None:
+        repo, url = self.store.repo, _url(self.config)
+        shared = [parcels.queue_name(repo)] if url else []
+        Worker.current = self
+        with ExitStack() as held:
+            # Taken before any task, so that no other worker finds this one dead.
+            database = held.enter_context(holding(url, self.name)) if url else None
+            held.enter_context(engine(repo, self.name, url, [_own_queue(repo), *shared]))
+            held.enter_context(closing(self.supervisors))
+            DBOS.register_queue(_own_queue(repo), on_conflict="never_update")
+            if url:
+                register_queue(repo, self.jobs)
+            self.tell(f"{self.name} serves {', '.join([*shared, 'its schedules'])}")
+            while not stop.wait(_LOOK_EVERY):
+                if database:
+                    self._recover_the_dead(database, shared[0])
+
+    def _recover_the_dead(self, database: "psycopg.Connection", queue: str) -> None:
+        for status in DBOS.list_workflows(status="PENDING", queue_name=queue, load_input=False):
+            key = [lock_key(status.executor_id or "")]
+            if status.executor_id != self.name and _one(database, "select pg_try_advisory_lock(%s)", key):
+                # Another worker may have recovered it between the list and the lock.
+                now = DBOS.get_workflow_status(status.workflow_id)
+                if now and (now.status, now.executor_id) == (status.status, status.executor_id):
+                    DBOS.resume_workflow(status.workflow_id, queue_name=queue)
+                    self.tell(f"recovered {status.workflow_id} from {status.executor_id}")
+                database.execute("select pg_advisory_unlock(%s)", key)
+
+    def work_on(self, run_id: str, harness: str, workflow: str) -> str:
+        """Gives the reason, if the task cannot run here."""
+
+        def pass_on_a_cancel() -> bool:
+            status = DBOS.list_workflows(workflow_ids=[workflow], load_input=False, load_output=False)
+            if status and status[0].status == "CANCELLED" and (self.store.runs / run_id).is_dir():
+                append_private(self.store.runs / run_id / CANCEL_FILE).close()
+            return False
+
+        if time.monotonic() < self._paused.get(harness, 0):
+            return PAUSED
+        self.tell(f"took {run_id}")
+        job = Job(str(self.store.repo.root), run_id, remote=True)
+        refusal = self.supervisors.see_through(job, pass_on_a_cancel)
+        if (self.store.runs / run_id).is_dir() and batches.hit_a_limit(self.store.read(run_id)):
+            self._paused[harness] = time.monotonic() + _TURN_AWAY
+        return refusal
+
+    def start_batch(self, order: Order) -> None:
+        try:
+            config = settings.load(self.store.repo.root).config
+            batch = batches.create(self.store, config, order)
+        except SaysoError as error:
+            from sayso.flows.notify import send
+
+            self.tell(message := f"the scheduled batch of {', '.join(order.paths)} could not start: {error}")
+            send(self.config, "sayso batch: not started", message)
+        else:
+            coordinator.in_background(self.store, batch)
+            self.tell(f"started {batch.id}")
+
+
+def _one(database: "psycopg.Connection", query: Any, values: list[int]) -> bool:
+    return any(row[0] for row in database.execute(query, values))
+
+
+def _url(config: Config) -> str | None:
+    return settings.expand(config.queue) if config.queue else None
+
+
+def _own_queue(repo: Repo) -> str:
+    """Task files are on one machine, so a schedule fires only on that checkout's workers."""
+    return hashlib.sha256(os.fsencode(f"{socket.gethostname()}:{repo.root}")).hexdigest()[:16]
+
+
+def register_queue(repo: Repo, jobs: int | None) -> None:
+    """A worker sets the limit; a submitter only makes sure that the queue is there."""
+    DBOS.register_queue(
+        parcels.queue_name(repo),
+        worker_concurrency=jobs or 1,
+        polling_interval_sec=_DEQUEUE_EVERY,
+        on_conflict="always_update" if jobs else "never_update",
+    )
+
+
+def schedule(repo: Repo, config: Config, order: Order, cron: str | None) -> None:
+    """Set the one schedule for these paths, in this machine's time zone; None removes it."""
+    name = f"{_own_queue(repo)}-{hashlib.sha256(msgspec.json.encode(order.paths)).hexdigest()[:12]}"
+    zone = (
+        os.environ.get("TZ", "").lstrip(":")
+        or str(Path("/etc/localtime").resolve()).partition("zoneinfo/")[2]
+    )
+    with engine(repo, name, _url(config)):
+        if cron is None:
+            if not DBOS.list_schedules(schedule_name_prefix=name):
+                raise UsageError(f"there is no schedule for {', '.join(order.paths)}")
+            return DBOS.delete_schedule(name)
+        DBOS.register_queue(_own_queue(repo), on_conflict="never_update")
+        entry: Any = {
+            "schedule_name": name,
+            "workflow_fn": _scheduled,
+            "schedule": cron,
+            "context": msgspec.to_builtins(order),
+            "cron_timezone": zone or None,
+            "queue_name": _own_queue(repo),
+        }
+        try:
+            return DBOS.apply_schedules([entry])
+        except dbos_error.DBOSException as error:
+            raise UsageError(f"cannot schedule `{cron}`: {error.message}") from error
+
+
+@DBOS.workflow(name="work", max_recovery_attempts=5)
+def work(run_id: str, harness: str) -> str:
+    return _work(run_id, harness, DBOS.workflow_id or "")
+
+
+@DBOS.step(name="work_on")
+def _work(run_id: str, harness: str, workflow: str) -> str:
+    return Worker.current.work_on(run_id, harness, workflow)
+
+
+@DBOS.workflow(name="scheduled")
+def _scheduled(_when: Any, order: Any) -> None:
+    _start_batch(order)
+
+
+@DBOS.step(name="start_batch")
+def _start_batch(order: Any) -> None:
+    Worker.current.start_batch(msgspec.convert(order, Order))

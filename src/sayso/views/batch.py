@@ -1,0 +1,53 @@
+"""A batch in words."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from sayso.model.agent import Usage
+from sayso.model.record import Record
+from sayso.views.terminal import badge, dim, table
+from sayso.views.text import activity, count, one_line, tokens
+
+# From best to worst. A task that is still queued counts as having no answer.
+_EXIT_CODES = (0, 3, 5, 1, 2, 4)
+
+
+def exit_code(records: Sequence[Record]) -> int:
+    return max(
+        (4 if record.state == "queued" else record.exit_code for record in records), key=_EXIT_CODES.index
+    )
+
+
+def tally(records: Sequence[Record]) -> str:
+    words = Counter(record.verdict or record.state for record in records)
+    return ", ".join(f"{number} {word}" for word, number in words.most_common())
+
+
+def finished_line(record: Record, records: Sequence[Record]) -> str:
+    done = sum(each.final for each in records)
+    return f"[{done}/{len(records)}] {record.verdict}  {one_line(record.title, 60)}"
+
+
+def _totals(records: Sequence[Record]) -> str:
+    spent = sum((record.usage for record in records), Usage())
+    return f"{count(len(records), 'task')}: {tally(records)}{f' · {tokens(spent)}' * bool(spent.total)}"
+
+
+def live_table(records: Sequence[Record]) -> str:
+    running = [record for record in records if record.state == "running"]
+    rows = ((badge(record), one_line(record.title, 40), dim(activity(record))) for record in running)
+    return "\n".join([*table(rows), dim(_totals(records))])
+
+
+def summary(records: Sequence[Record], background: bool = False) -> str:
+    rows = [(badge(record), record.id, one_line(record.error or "", 100)) for record in records]
+    resumable = any(not (record.started and record.final) or record.failure for record in records)
+    commands = [("sayso ui", "read them")]
+    commands += [("sayso land --proven", "merge what is proven")] * any(
+        r.verdict == "proven" for r in records
+    )
+    commands += [(f"sayso batch --resume {records[0].batch}", "launch what was held back")] * (
+        resumable and not background
+    )
+    blocks = [table(rows), table((command, dim(purpose)) for command, purpose in commands)]
+    return "\n\n".join([_totals(records), *("\n".join(f"  {line}" for line in block) for block in blocks)])

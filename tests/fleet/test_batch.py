@@ -1,0 +1,208 @@
+import json
+import os
+import signal
+import subprocess
+from contextlib import ExitStack
+from pathlib import Path
+
+import psutil
+import pytest
+
+import sayso
+from sayso.fleet import coordinator
+from tests.support.model_server import USAGE, Shell
+from tests.support.project import eventually, report
+
+# Makes the file that its task names. A file `NAME.hold` beside the repository keeps it at work.
+MAKER = """name=$(sed -n 's/^Make //p' "$home/prompt.$$"); echo "$name $PPID $$" >> {folder}/launches; echo made > "$name.txt"
+while [ -e "{folder}/$name.hold" ]; do sleep 0.05; done"""
+
+
+@pytest.fixture
+def night(project):
+    project.commit({"README": "x\n", ".gitignore": "tasks/\n"})
+    (project.folder / "launches").touch()
+    script = f'home={project.folder}; cat > "$home/prompt.$$"; {MAKER.format(folder=project.folder)}\n'
+    (project.folder / "maker").write_text(f"{script}echo '{report('*.txt')}'")
+    project.configure(
+        harnesses=[{"name": "maker", "command": ["sh", str(project.folder / "maker")], "default": True}]
+    )
+    return project
+
+
+def tasks(project, *names, **lines):
+    every = {**dict.fromkeys(names, ""), **lines}
+    project.write(
+        {f"tasks/{n}.md": f"Make {n}\nVerify: test -f {n}.txt\n{more}\n" for n, more in every.items()}
+    )
+
+
+def launches(project):
+    """(task, the supervisor's id, the agent's id) for each time that an agent started."""
+    return [line.split() for line in (project.folder / "launches").read_text().splitlines()]
+
+
+def launched(project):
+    return sorted(name for name, *_ in launches(project))
+
+
+def verdicts(records):
+    return {record.title: record.verdict or record.state for record in records}
+
+
+def test_tasks_start_from_their_predecessors_results_and_never_after_a_failure(night):
+    joined = "After: left, right\nVerify: ls base.txt left.txt right.txt"
+    tasks(
+        night,
+        "base",
+        left="After: base",
+        right="After: Base.md",
+        top=joined,
+        bad="Verify: false",
+        late="After: bad",
+    )
+    night.write({"tasks/README.md": "Not a task."})
+    records = sayso.batch(["tasks"], jobs=3)
+    assert verdicts(records) == dict.fromkeys(("base", "left", "right", "top"), "proven") | {
+        "bad": "refuted",
+        "late": "cancelled",
+    }
+    assert [change.path for change in records[-1].changes] == ["top.txt"]
+    assert launched(night) == ["bad", "base", "left", "right", "top"]
+    assert night.git("status", "--short") == ""
+    assert len(night.git("branch", "--list", "sayso/*").split("\n")) == 5
+    assert all(record.landed for record in sayso.land(proven=True))
+    assert night.git("ls-files", "*.txt").split() == ["base.txt", "left.txt", "right.txt", "top.txt"]
+
+
+@pytest.mark.parametrize(
+    ("lines", "cause"),
+    [
+        ({"a": "After: b", "b": "After: a"}, "cycle"),
+        ({"a": "After: z"}, "no task"),
+        ({"b": "Harness: nobody"}, "b.md"),
+    ],
+)
+def test_a_batch_that_cannot_work_is_refused_whole(night, lines, cause):
+    tasks(night, "fine", **lines)
+    with pytest.raises(sayso.UsageError, match=cause):
+        sayso.batch(["tasks"])
+    assert sayso.ls() == []
+
+
+def test_it_works_from_cron_and_exits_with_the_worst_code(night):
+    tasks(night, "good", bad="Verify: false")
+    night.write({"tasks/vague.md": "Make vague"})
+    done = night.sayso("batch", "tasks", "--json", env={"HOME": os.environ["HOME"], "PATH": "/usr/bin:/bin"})
+    assert (done.returncode, [each["verdict"] for each in done.json]) == (
+        1,
+        ["refuted", "proven", "unproven"],
+    )
+
+
+def test_after_a_kill_finished_runs_stay_live_agents_are_attached_and_cut_turns_are_errors(night):
+    tasks(night, "a", "b", "c", "d")
+    for name in "bc":
+        (night.folder / f"{name}.hold").touch()
+    with night.spawn("batch", "tasks", "--jobs", "2") as batch:
+        eventually(lambda: launched(night) == ["a", "b", "c"])
+        with pytest.raises(sayso.UsageError, match="still going"):
+            sayso.resume_batch()
+        batch.kill()
+    os.kill(next(int(supervisor) for name, supervisor, _ in launches(night) if name == "c"), signal.SIGKILL)
+    records = sayso.resume_batch(observer=lambda _: (night.folder / "b.hold").unlink(missing_ok=True))
+    assert verdicts(records) == {"a": "proven", "b": "proven", "c": "error", "d": "proven"}
+    assert [change.path for change in records[2].changes] == ["c.txt"]
+    assert launched(night) == ["a", "b", "c", "d"]
+
+
+def test_ctrl_c_cancels_and_resume_launches_only_what_never_started(night):
+    tasks(night, "a", "b")
+    (night.folder / "a.hold").touch()
+    with night.spawn("batch", "tasks", "--jobs", "1") as batch:
+        eventually(lambda: launched(night))
+        batch.send_signal(signal.SIGINT)
+        assert batch.wait() == 4
+    assert verdicts(sayso.ls()) == {"a": "cancelled", "b": "cancelled"}
+    assert verdicts(sayso.resume_batch()) == {"a": "cancelled", "b": "proven"}
+
+
+@pytest.mark.parametrize("patient", [False, True])
+def test_a_usage_limit_pauses_that_harness_alone(night, monkeypatch, patient):
+    monkeypatch.setattr(coordinator, "PAUSE", 0)
+    works = ("touch a.txt b.txt", report("*.txt"))
+    night.agent(("echo 'You have hit your usage limit' >&2; exit 1", ""), works, name="limited")
+    tasks(night, "c", a="Harness: limited", b="Harness: limited")
+    records = sayso.batch(["tasks"], jobs=1, patient=patient)
+    if not patient:
+        assert verdicts(records) == {"a": "error", "b": "queued", "c": "proven"}
+        records = sayso.resume_batch()
+    assert verdicts(records) == dict.fromkeys("abc", "proven")
+    assert len(night.calls("limited")) == 3
+
+
+def test_a_spent_budget_stops_new_launches(project, real_agents):
+    project.commit({".gitignore": "tasks/\n"})
+    tasks(project, "a", "b")
+    real_agents.codex.script(Shell("touch a.txt"), json.loads(report("a.txt", expectations_changed=[])))
+    records = sayso.batch(["tasks"], jobs=1, budget=USAGE.total, harness="codex")
+    assert verdicts(records) == {"a": "proven", "b": "cancelled"}
+    assert "budget" in records[1].error
+
+
+def test_one_notification_sums_it_up(night, monkeypatch):
+    sent = []
+    monkeypatch.setattr("sayso.flows.notify.send", lambda _, title, body: sent.append(title))
+    night.configure(notify=["unknown://"])
+    tasks(night, "a", "b")
+    records = sayso.batch(["tasks"])
+    assert sent == ["sayso batch: 2 proven"]
+    assert "notified" not in Path(records[0].dir, "../../queue.log").read_text()
+
+
+def test_a_worker_starts_a_scheduled_batch(night):
+    tasks(night, "a")
+    with pytest.raises(sayso.UsageError, match="cannot schedule"):
+        sayso.batch(["tasks"], schedule="at night")
+    assert sayso.batch(["tasks"], schedule="*/3 * * * * *") == sayso.ls() == []
+    with night.spawn("worker") as worker:
+        eventually(lambda: sayso.ls(verdicts=["proven"]))
+        worker.terminate()
+    sayso.batch(["tasks"], schedule="off")
+    eventually(lambda: not sayso.ls(states=["queued", "running"]))
+
+
+def test_three_workers_share_a_queue_and_a_dead_ones_task_is_recovered(night, postgres):
+    night.git("clone", "-q", "--bare", ".", "../remote.git")
+    night.git("remote", "add", "origin", night.folder / "remote.git")
+    night.commit({"unpushed": "x\n"})
+    night.write({"private.key": "the user's own\n"})
+    night.configure(queue=postgres)
+    tasks(night, "a", "b", "c", d="After: a\nVerify: ls a.txt unpushed")
+    for name in "abc":
+        (night.folder / f"{name}.hold").touch()
+    with ExitStack() as held:
+        workers = {}
+        for clone in (night.folder / f"clone{number}" for number in range(3)):
+            night.git("clone", "-q", "../remote.git", clone)
+            worker = workers[str(clone)] = held.enter_context(night.spawn("worker", cwd=clone))
+            held.callback(worker.kill)
+            assert "serves" in worker.stderr.readline()
+        batch = held.enter_context(night.spawn("batch", "tasks", "--json"))
+        held.callback(batch.kill)
+        eventually(lambda: len(launched(night)) == 3)
+        processes = {name: [psutil.Process(int(pid)) for pid in ids] for name, *ids in launches(night)}
+        workers[processes["a"][0].cwd()].kill()  # its agent lives on
+        for each in (workers[processes["b"][0].cwd()], *processes["b"]):  # the whole machine
+            each.kill()
+        for hold in night.folder.glob("*.hold"):
+            hold.unlink()
+        records = json.loads(batch.communicate(timeout=120)[0])
+    assert [each["verdict"] for each in records] == ["proven"] * 4
+    assert launched(night) == ["a", "b", "b", "c", "d"]
+    assert b"+made" in sayso.diff(records[1]["id"])
+    assert night.sayso("verify", records[3]["id"]).returncode == 0
+    assert all(record.landed for record in sayso.land(proven=True))
+    secret = night.git("hash-object", "private.key")
+    assert subprocess.run(["git", "cat-file", "-e", secret], cwd=night.folder / "remote.git").returncode
+    assert "sayso-fleet" not in night.git("ls-remote", "origin")
