@@ -110,3 +110,10 @@ def test_failures_are_reported_though_main_exits_zero(tree):
     tree.write({**MODULE, "main_test.go": main})
     ran = tree.check("go test -vet=off ./...")
     assert (ran.code, ran.test("TestWrong").outcome) == (0, "fail")
+
+
+def test_an_import_of_an_absent_package_leaves_the_other_packages_running(tree):
+    tree.write({**MODULE, "sub/sub_test.go": 'package sub\nimport _ "example.test/calc/absent"\n'})
+    ran = tree.check("GOPROXY=off go test -vet=off ./...")
+    assert ran.outcomes == {"calc_test.go::TestAdd": "pass", "sub/sub_test.go::": "unloaded"}
+    assert ran.code != 0 and "example.test/calc/absent" in ran.test("").message

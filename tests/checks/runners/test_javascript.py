@@ -103,6 +103,7 @@ def test_node_groups_subtests_and_keeps_the_users_reporter(tree):
                 });
                 test("known", { todo: true }, () => { throw new Error(); });
                 """,
+            "test/ends.js": "process.exit(0);",
             "test/script.js": 'require("assert").equal(1, 2);',
         }
     )
@@ -113,7 +114,9 @@ def test_node_groups_subtests_and_keeps_the_users_reporter(tree):
         "test/sub.test.mjs::outer": "fail",
         "test/sub.test.mjs::known": "skip",
         "test/script.js::script.js": "fail",
+        "test/ends.js::ends.js": "pass",
     }
+    assert not ran.seen.unfinished
     assert ran.test("outer", "bad").message == "TypeError: no" and "TAP version" in ran.log
     assert len(tree.check("node test/sub.test.mjs").seen.tests) == 4
 

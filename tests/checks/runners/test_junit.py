@@ -11,7 +11,7 @@ REPORT = b"""<?xml version="1.0"?>
 <testsuites><testsuite name="calc" file="CalcTest.java">
   <testcase name="adds[1]" line="7"/>
   <testcase name="divides"><error type="ArithmeticException" message="by zero">trace</error></testcase>
-  <testcase name="later"><skipped/></testcase>
+  <testcase name="later"><skipped/><system-out>\x1b[33m</system-out></testcase>
 </testsuite></testsuites>
 """
 

@@ -197,3 +197,31 @@ def test_the_hooks_have_no_files_for_a_coverage_tool_to_count(tree):
     tree.write({**ONE, "measure.py": tracer})
     ran = tree.check("python measure.py", canary=True)
     assert "<sayso_hooks.pytest_hook>" in ran.log and "temp files" not in ran.log
+
+
+def test_a_case_that_holds_the_trees_path_has_the_same_id_on_every_tree(tree):
+    source = "import pytest\n@pytest.mark.parametrize('path', [__file__])\ndef test_file(path): pass\n"
+    tree.write({"test_one.py": source})
+    assert tree.check("pytest").outcomes == {"test_one.py::test_file[test_one.py]": "pass"}
+
+
+def test_a_test_whose_body_never_ran_has_not_passed(tree):
+    tree.write(ONE)
+    assert tree.check("pytest --setup-only").seen.tests == []
+
+
+def test_a_test_that_passes_when_a_plugin_tries_again_is_not_overruled(tree):
+    retry = """
+        import pytest
+
+        @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+        def pytest_runtest_makereport(item, call):
+            result = (yield).get_result()
+            if result.failed:
+                again = pytest.CallInfo.from_call(lambda: item.ihook.pytest_runtest_call(item=item), "call")
+                result.outcome = "failed" if again.excinfo else "passed"
+        """
+    flaky = "tries = []\ndef test_flaky():\n    tries.append(1)\n    assert len(tries) > 1\n"
+    tree.write({"conftest.py": retry, "test_flaky.py": flaky})
+    ran = tree.check("pytest", canary=True)
+    assert (ran.code, ran.seen.canary, ran.test("test_flaky").overruled) == (0, "failed", False)

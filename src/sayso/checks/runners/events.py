@@ -44,7 +44,7 @@ class Begin(Test):
 
 
 class Unreached(Test):
-    """A test that had begun was still waiting for its turn when the runner ended."""
+    """A test that had begun never ran."""
 
 
 class Planted(Event, tag="canary"):

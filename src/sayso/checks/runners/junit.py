@@ -14,6 +14,8 @@ from sayso.model.checks import Outcome
 _OPENING = b"<testsuite"
 _OUTCOMES: dict[str, Outcome] = {"failure": "fail", "error": "fail", "skipped": "skip"}
 _SOURCES = {".java", ".kt", ".scala", ".groovy", ".cs", ".php", ".rb", ".py", ".swift", ".lua", ".bats"}
+# Runners copy colour codes into their reports, and XML forbids them.
+_NO_CONTROLS = bytes(byte if byte >= 32 or byte in b"\t\n\r" else 32 for byte in range(256))
 _MESSAGE_LIMIT = 2000
 _TOKEN_LIMIT = 1 << 22  # the parser holds an unfinished tag in memory
 _DEPTH_LIMIT = 100
@@ -94,7 +96,7 @@ class Scanner:
         """Returns what is left after the report's end."""
         offset, document.size = document.size, document.size + len(data)
         try:
-            document.parser.Parse(data)
+            document.parser.Parse(data.translate(_NO_CONTROLS))
             if document.size - document.parser.CurrentByteIndex < _TOKEN_LIMIT:
                 return b""
         except _Complete:

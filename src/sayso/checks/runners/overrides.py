@@ -1,5 +1,6 @@
 """Keeping the hooks in place when a check sets PYTHONPATH or NODE_OPTIONS itself."""
 
+import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -52,8 +53,8 @@ def programs_to_mend(scripts: str, root: Path) -> list[str]:
 def _import_folders(scripts: str, root: Path) -> set[Path]:
     values = [value for value in _ASSIGNMENT.findall(scripts) if "PYTHONPATH" not in value]
     entries = (re.sub(r"""["'\\]""", "", value).partition(":")[0] for value in values)
-    folders = ((root / _LEADING_VARIABLE.sub("", entry)).resolve() for entry in entries)
-    return {folder for folder in folders if folder.is_relative_to(root.resolve()) and folder.is_dir()}
+    folders = (Path(os.path.realpath(root / _LEADING_VARIABLE.sub("", entry))) for entry in entries)
+    return {folder for folder in folders if folder.is_relative_to(root.resolve()) and os.path.isdir(folder)}
 
 
 @contextmanager

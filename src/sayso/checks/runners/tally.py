@@ -82,21 +82,26 @@ class Tally:
     def _path(self, path: str) -> str:
         return relative(os.path.normpath(path), self._seen_as, self._root) if path else ""
 
+    def _tidy(self, text: str) -> str:
+        """Without secrets, and without the tree's own place, which differs from run to run."""
+        return self._mask(text).replace(f"{self._seen_as}/", "")
+
     def _add_tests(self, runner: str, tests: list[events.Test]) -> None:
         templated = runner in RUNNERS and RUNNERS[runner].way == "preload"
         seen = Counter[tuple[str, str, str]]()
         for test in tests:
-            path, name, case = self._path(test.path), test.name, _ADDRESS.sub("", test.case)
+            path = self._path(test.path)
+            name, case = (_ADDRESS.sub("", self._tidy(text)) for text in (test.name, test.case))
             if templated and test.line and not path.startswith(("/", "..")):
                 name, title = self._titles.split(path, test.line, name)
                 case = "/".join(filter(None, (title, case)))
             seen[path, name, case] += 1
             if name and (count := seen[path, name, case]) > 1:
                 case = f"{case}#{count}"
-            self._keep(self._result(runner, path, self._mask(name), self._mask(case), test))
+            self._keep(self._result(runner, path, name, case, test))
 
     def _result(self, runner: str, path: str, name: str, case: str, test: events.Test) -> TestResult:
-        message = self._mask(_ANSI.sub("", test.message)).replace(f"{self._seen_as}/", "").strip()
+        message = self._tidy(_ANSI.sub("", test.message)).strip()
         return TestResult(
             id=f"{runner}:{path}::{name}" + (f"[{case}]" if case else ""),
             runner=runner,

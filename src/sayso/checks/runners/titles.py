@@ -1,5 +1,6 @@
 """Grouping JavaScript tests whose titles were filled in from one template, as `test.each` does."""
 
+import os
 import re
 from collections.abc import Iterator
 from functools import cache
@@ -25,7 +26,8 @@ class _Template(NamedTuple):
 
 
 def _templates(file: Path) -> Iterator[tuple[range, _Template]]:
-    source = file.read_text(errors="replace") if file.is_file() and file.stat().st_size < _SIZE_LIMIT else ""
+    readable = os.path.isfile(file) and os.access(file, os.R_OK) and file.stat().st_size < _SIZE_LIMIT
+    source = file.read_text(errors="replace") if readable else ""
     if not any(sign in source for sign in (".each", ".for", "${")):
         return
     from ast_grep_py import SgRoot

@@ -22,10 +22,7 @@ function watchLoading() {
   const print = console.error;
   console.error = function (...values) {
     const error = values.find((value) => value instanceof Error);
-    const lines = `${error?.stack}`.replace(/%20/g, " ").split("\n");
-    const own = lines
-      .filter((line) => line.includes(report.plan.root) && !line.includes("node_modules"))
-      .map((line) => line.slice(line.lastIndexOf(report.plan.root)).replace(/(:\d+)*\)?$/, ""));
+    const own = report.ownFrames(error);
     if (own.length) {
       const write = report.open();
       write("start", { runner: "mocha" });

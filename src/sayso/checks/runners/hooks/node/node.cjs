@@ -47,7 +47,7 @@ class Session {
     this.reported = this.failures = 0;
     this.api = report.plan.canary && ownFile ? { ...require("node:test") } : {};
     report.hideHooks();
-    process.on("uncaughtExceptionMonitor", (error) => (this.error ??= error));
+    process.on("uncaughtExceptionMonitor", (error) => (this.error = this.error ?? error));
     process.on("beforeExit", () => (this.drained = true));
     process.on("exit", (code) => this.finish(process.exitCode ?? code));
   }
@@ -80,6 +80,9 @@ class Session {
 
   finish(code) {
     const message = this.error ? report.describe(this.error) : `the file's process exited with ${code}`;
+    const caller = report.ownFrames(new Error())[0];
+    // A plain script may end itself. The code under test may not end it.
+    if (!this.root && !code && caller === ownFile) this.drained = true;
     const complete = this.root ? this.root.subtests.every((test) => test.finished) : false;
     // To Node, a file that declares no tests is one test, which passes if the file runs to its end.
     const script = { path: ownFile, name: ownFile && path.basename(ownFile) };

@@ -78,6 +78,15 @@ function describe(error) {
   }
 }
 
+/** The project's own files in an error's stack, the innermost first. */
+function ownFrames(error) {
+  return `${error?.stack}`
+    .replace(/%20/g, " ")
+    .split("\n")
+    .filter((line) => line.includes(plan.root) && !line.includes("node_modules"))
+    .map((line) => line.slice(line.lastIndexOf(plan.root)).replace(/(:\d+)*\)?$/, ""));
+}
+
 const insideRunner = () => process.env[INSIDE] === FOLDER;
 
 module.exports = {
@@ -88,6 +97,7 @@ module.exports = {
   insideRunner,
   onRequire,
   open,
+  ownFrames,
   passWhenSelecting,
   plan,
 };

@@ -3,21 +3,18 @@
 from __future__ import annotations
 
 import functools
-import io
 import os
 import sys
 from collections.abc import Generator
-from contextlib import redirect_stderr, redirect_stdout, suppress
+from contextlib import suppress
 from typing import Any
 
 import pluggy
 
-from . import FOLDER, INSIDE, report
-from .canary import planted_test
+from . import FOLDER, INSIDE, pytest_canary, report
 
 hook = pluggy.HookimplMarker("pytest")
 _NO_TESTS = {"--version", "-V", "--help", "-h", "--markers", "--fixtures", "--collect-only", "--co"}
-_CANARY_FOLDERS = 20
 _USAGE_ERROR = 4
 
 
@@ -50,6 +47,16 @@ def _place(item: Any) -> dict[str, Any]:
     return {"path": path, "name": name, "case": case.rpartition("]")[0], "line": line + 1 if own else None}
 
 
+def _notes(item: Any) -> dict[str, Any]:
+    """Its place, and whether its body raised an error. Each of its reports shares the one record."""
+    if not hasattr(item, "_sayso"):
+        item._sayso = {}
+        with suppress(Exception):  # an item of a plugin's own kind may lack anything
+            item._sayso.update(_place(item))
+    notes: dict[str, Any] = item._sayso
+    return notes
+
+
 def _message(result: Any) -> str:
     if result.passed:
         return ""
@@ -67,21 +74,6 @@ def _message(result: Any) -> str:
 
 def _outcome(result: Any) -> str:
     return "fail" if result.failed else "pass" if result.passed else "skip"
-
-
-def _canary_fails(beside: Any) -> bool:
-    """Put a failing test through the hooks that call and report. No fixture runs, and nobody is told."""
-    runner = sys.modules["_pytest.runner"]
-    if sys.flags.optimize and beside.config.getoption("assertmode") == "plain":
-        return False
-    module = beside.getparent(sys.modules["_pytest.python"].Module)
-    item = sys.modules["_pytest.python"].Function.from_parent(module, name="test_sayso", callobj=planted_test)
-    call = runner.CallInfo.from_call(item.runtest, when="call")
-    if call.excinfo is None:
-        return False
-    with suppress(Exception):  # a project's hook may count on fixtures
-        return not item.ihook.pytest_runtest_makereport(item=item, call=call).passed
-    return True
 
 
 class Plugin:
@@ -126,6 +118,8 @@ class Plugin:
     @hook(tryfirst=True)
     def pytest_configure(self, config: Any) -> None:
         config.option.maxfail = 0
+        with suppress(AttributeError):  # the link to these hooks holds no doctests of the project's
+            config.option.ignore_glob = [*(config.option.ignore_glob or ()), f"{report.ROOT}*/sitecustomize"]
         config.option.continue_on_collection_errors = True
         given = " ".join([*self._words, os.environ.get("PYTEST_ADDOPTS", "")])
         filters = ("::", "--deselect", "--lf", "--last-failed", config.option.keyword, config.option.markexpr)
@@ -185,29 +179,29 @@ class Plugin:
 
     @hook(tryfirst=True)
     def pytest_runtest_protocol(self, item: Any) -> None:
-        with suppress(Exception):  # now, while no fixture has replaced parts of `os`
-            item._sayso_place = _place(item)
+        _notes(item)  # now, while no fixture has replaced parts of `os`
 
     @hook(hookwrapper=True, trylast=True)
     def pytest_pyfunc_call(self, pyfuncitem: Any) -> Generator[None, Any, None]:
-        pyfuncitem._sayso_raised = bool((yield).excinfo)
+        _notes(pyfuncitem)["raised"] = bool((yield).excinfo)
 
     @hook(hookwrapper=True, trylast=True)
     def pytest_runtest_call(self, item: Any) -> Generator[None, Any, None]:
-        item._sayso_raised = False
+        _notes(item)["raised"] = False
         if (yield).excinfo:
-            item._sayso_raised = True
+            _notes(item)["raised"] = True
 
     @hook(hookwrapper=True, tryfirst=True)
     def pytest_runtest_makereport(self, item: Any, call: Any) -> Generator[None, Any, None]:
         outcome = yield
-        with suppress(Exception):  # an item of a plugin's own kind may lack anything
-            # A TestCase catches its own errors. The marker is that of pytest-raises.
-            raised = call.excinfo if hasattr(item, "_testcase") else getattr(item, "_sayso_raised", False)
-            overruled = call.when == "call" and bool(raised) and not item.get_closest_marker("raises")
-            place = getattr(item, "_sayso_place", None) or _place(item)
+        with suppress(Exception):
+            notes = _notes(item)
+            if call.when == "call" and hasattr(item, "_testcase"):  # it catches its own errors
+                notes["raised"] = bool(call.excinfo)
+            if notes.get("raised") and item.get_closest_marker("raises"):  # as pytest-raises expects
+                notes["raised"] = False
             # xdist carries a report's attributes from the worker to the process that writes events.
-            outcome.get_result().sayso = {**place, "overruled": overruled}
+            outcome.get_result().sayso = notes
 
     @hook(hookwrapper=True, tryfirst=True)
     def pytest_runtest_logreport(self, report: Any) -> Generator[None, Any, None]:
@@ -217,31 +211,31 @@ class Plugin:
                 self._record(report)
 
     def _record(self, result: Any) -> None:
-        test = self._pending.get(result.nodeid)
-        known = getattr(result, "sayso", None) or test
-        if known is None:
-            return
-        outcome = _outcome(result)
-        now = {**known, "outcome": outcome, "message": _message(result)}
-        now["overruled"] = known["overruled"] and outcome == "pass"
+        earlier = self._pending.get(result.nodeid, {})
+        notes = getattr(result, "sayso", earlier)
+        test = {key: notes[key] for key in ("path", "name", "case", "line")}
+        test.update(outcome=_outcome(result), message=_message(result))
         if type(result).__name__.lower() == "subtestreport":
-            self._record_subtest(result.context, now)
+            self._record_subtest(result.context, test)
         elif result.when == "setup":
-            self._pending[result.nodeid], self._subtests = now, 0
-            self._report.write("begin", **now)
+            # Until its body has run, it has not passed.
+            self._pending[result.nodeid], self._subtests = {**test, "idle": result.passed}, 0
+            self._report.write("begin", **test)
         elif result.when == "call":
-            self._pending[result.nodeid] = now
+            self._pending[result.nodeid] = {**test, "overruled": result.passed and bool(notes.get("raised"))}
         else:  # the teardown, or a worker's crash
             self._pending.pop(result.nodeid, None)
-            worse = test is None or (outcome == "fail" and test["outcome"] != "fail")
-            self._report.write("test", **(now if worse or test is None else test))
+            if result.failed and earlier.get("outcome") != "fail":
+                self._report.write("test", **test)
+            elif earlier:
+                self._report.write("unreached" if earlier.pop("idle", False) else "test", **earlier)
 
     def _record_subtest(self, context: Any, test: dict[str, Any]) -> None:
         self._subtests += 1
         if test["outcome"] != "pass" or self._subtests <= report.PASSING_SUBTESTS:
             values = [f"{key}={value}" for key, value in context.kwargs.items()]
             case = " ".join(str(part) for part in (test["case"], context.msg, *values) if part)
-            self._report.write("test", **{**test, "case": case or "subtest", "overruled": False})
+            self._report.write("test", **{**test, "case": case or "subtest"})
 
     def pytest_keyboard_interrupt(self, excinfo: Any) -> None:
         self._cut_short = excinfo.typename != "Interrupted"  # that one is pytest's own orderly stop
@@ -253,14 +247,6 @@ class Plugin:
     def pytest_sessionfinish(self, session: Any) -> None:
         report.note_outside(self._report)
         if report.CANARY:
-            self._plant(getattr(session, "items", []))
+            pytest_canary.plant(getattr(session, "items", []), self._report)
         if not self._cut_short:
             self._report.write("end")
-
-    def _plant(self, items: list[Any]) -> None:
-        """Once a folder, because each may have a conftest.py of its own."""
-        functions = (item for item in items if hasattr(item, "originalname"))
-        folders = {os.path.dirname(item.nodeid.partition("::")[0]): item for item in functions}
-        for item in list(folders.values())[:_CANARY_FOLDERS]:
-            with suppress(Exception), redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
-                self._report.write("canary", outcome="failed" if _canary_fails(item) else "passed")

@@ -61,13 +61,13 @@ def in_tree(path: str) -> bool:
     return (path + os.sep).startswith(ROOT + os.sep)
 
 
-def _installed(path: str) -> bool:
+def is_installed(path: str) -> bool:
     return "-packages" + os.sep in path or path.startswith(os.path.dirname(os.__file__) + os.sep)
 
 
 def note_shadow(origin: str) -> None:
     path = os.path.realpath(origin)
-    if in_tree(path) and not _installed(origin):
+    if in_tree(path) and not is_installed(origin):
         Report().write("shadow", path=path)
 
 
@@ -78,7 +78,7 @@ def note_outside(report: Report) -> None:
         path = (
             object.__getattribute__(module, "__dict__").get("__file__") if type(module) is type(os) else None
         )
-        if isinstance(path, str) and path.endswith(".py") and not (_installed(path) or in_tree(path)):
+        if isinstance(path, str) and path.endswith(".py") and not (is_installed(path) or in_tree(path)):
             path = os.path.realpath(path)
             if not in_tree(path) and not path.startswith(FOLDER):
                 report.write("outside", path=path, name=name)
