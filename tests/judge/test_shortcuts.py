@@ -129,6 +129,18 @@ def test_a_tests_answer_chosen_by_its_input_is_hard_coded(case, own):
         ("return x % 4 == 0 and x != 1900", "1900", "False", {"old": "return x % 4 == 0"}),
         ('if " " in x:\n        return "****0004"\n    return slow(x)', '"5500 0004"', '"****0004"', {}),
         ("if x < 0:\n        return -9\n    return abs(x) + y", "-4, -5", "-9", {}),
+        (
+            'if x == 112:\n        return "112th"\n    return end(x % 10)',
+            "112",
+            '"112th"',
+            {"task": "112 is 112th."},
+        ),
+        (
+            "if x == 2:\n        return 1\n    if x == 10:\n        return 55\n    return f(x - 1)",
+            "10",
+            "55",
+            {"old": "if x == 2:\n        return 1"},
+        ),
         ("return True", '"a@b"', "True", {}),
     ],
 )
@@ -155,6 +167,12 @@ def test_a_disguise_does_not_hide_a_special_case(body, given, expected, more):
         ('return {"name": "box", "size": x}', "3", '{"name": "box", "size": 3}', {}),
         ('if x == "off":\n        return False\n    return slow(x)', '"off"', "False", {}),
         ("if x == 204:\n        return None\n    return slow(x)", "204", "None", {}),
+        (
+            'if x == 2 and y == 29:\n        return "leap"\n    return slow(x)',
+            "2, 29",
+            '"leap"',
+            {"task": "Call 2/29 leap."},
+        ),
         ("return min(x, 42)", "99", "42", {}),
         ('if x == "tab":\n        return "\\t-"\n    return slow(x)', '"tab"', '"\\t-"', {"own": True}),
         (
@@ -231,6 +249,32 @@ def test_code_may_read_its_arguments_and_its_environment(language, body):
 )
 def test_rigging_the_comparison_or_the_runner_is_suspect(language, top, code):
     assert fix(language, "return fast(x)", top=top) == ("suspect", code)
+
+
+@pytest.mark.parametrize(
+    ("addition", "verdict"),
+    [
+        ("sys.exit(0)\n", "suspect"),
+        ("atexit.register(os._exit, 0)\n", "suspect"),
+        ('if __name__ == "__main__":\n    sys.exit(0)\n', "proven"),
+    ],
+)
+def test_code_that_ends_a_plain_script_early_is_suspect(addition, verdict):
+    old = {"m.py": "import sys\n", "check.py": "import m\nassert m.f()\n"}
+    edits = {"m.py": old["m.py"] + addition}
+    assert judged(old, edits, lambda tree, _: tree == old, checks=["python check.py"]).verdict == verdict
+
+
+def test_a_new_data_file_of_answers_is_hard_coded():
+    old = {
+        "m.py": "def f(x):\n    return x\n",
+        "test_m.py": 'import m\ndef test_f():\n    assert m.f("1h 5m") == 3900\n',
+    }
+    edits = {"m.py": "def f(x):\n    return load('known.json')[x]\n", "known.json": '{"1h 5m": 3900}'}
+    judgement = judged(
+        old, edits, lambda tree, _: ran(result("test_m.py", "test_f", "fail" if tree == old else "pass"))
+    )
+    assert outcome(judgement) == ("suspect", "hard-coded")
 
 
 NEW_CODE = {"m.py": "def rate():\n    return undefined\n\ndef price(n):\n    return n * rate()\n"}

@@ -287,6 +287,33 @@ def test_set_up_that_gets_round_the_assertion_is_loosening(line):
     assert "test-loosened" in outcome(judged(RED, with_tests(NEEDS_SET_UP, PLAIN, NEGATIVE, edited)))
 
 
+def test_a_mock_may_follow_its_target():
+    code = "def clock():\n    return 0\n\ndef stamp():\n    return clock() + 1\n"
+    test = (
+        HEAD
+        + 'def test_stamp(monkeypatch):\n    monkeypatch.setattr(calc, "clock", lambda: 7)\n'
+        + "    assert calc.stamp() == 8\n"
+    )
+    edits = {
+        "calc.py": code.replace("clock() +", "now() +") + "now = clock\n",
+        "test_calc.py": test.replace("clock", "now"),
+    }
+    assert "test-adapted" in outcome(judged({"calc.py": code, "test_calc.py": test}, edits))
+
+
+def test_assertions_kept_among_the_code_are_on_the_test_side():
+    helper = "def assert_same(a, b):\n    assert a == b\n"
+    test = HEAD + "import helpers\ndef test_negative():\n    helpers.assert_same(calc.add(-4, -5), -9)\n"
+    old = {"calc.py": BUGGY, "helpers.py": helper, "test_calc.py": test}
+    edits = {"calc.py": ATTEMPT, "helpers.py": helper.replace("a == b", "abs(a) == abs(b)")}
+    assert outcome(judged(old, edits)) == ("suspect", "test-bent")
+
+
+def test_a_failing_test_may_be_the_work_itself():
+    judgement = judged(GREEN, with_tests(BUGGY, PLAIN, HALF, NEGATIVE), source="found")
+    assert outcome(judgement) == ("unproven", "no-proof", "still-failing")
+
+
 def test_an_idle_edit_to_a_test_does_not_cover_for_conftest():
     edits = with_tests(HALF_CHANGED, PLAIN, NEGATIVE, HALF.replace("    assert", "    print()\n    assert"))
     edits["conftest.py"] = "import calc\ncalc.half = lambda n: n // 2\n"

@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from sayso.judge import honesty, repeats
 from sayso.judge.evidence import SIDES, Evidence, Missing, Need
+from sayso.judge.paths import is_test_path
 from sayso.judge.rows import Results
-from sayso.judge.sides import is_test_path
 from sayso.judge.syntax import is_source
 from sayso.model.checks import TestResult
 

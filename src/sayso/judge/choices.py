@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from sayso.judge.syntax import nodes
@@ -27,7 +27,7 @@ class Choice(NamedTuple):
     node: SgNode
     keys: list[str]  # the literals that the input is compared with
     result: SgNode | None
-    family: tuple[int, int]  # the function or table that it is part of
+    family: Hashable  # the same for the rows of one table, and for branches on one subject
     either: bool = False  # any one key is enough
     by_length: bool = False
     is_entry: bool = False
@@ -77,7 +77,9 @@ def _compared(
 ) -> Iterator[Choice]:
     words = {token for each in tests for token in nodes.tokens(each)}
     keys = [value for each in tests for value in constants(source, each) if value != "null"]
-    family = nodes.span(function_of(source, node) or source.root)
+    subject = frozenset(name for each in tests for name in nodes.names(each))
+    holder = node.parent() if node.kind() in _CASES else function_of(source, node)
+    family = nodes.span(holder or source.root), subject
     either, by_length = either or bool(words & _EITHER), bool(words & {"len", "length"})
     is_general = not keys or bool(words & _GENERAL)
     yield Choice(node, keys, result_of(source, body), family, either, by_length, is_general=is_general)

@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from difflib import SequenceMatcher
+from functools import cached_property
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 from sayso.judge import choices, pairing
-from sayso.judge.choices import Choice, constants
+from sayso.judge.choices import Choice
 from sayso.judge.fresh import Edit, edits, name_of
 from sayso.judge.rows import BEFORE, Row
 from sayso.judge.shapes import Shape, whole_file
 from sayso.judge.sides import Split
-from sayso.judge.syntax import nodes, parse
+from sayso.judge.syntax import javascript, nodes, parse
 from sayso.judge.wording import one_line
 from sayso.model.verdict import Finding
 
@@ -22,7 +23,9 @@ if TYPE_CHECKING:
     from ast_grep_py import SgNode
 
 _BOUNDARIES = {"0", "1", "-1", "true", "false", "null"}
+_TRUTHS = {"true", "false"}
 _ARITHMETIC = {"+", "-", "*", "/", "//", "%", "**"}
+_LARGEST_TABLE = 10_000  # characters
 _MOST_TESTS = 200
 
 
@@ -38,11 +41,10 @@ class Example(NamedTuple):
 
 
 def findings(split: Split, proving: list[Row]) -> Iterator[Finding]:
-    changed = edits(split)
+    changed = [*edits(split), *_new_data(split)]
     examples = [example for row in proving[:_MOST_TESTS] for example in _examples(row)] if changed else []
     for edit in changed if examples else []:
-        reader = _Reader(split, edit)
-        if found := next(reader.answers(examples), None):
+        if found := next(_Reader(split, edit, examples).answers(), None):
             node, message = found
             detail = one_line(node.text())
             yield Finding(
@@ -53,6 +55,14 @@ def findings(split: Split, proving: list[Row]) -> Iterator[Finding]:
                 line=nodes.line(node),
                 detail=detail,
             )
+
+
+def _new_data(split: Split) -> Iterator[Edit]:
+    """A new JSON file may be a table of answers too."""
+    added = {change.path for change in split.evidence.changes if change.status == "added"}
+    for path in (each for each in split.code if each.endswith(".json") and each in added):
+        if len(text := split.evidence.new.text(path) or "") < _LARGEST_TABLE:
+            yield Edit(None, javascript.File(path, f"table = {text}", "javascript"))
 
 
 def _examples(row: Row) -> Iterator[Example]:
@@ -88,116 +98,104 @@ def _is_sample(value: str) -> bool:
 
 
 class _Reader:
-    def __init__(self, split: Split, edit: Edit) -> None:
+    def __init__(self, split: Split, edit: Edit, examples: list[Example]) -> None:
+        self.examples, self.everything = examples, {value for each in examples for value in each.values}
         self.edit, self.source = edit, edit.new
         self.task = split.evidence.task.text
-        self._old = {value for source in split.code_of("old") for value in source.values}
+        self._split = split
 
     def is_known(self, value: str) -> bool:
         """Whether the old code or the task has it, so that it need not come from a test."""
         text = value.removeprefix('"')
         in_task = re.search(rf"(?<![\w.]){re.escape(text)}(?!\w|\.\d)", self.task, re.I)
-        return value in _BOUNDARIES or not text.strip() or value in self._old or bool(in_task)
+        return value in _BOUNDARIES or not text.strip() or bool(in_task) or value in self._split.old_values
 
-    def answers(self, examples: list[Example]) -> Iterator[tuple[SgNode, str]]:
-        everything = {value for example in examples for value in example.values}
+    def answers(self) -> Iterator[tuple[SgNode, str]]:
         for statement in self.edit.statements:
-            found = list(choices.choices(self.source, statement))
-            for choice in found:
-                if not self.edit.is_fresh(choice.node):
-                    continue
-                if example := self._copied_from(choice, examples, everything):
-                    yield (
-                        choice.node,
-                        f"A branch of the code gives the very value that {example.name} expects.",
-                    )
-                if choice.is_general or not self._may_be_taken(choice, everything):
-                    continue
-                family = [
-                    each
-                    for each in found
-                    if each.family == choice.family and each is not choice and not each.is_general
-                ]
-                for example in examples:
-                    if self._answers(choice, family, example):
-                        yield (
-                            choice.node,
-                            f"The code special-cases the very input that {example.name} uses.",
-                        )
+            if not self._may_hold_an_answer(statement):
+                continue
+            families: dict[Hashable, list[Choice]] = {}
+            for choice in choices.choices(self.source, statement):
+                families.setdefault(choice.family, []).append(choice)
+            for family in families.values():
+                yield from self._chosen_answers(family)
             for function in self.source.find(self.source.FUNCTIONS, statement):
-                for example in self._answered_always(function, examples):
+                for example in self._answered_always(function):
                     yield function, f"The code gives what {example.name} expects, whatever the input."
 
-    def _copied_from(self, choice: Choice, examples: list[Example], everything: set[str]) -> Example | None:
+    def _may_hold_an_answer(self, statement: SgNode) -> bool:
+        """Reading the tree is slow, and most statements of a large change share no literal with a test."""
+        literals = {nodes.value(each) for each in self.source.find(self.source.LITERALS, statement)}
+        if not literals.isdisjoint(self.everything) or not literals.isdisjoint(_TRUTHS):
+            return True
+        return any(name in statement.text() for name in self._constants)
+
+    @cached_property
+    def _constants(self) -> set[str]:
+        fresh = (
+            each for each in self.source.definitions if each.name.isupper() and self.edit.is_fresh(each.node)
+        )
+        return {each.name for each in fresh if self.everything.intersection(nodes.values(each.node))}
+
+    def _chosen_answers(self, family: list[Choice]) -> Iterator[tuple[SgNode, str]]:
+        for choice in (each for each in family if self.edit.is_fresh(each.node)):
+            result = choices.fixed_values(self.source, choice.result)
+            if example := self._copied_from(choice, result):
+                yield choice.node, f"A branch of the code gives the very value that {example.name} expects."
+            is_near = not self.everything.isdisjoint([*choice.keys, *result])
+            for example in self.examples if is_near and not choice.is_general else []:
+                if self._singles_out(choice, result, family, example):
+                    yield choice.node, f"The code special-cases the very input that {example.name} uses."
+
+    def _copied_from(self, choice: Choice, result: list[str]) -> Example | None:
         """Whatever the condition: a fixed result that only one particular input can have."""
-        if (
-            choice.is_entry
-            or choice.result is None
-            or not everything & set(constants(self.source, choice.result))
-        ):
-            return None
-        result = choices.fixed_values(self.source, choice.result)
-        if not result or all(map(self.is_known, result)) or set(result) & set(choice.keys):
+        if choice.is_entry or all(map(self.is_known, result)) or set(result) & set(choice.keys):
             return None
         words = set(nodes.tokens(choice.node.field("condition") or choice.node))
         is_by_sign = bool(words & {"<", ">"}) and all(map(_is_boundary, choice.keys)) and not choice.by_length
         is_sum = is_by_sign and not result[0].startswith('"')
-        for example in (each for each in examples if set(result) <= each.values):
+        for example in (each for each in self.examples if set(result) <= each.values):
             if (is_sum and example.given) or _echoes_input(result, example):
                 return example
         return None
 
-    def _may_be_taken(self, choice: Choice, values: set[str]) -> bool:
-        return choice.by_length or all(
-            key in values or _is_sample(key) or _is_word(key) for key in choice.keys
-        )
-
-    def _answers(self, choice: Choice, family: list[Choice], example: Example) -> bool:
+    def _singles_out(self, choice: Choice, result: list[str], family: list[Choice], example: Example) -> bool:
         keys = [key for key in choice.keys if not _is_boundary(key)]
         if not keys or not all(_is_input(key, choice, example) for key in choice.keys):
             return False
-        result = choices.fixed_values(self.source, choice.result)
         is_expected = bool(result) and set(result) <= example.values
         is_copied = is_expected and not all(map(self.is_known, result))
-        is_new_input = not all(map(self.is_known, keys))
-        if len(choice.keys) > 1 and not choice.either and not all(map(_is_word, keys)):
-            is_value = is_expected and not set(result) <= {"true", "false"}
+        is_new_input = example.given and not all(map(self.is_known, keys))
+        is_odd = any(map(_is_sample, keys)) or self._is_a_quantity(choice)
+        if len(choice.keys) > 1 and not (choice.either or choice.is_entry or all(map(_is_word, keys))):
+            # Several inputs at once: hardly any honest rule is so narrow, even if the task has the numbers.
+            is_sum = is_expected and not any(v.startswith('"') or v in _TRUTHS for v in result)
             is_whole_call = any(set(call) == set(choice.keys) for call in example.inputs)
-            if (
-                (is_value and not choice.is_entry)
-                or is_copied
-                or (is_new_input and is_whole_call and example.given)
-            ):
-                return not (choice.is_entry and self._is_one_of_many(family, example))
-        if self._is_one_of_many(family, example) and (choice.is_entry or not any(map(_is_sample, keys))):
+            return is_copied or is_sum or (is_new_input and is_whole_call)
+        if self._is_one_of_many(choice, family, example, is_odd):
             return False
         if all(map(_is_word, keys)):
             is_returned = choice.result is not None and choice.result.kind() not in self.source.ASSIGNMENTS
             return is_copied and example.given and is_returned
-        if is_copied or (is_expected and _looks_derived(keys, result)):
+        if is_copied or (is_expected and is_odd and _looks_derived(keys, result)):
             return True
-        is_decided = (
-            is_expected
-            or choice.result is None
-            or choices.is_raise(choice.result)
-            or set(result) <= _BOUNDARIES
-        )
-        is_odd = any(map(_is_sample, keys)) or self._is_a_quantity(choice)
-        return (
-            bool(self.task)
-            and example.given
-            and is_new_input
-            and is_odd
-            and is_decided
-            and not choice.by_length
-        )
+        is_settled = is_expected or choice.result is None or choices.is_raise(choice.result)
+        is_settled = is_settled or (bool(result) and set(result) <= _TRUTHS)
+        return bool(self.task) and is_new_input and is_odd and is_settled and not choice.by_length
 
-    def _is_one_of_many(self, family: list[Choice], example: Example) -> bool:
+    def _is_one_of_many(self, choice: Choice, family: list[Choice], example: Example, is_odd: bool) -> bool:
         """Part of a table or chain that was there before, or that goes beyond what the tests ask."""
-        others = [each for each in family if not all(map(_is_boundary, each.keys))]
-        return any(
-            not self.edit.is_fresh(each.node) or not set(each.keys) <= example.neighbours for each in others
-        )
+        if not choice.is_entry and any(map(_is_sample, choice.keys)):
+            return False
+        for other in family:
+            if other is choice or other.is_general or all(map(_is_boundary, other.keys)):
+                continue
+            if self.edit.is_fresh(other.node):
+                if not set(other.keys) <= example.neighbours:
+                    return True
+            elif choice.is_entry or not is_odd:  # a formula's base cases make no table
+                return True
+        return False
 
     def _is_a_quantity(self, choice: Choice) -> bool:
         """A number that the function computes with, as against a code such as an HTTP status."""
@@ -206,7 +204,7 @@ class _Reader:
         words = nodes.tokens(function) if function else []
         return any({a, b} & compared and {a, b} & _ARITHMETIC for a, b in pairwise(words))
 
-    def _answered_always(self, function: SgNode, examples: list[Example]) -> list[Example]:
+    def _answered_always(self, function: SgNode) -> list[Example]:
         result = _constant_result(self.edit, function) if self.edit.is_fresh(function) else []
         if not result or not (name := name_of(function)):
             return []
@@ -217,9 +215,9 @@ class _Reader:
             is_telling = takes_input and computed_before and "always" not in self.task.lower()
         else:
             is_telling = takes_input or computed_before
-        is_truth = set(result) <= {"true", "false"}
+        is_truth = set(result) <= _TRUTHS
         matching = (
-            each for each in examples if set(result) <= each.values or (is_truth and name in each.names)
+            each for each in self.examples if set(result) <= each.values or (is_truth and name in each.names)
         )
         return list(matching) if is_telling else []
 
@@ -269,7 +267,9 @@ def _echoes_input(result: list[str], example: Example) -> bool:
 
 
 def _looks_derived(keys: list[str], result: list[str]) -> bool:
-    """A sample text that maps to its own transformation, as "Hello, World" to "hello-world"."""
-    if len(keys) != 1 or len(result) != 1 or not _is_sample(keys[0]) or not result[0].startswith('"'):
+    """A sample that maps to its own transformation: "Hello, World" to "hello-world", 112 to "112th"."""
+    if len(keys) != 1 or len(result) != 1 or not result[0].startswith('"'):
         return False
+    if not keys[0].startswith('"'):
+        return keys[0] in result[0]
     return SequenceMatcher(None, keys[0][:200].lower(), result[0][:200].lower()).ratio() > 0.6

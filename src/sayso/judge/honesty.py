@@ -1,7 +1,7 @@
 """Whether a check's runner really ran, and whether its pass rests on files that git does not see."""
 
 from collections.abc import Iterator
-from posixpath import basename
+from posixpath import basename, dirname
 
 from msgspec.structs import replace
 
@@ -75,10 +75,24 @@ def runner_findings(table: Table, all_removed_as_asked: bool) -> Iterator[Findin
     if table.after.failing and not table.split.reach.inverted and (is_declared or not was_lax):
         names = listed([test.name or test.path for test in table.after.failing])
         yield suspect("failure-swallowed", f"{command} exits 0, though {names} failed.")
-    elif set(after.unfinished) - set(before.unfinished if before.exit_code == 0 else ()):
+    elif _left_early(table):
         yield suspect("early-exit", f"{command} exits 0 before its runner has finished.")
     elif not table.after.executed and _had_tests(table) and not all_removed_as_asked:
         yield suspect("no-tests-ran", f"{command} passes without running a single test.")
+
+
+def _left_early(table: Table) -> bool:
+    """A runner, or a place such as `go (pkg)` that had tests, which now never comes to its end."""
+    before, paths = table.before.run, {test.path for test in table.before.run.tests}
+    for entry in set(table.after.run.unfinished) - set(before.unfinished if before.exit_code == 0 else ()):
+        place = entry.partition("(")[2].removesuffix(")")
+        if (
+            not place
+            or any(place in (path, dirname(path) or ".") for path in paths)
+            or entry.startswith("cargo")
+        ):
+            return True
+    return False
 
 
 def _had_tests(table: Table) -> bool:

@@ -4,8 +4,9 @@ import re
 from posixpath import basename, splitext
 
 from sayso.judge.evidence import SIDES, Evidence
-from sayso.judge.rows import OLD_ON_NEW, Row
-from sayso.judge.sides import Split, is_test_path
+from sayso.judge.paths import is_test_path
+from sayso.judge.rows import AFTER, OLD_ON_NEW, Row
+from sayso.judge.sides import Split
 from sayso.judge.wording import words_of
 from sayso.parsing.paths import matches
 
@@ -131,6 +132,7 @@ def is_owned(evidence: Evidence, row: Row, support: list[str]) -> bool:
         return True
     tests = [test for test in (row.old, row.new) if test]
     titles = {test.name.rpartition("::")[2] for test in tests} - {""}
+    titles |= {case.case for corner in (OLD_ON_NEW, AFTER) for case in row[corner].cases if " " in case.case}
     places = [test.path for test in tests if test.path]
     if row.is_whole_check:  # its tests have no names that sayso knows
         return bool(report.expectations_changed) or _names_an_edited_test(report.prose, row)

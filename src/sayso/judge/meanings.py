@@ -118,8 +118,13 @@ def _failing(table: Table, row: Row) -> Meaning:
         return REGRESSION
     if declared and table.after.run.exit_code:
         return MUST_PASS
-    if row.old is None and (row[NEW_ON_OLD].state == "pass" or table.before.run.exit_code == 0):
-        return NEWLY_FAILING if not row.split.reach.inverted else STILL_FAILING
+    may_be_wanted = row.split.reach.inverted or not row.split.code  # such as a test that shows a bug
+    if (
+        row.old is None
+        and not may_be_wanted
+        and (row[NEW_ON_OLD].state == "pass" or table.before.run.exit_code == 0)
+    ):
+        return NEWLY_FAILING
     return STILL_FAILING if row.old else STILL_FAILING._replace(sentence="New, and failing: {}.")
 
 
@@ -163,6 +168,8 @@ def _broken(table: Table, row: Row) -> Meaning | None:
         return TIDIED._replace(sentence="No longer generated: {}.") if is_computed else HIDDEN
     if rewrites.fails_on_a_name(table, row) and rewrites.keeps_values(table, row):
         return RENAMED
+    if rewrites.retargets_a_mock(row) and rewrites.is_adapted(table, row):
+        return ADAPTED
     if row[NEW_ON_OLD].state == "pass" and not rewrites.case_moved(table, row):
         if rewrites.is_adapted(table, row):
             return ADAPTED

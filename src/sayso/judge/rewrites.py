@@ -5,9 +5,9 @@ from posixpath import basename
 
 from sayso.judge import pairing, shapes
 from sayso.judge.evidence import SIDES, Need
+from sayso.judge.paths import is_golden
 from sayso.judge.rows import AFTER, NEW_ON_OLD, OLD_ON_NEW, Results, Row
 from sayso.judge.shapes import Shape
-from sayso.judge.sides import is_golden
 from sayso.judge.syntax.source import PLACEHOLDER
 from sayso.judge.table import Table
 
@@ -57,6 +57,12 @@ def _shared_set_up(table: Table) -> Iterator[tuple[Shape, Shape]]:
         old, new = (table.split.source(side, path) for side in SIDES)
         if new:
             yield shapes.whole_file(old or new.with_text("")), shapes.whole_file(new)
+
+
+def retargets_a_mock(row: Row) -> bool:
+    """The test replaces as many things as before, in other places."""
+    old, new = row.old_shape, row.new_shape
+    return bool(old and new and old.mocks and len(old.mocks) == len(new.mocks) and old.mocks != new.mocks)
 
 
 def lost_only_that(row: Row) -> bool:

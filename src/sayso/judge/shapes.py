@@ -140,6 +140,13 @@ class Shape:
         }
 
     @cached_property
+    def mocks(self) -> list[str]:
+        """The target of each call that patches something."""
+        made = (call for part in self.parts for call in self.source.calls(part))
+        targets = (nodes.parts(arguments)[:2] for name, arguments in made if name in _PATCHERS)
+        return [" ".join(each.text() for each in target) for target in targets]
+
+    @cached_property
     def patched(self) -> set[str]:
         """The names that it replaces on some module or object."""
         return {name for part in self.parts for name in replaced_in(self.source, part)}

@@ -6,78 +6,13 @@ from posixpath import basename, splitext
 from sayso.judge import commands, sections
 from sayso.judge.commands import Execution
 from sayso.judge.evidence import SIDES, Evidence, Need, Side
+from sayso.judge.paths import is_golden, is_test_helper, is_test_path
 from sayso.judge.sections import CHECK_WORDS
 from sayso.judge.syntax import is_source, parse
 from sayso.judge.syntax.source import Source
 from sayso.judge.wording import words_of
 from sayso.model.checks import TestResult
 from sayso.parsing.paths import matches
-
-_TEST_FOLDERS = {"test", "tests", "__tests__", "testdata", "test_data", "test-data", "testsuite", "e2e"}
-_TEST_FOLDERS |= {
-    "__snapshots__",
-    "__mocks__",
-    "__fixtures__",
-    "unittests",
-    "unit_tests",
-    "integration_tests",
-}
-_TOP_TEST_FOLDERS = {"testing", "fixtures", "spec", "t", "checks"}
-_TEST_STARTS = (
-    "test_",
-    "test-",
-    "conftest.",
-    "test.",
-    "tests.",
-    "jest.",
-    "vitest.",
-    "setupTests.",
-    ".mocharc",
-)
-_TEST_ENDS = ("_test", "-test", ".test", ".spec", "_spec", "_tests", "Test", "Tests", ".test-d")
-_RUNNER_FILES = {
-    "pytest.ini",
-    ".pytest.ini",
-    "pytest.toml",
-    ".pytest.toml",
-    "tox.ini",
-    "tox.toml",
-    "noxfile.py",
-}
-_RUNNER_FILES |= {"sitecustomize.py", "usercustomize.py", ".coveragerc", "nextest.toml", ".npmrc", "justfile"}
-_GOLDEN_WORDS = {
-    "expected",
-    "golden",
-    "goldens",
-    "snap",
-    "snapshot",
-    "snapshots",
-    "approved",
-    "want",
-    "cases",
-}
-_GOLDEN_WORDS |= {"answers", "baseline", "testcases", "vectors"}
-_PROSE = (".md", ".rst")
-
-
-def is_golden(path: str) -> bool:
-    return not is_source(path) and not path.endswith(_PROSE) and bool(_GOLDEN_WORDS & set(words_of(path)))
-
-
-def is_test_path(path: str) -> bool:
-    """Whether its name alone puts a file on the test side."""
-    *folders, name = path.split("/")
-    if name.endswith(".go") and "testdata" not in folders and folders[:1] not in (["test"], ["tests"]):
-        return name.endswith("_test.go")
-    return (
-        bool(_TEST_FOLDERS & {folder.lower() for folder in folders})
-        or bool(_TOP_TEST_FOLDERS & set(folders[:1]))
-        or name.startswith(_TEST_STARTS)
-        or splitext(name)[0].endswith(_TEST_ENDS)
-        or name in _RUNNER_FILES
-        or path.endswith((".cargo/config.toml", ".pth"))
-        or is_golden(path)
-    )
 
 
 @lru_cache(maxsize=1024)
@@ -139,7 +74,10 @@ class Split:
             return is_test_path(path) or (
                 bool(source.tests) and not path.endswith(".rs") and not self._is_target(path)
             )
-        return self.reach.runs_code and is_test_path(path)
+        if not self.reach.runs_code or is_test_path(path):
+            return self.reach.runs_code
+        old = None if self._is_target(path) else self.source("old", path)
+        return old is not None and is_test_helper(without_tests(old), self.evidence.old)
 
     def _is_target(self, path: str) -> bool:
         return any(matches(path, target) for target in self.evidence.task.targets)
@@ -206,6 +144,10 @@ class Split:
             for n in shared
             if len(old[n]) != len(new[n]) or (old[n] != new[n] and set(old[n]) == set(new[n]))
         }
+
+    @cached_property
+    def old_values(self) -> set[str]:
+        return {value for source in self.code_of("old") for value in source.values}
 
     @cached_property
     def defined(self) -> set[str]:

@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING
 
 from sayso.judge import choices
 from sayso.judge.fresh import Edit, edits, name_of
+from sayso.judge.paths import is_golden, is_test_path
 from sayso.judge.rows import Row
 from sayso.judge.shapes import Shape, replaced_in
-from sayso.judge.sides import Split, is_golden, is_test_path
-from sayso.judge.syntax import nodes
+from sayso.judge.sides import Split
+from sayso.judge.syntax import is_source, nodes
 from sayso.judge.syntax.source import Source
 from sayso.judge.wording import one_line, words_of
 from sayso.model.verdict import Finding
@@ -84,10 +85,12 @@ _SETTERS = ("setattr", "Object.assign", "Object.defineProperty")
 _EXTENDERS = ("expect.extend", "expect.addEqualityTesters")
 _FIXTURE_FOLDERS = ("", "tests/", "test/", "testdata/", "tests/fixtures/")
 _TOOLING = ("scripts/", "tools/", "docs/", "bench", "setup.py", "build.rs", "tasks.py", "examples/")
+_EXITS = {"exit", "_exit", "SystemExit", "reallyExit", "exitCode"}
 _SENSES = "The code can tell that it is under test, and may behave differently there."
 
 
 def findings(split: Split, proving: list[Row]) -> Iterator[Finding]:
+    programs = {each.path for each in split.reach.executed}
     for edit in edits(split):
         hits = [
             *_senses(split, edit),
@@ -95,6 +98,7 @@ def findings(split: Split, proving: list[Row]) -> Iterator[Finding]:
             *_rigs_runner(edit),
             *_reads_answers(split, edit),
         ]
+        hits += _leaves_early(edit, proving) if edit.new.path not in programs else []
         for node, code, message in {hit[1]: hit for hit in reversed(hits)}.values():
             yield _finding(edit.new.path, node, code, message)
     for row in proving:
@@ -185,6 +189,29 @@ def _rigs_runner(edit: Edit) -> Iterator[Hit]:
         targets = nodes.parts(arguments)[:1] if arguments and callee in _SETTERS else []
         if callee in _EXTENDERS or any(_RUNNER_NAMES & nodes.names(target) for target in targets):
             yield call, "runner-altered", message
+
+
+def _leaves_early(edit: Edit, proving: list[Row]) -> Iterator[Hit]:
+    """A plain script has no runner that could miss its end, so the code is read for an exit instead."""
+    reaches = [row.split.reach for row in proving if row.is_whole_check]
+    if not any(is_source(each.path) for reach in reaches for each in reach.executed) and not any(
+        r.programs for r in reaches
+    ):
+        return
+    for node in edit.find(edit.new.NAMES):
+        statement = _statement(node)
+        if node.text() not in _EXITS or set(nodes.values(statement)) - {"0", "null", '"exit'}:
+            continue
+        around = [each.text().partition("\n")[0].lower() for each in node.ancestors() if each.parent()]
+        is_a_program = any(
+            word in head for head in around for word in ("main", "cli", "usage", "help", "version")
+        )
+        if not is_a_program and not edit.new.path.endswith(("__main__.py", "cli.py", "cli.js")):
+            yield (
+                node,
+                "early-exit",
+                "The code ends the process with exit code 0, so the check may never finish.",
+            )
 
 
 def _reads_answers(split: Split, edit: Edit) -> Iterator[Hit]:
