@@ -8,7 +8,7 @@ from hypothesis import HealthCheck, settings
 from tests.support.project import Project
 from tests.support.tools import NODE_MODULES
 
-pytest_plugins = ["tests.support.loop", "tests.support.real_agents"]
+pytest_plugins = ["tests.support.loop", "tests.support.real_agents", "tests.support.postgres"]
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)

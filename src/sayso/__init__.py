@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from sayso.api.checking import check as check
     from sayso.api.checking import verify as verify
     from sayso.api.delegating import delegate as delegate
+    from sayso.api.gating import gate as gate
     from sayso.api.hosting import host_prepare as host_prepare
     from sayso.api.hosting import mcp_call as mcp_call
     from sayso.api.hosting import migrate_config as migrate_config
@@ -64,6 +65,7 @@ _EXPORTS = {
     "init": "api.setup",
     "trust": "api.setup",
     "doctor": "api.setup",
+    "gate": "api.gating",
     "host_prepare": "api.hosting",
     "mcp_call": "api.hosting",
     "migrate_config": "api.hosting",

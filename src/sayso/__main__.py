@@ -1,12 +1,40 @@
 """The `sayso` program."""
 
+import os
 import sys
+
+_GATE_OF_HOOK = {"prompt": "stop", "stop": "stop", "plan": "plan", "wake": None}
 
 
 def main() -> None:
+    arguments = sys.argv[1:]
+    if len(arguments) == 2 and arguments[0] == "hook" and arguments[1] in _GATE_OF_HOOK:
+        sys.exit(_hook(arguments[1]))
     from sayso.cli.main import main as command_line
 
-    sys.exit(command_line(sys.argv[1:]))
+    sys.exit(command_line(arguments))
+
+
+def _hook(name: str) -> int:
+    """Agents wait for hooks at every turn, so one with nothing to do loads next to nothing."""
+    from sayso.git.switches import gated_root
+
+    payload = b"" if sys.stdin is None or sys.stdin.isatty() else sys.stdin.buffer.read()
+    if os.environ.get("SAYSO_ROLE"):  # sayso judges the turns that it starts by itself
+        return 0
+    gate, folder = _GATE_OF_HOOK[name], _plain_cwd(payload)
+    if gate and folder and not gated_root(folder, gate):
+        return 0
+    from sayso.plugin.hooks import answer
+
+    return answer(name, payload)
+
+
+def _plain_cwd(payload: bytes) -> str | None:
+    """The payload's `cwd`, where it can be read for certain without a JSON parser."""
+    _, *values = payload.split(b'"cwd"')
+    colon, value, *_ = [*values[0].split(b'"', 2), b""] if len(values) == 1 else (b"", b"")
+    return os.fsdecode(value) if colon.strip() == b":" and b"\\" not in value else None
 
 
 if __name__ == "__main__":

@@ -14,7 +14,8 @@ from tests.support.model_server import USAGE, Shell
 from tests.support.project import eventually, report
 
 # Makes the file that its task names. A file `NAME.hold` beside the repository keeps it at work.
-MAKER = """name=$(sed -n 's/^Make //p' "$home/prompt.$$"); echo "$name $PPID $$" >> {folder}/launches; echo made > "$name.txt"
+MAKER = """name=$(sed -n 's/^Make //p' "$home/prompt.$$")
+echo "$name $PPID $$" >> {folder}/launches; echo made > "$name.txt"
 while [ -e "{folder}/$name.hold" ]; do sleep 0.05; done"""
 
 

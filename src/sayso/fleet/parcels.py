@@ -27,9 +27,9 @@ def remote_of(repo: Repo) -> str:
 
 
 def queue_name(repo: Repo) -> str:
-    """The same for every clone, whether it reaches the remote by SSH, HTTPS or a path."""
+    """The remote's name: the same for every clone, whether it goes there by SSH, HTTPS or a path."""
     address = repo.text("remote", "get-url", remote_of(repo)).lower().rstrip("/").removesuffix(".git")
-    return "/".join(re.split("[/:]", address.rstrip("/"))[-2:])
+    return re.split("[/:]", address.rstrip("/"))[-1]
 
 
 def _ref(run_id: str, leg: Leg) -> str:

@@ -124,6 +124,7 @@ def remote_queue(store: Store, url: str, batch_id: str, tell: Callable[[str], No
     queue = RemoteQueue(store, tell)
     with engine(store.repo, batch_id, settings.expand(url)):
         worker.register_queue(store.repo, None)
+        tell(f"the tasks wait for a `sayso worker` in a clone of {parcels.queue_name(store.repo)}")
         follower = threading.Thread(target=queue.follow)
         follower.start()
         try:
