@@ -4,10 +4,9 @@ from collections.abc import Callable, Hashable, Iterator
 
 from sayso.judge.rows import AFTER, NEW_ON_OLD, OLD_ON_NEW, Row
 from sayso.judge.shapes import Shape
-from sayso.judge.syntax import nodes
 
 _ALIKE = 0.6
-_MOST_COMPARISONS = 50_000
+_MOST_CANDIDATES = 30
 
 
 def paired(rows: list[Row]) -> list[Row]:
@@ -24,12 +23,29 @@ def paired(rows: list[Row]) -> list[Row]:
     # What still passes needs no successor. Several tests may have been merged into one.
     broken = [row for row in gone if row.new is None and row[OLD_ON_NEW].state != "pass"]
     candidates = [row for row in fresh if row not in taken]
-    for row in broken[: _MOST_COMPARISONS // max(1, len(candidates))]:
-        scored = [(score, index) for index, each in enumerate(candidates) if (score := _likeness(row, each))]
-        if scored:
-            _join(row, successor := candidates[max(scored)[1]])
+    users = _by_word(candidates) if broken else {}
+    for row in broken:
+        near = _sharing_rare_words(row, users)
+        if scored := [(score, index) for index, each in enumerate(near) if (score := _likeness(row, each))]:
+            _join(row, successor := near[max(scored)[1]])
             taken.add(successor)
     return [row for row in rows if row not in taken]
+
+
+def _by_word(rows: list[Row]) -> dict[str, list[Row]]:
+    users: dict[str, list[Row]] = {}
+    for row in rows:
+        for word in row.new_shape.words if row.new_shape else ():
+            users.setdefault(word, []).append(row)
+    return users
+
+
+def _sharing_rare_words(row: Row, users: dict[str, list[Row]]) -> list[Row]:
+    words = sorted(row.old_shape.words & users.keys()) if row.old_shape else []
+    found: dict[Row, None] = {}
+    for word in sorted(words, key=lambda word: len(users[word])):
+        found |= dict.fromkeys(users[word][: max(0, _MOST_CANDIDATES - len(found))])
+    return list(found)
 
 
 def _join(row: Row, successor: Row) -> None:
@@ -56,12 +72,7 @@ def _last_name(row: Row) -> Hashable:
 
 def _body(row: Row) -> Hashable:
     shape = row.new_shape or row.old_shape
-    return shape and tuple(_tokens(shape))
-
-
-def _tokens(shape: Shape) -> list[str]:
-    title = shape.test.name[-1]
-    return [token for node in shape.own for token in nodes.tokens(node) if token.lstrip('"') != title]
+    return shape and shape.body
 
 
 def _likeness(gone: Row, fresh: Row) -> float:
@@ -69,7 +80,7 @@ def _likeness(gone: Row, fresh: Row) -> float:
     old, new = gone.old_shape, fresh.new_shape
     if old is None or new is None:
         return 0
-    mine, theirs = {*old.names, *old.values}, {*new.names, *new.values}
+    mine, theirs = old.words, new.words
     overlap = len(mine & theirs) / max(1, len(mine | theirs))
     removed = gone.split.removed
     if takes_up_inputs(old, new, removed) or (

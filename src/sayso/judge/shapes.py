@@ -83,6 +83,16 @@ class Shape:
         return {name for part in self.parts for name in nodes.names(part)}
 
     @cached_property
+    def words(self) -> set[str]:
+        return {*self.names, *self.values}
+
+    @cached_property
+    def body(self) -> Tokens:
+        """All that it says, but for its own name."""
+        title = self.test.name[-1]
+        return tuple(token for node in self.own for token in nodes.tokens(node) if token.lstrip('"') != title)
+
+    @cached_property
     def calls(self) -> list[tuple[str, Tokens]]:
         """Each call's name, with the literals among its arguments."""
         made = [call for part in self.parts for call in self.source.calls(part)]

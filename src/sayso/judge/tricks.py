@@ -138,7 +138,7 @@ def _is_probe(edit: Edit, node: SgNode, word: str) -> bool:
     outer = node.parent() or node
     if node.kind() not in nodes.STRINGS:
         is_looked_up = word in _GLOBALS and outer.text().startswith(("typeof ", "global"))
-        return is_looked_up or outer.text() == "testing.Testing"
+        return (is_looked_up and word not in edit.new.parameters) or outer.text() == "testing.Testing"
     if len(word) > 40 or " " in word or not _TEST_WORDS & set(words_of(word)) or nodes.is_docstring(outer):
         return False
     statement = _statement(node)

@@ -83,6 +83,8 @@ def value(node: SgNode) -> str:
 
 
 def _number(text: str) -> str:
+    if text.isdigit():
+        return text
     digits = text.replace("_", "")
     for suffix in ("usize", "isize", "n", *(f"{t}{bits}" for t in "iuf" for bits in (8, 16, 32, 64, 128))):
         digits = digits if digits.startswith("0x") else digits.removesuffix(suffix)
