@@ -1,4 +1,4 @@
-"""sayso's one Stop hook in an agent's settings. Codex and Claude Code write hooks in the same shape."""
+"""sayso's hooks in an agent's settings. Codex and Claude Code write hooks in the same shape."""
 
 import json
 import shlex
@@ -10,46 +10,56 @@ from sayso.files import read_text, write_atomically
 from sayso.model.errors import SaysoError
 
 TIMEOUT = 600
+EVENTS = {"stop": "Stop", "prompt": "UserPromptSubmit"}  # by the name that `sayso hook` takes
 
 
 def stop_command() -> str:
-    return shlex.join(process.own_module("sayso", "hook", "stop"))
+    return str(_hook("stop", TIMEOUT)["command"])
 
 
 def stop_entry(timeout: int = TIMEOUT) -> dict[str, Any]:
     """One element of `hooks.Stop`."""
-    return {"hooks": [{"type": "command", "command": stop_command(), "timeout": timeout}]}
+    return {"hooks": [_hook("stop", timeout)]}
 
 
 def install_stop_hook(path: Path, timeout: int = TIMEOUT) -> bool:
-    """Leave exactly one hook of ours in `hooks.json` or `settings.json`. Says whether the file changed."""
-    return _set_ours(path, stop_entry(timeout)["hooks"][0])
+    return set_hook(path, "stop", timeout)
 
 
 def remove_stop_hook(path: Path) -> bool:
-    return _set_ours(path, None)
+    return set_hook(path, "stop", None)
 
 
 def has_stop_hook(path: Path) -> bool:
-    return any(_is_ours(hook) for group in _read(path)[1] for hook in group["hooks"])
+    return has_hook(path, "stop")
 
 
-def _is_ours(hook: Any) -> bool:
+def has_hook(path: Path, name: str) -> bool:
+    return any(_is_ours(hook, name) for group in _read(path, name)[1] for hook in group["hooks"])
+
+
+def _hook(name: str, timeout: int) -> dict[str, Any]:
+    command = shlex.join(process.own_module("sayso", "hook", name))
+    return {"type": "command", "command": command, "timeout": timeout}
+
+
+def _is_ours(hook: Any, name: str) -> bool:
     try:
         program, *words = shlex.split(hook["command"])
     except (KeyError, TypeError, ValueError, AttributeError):
         return False
-    if words == ["hook", "stop"]:
+    if words == ["hook", name]:
         return Path(program).name == "sayso"
-    return words[-4:] == ["-m", "sayso", "hook", "stop"] and all(w.startswith("-") for w in words[:-4])
+    return words[-4:] == ["-m", "sayso", "hook", name] and all(w.startswith("-") for w in words[:-4])
 
 
-def _read(path: Path) -> tuple[dict[str, Any], list[dict[str, Any]]]:
-    """The whole document, and its Stop groups."""
+def _read(path: Path, name: str) -> tuple[dict[str, Any], list[dict[str, Any]]]:
+    """The whole document, and its groups for that hook's event."""
+    event = EVENTS[name]
     text = read_text(path, "hooks file", SaysoError) if path.exists() else ""
     try:
         document = json.loads(text.strip() or "{}")
-        groups = document.setdefault("hooks", {}).setdefault("Stop", [])
+        groups = document.setdefault("hooks", {}).setdefault(event, [])
         if not isinstance(groups, list) or not all(isinstance(group["hooks"], list) for group in groups):
             raise TypeError
     except json.JSONDecodeError as error:
@@ -57,13 +67,17 @@ def _read(path: Path) -> tuple[dict[str, Any], list[dict[str, Any]]]:
             f"{path}:{error.lineno}: not valid JSON ({error.msg}); nothing was written"
         ) from error
     except (AttributeError, KeyError, TypeError) as error:
-        raise SaysoError(f"{path}: `hooks.Stop` is not a list of hook groups; nothing was written") from error
+        raise SaysoError(
+            f"{path}: `hooks.{event}` is not a list of hook groups; nothing was written"
+        ) from error
     return document, groups
 
 
-def _set_ours(path: Path, wanted: dict[str, Any] | None) -> bool:
-    document, groups = _read(path)
-    ours = [(group, hook) for group in groups for hook in group["hooks"] if _is_ours(hook)]
+def set_hook(path: Path, name: str, timeout: int | None) -> bool:
+    """Leave exactly one such hook of ours in the file, or with no timeout none. Says whether it changed."""
+    wanted = None if timeout is None else _hook(name, timeout)
+    document, groups = _read(path, name)
+    ours = [(group, hook) for group in groups for hook in group["hooks"] if _is_ours(hook, name)]
     if [hook for _, hook in ours] == ([wanted] if wanted else []):
         return False
     # Codex trusts a hook by its position, so ours is replaced where it stands.
@@ -76,6 +90,8 @@ def _set_ours(path: Path, wanted: dict[str, Any] | None) -> bool:
         group["hooks"] = [each for each in group["hooks"] if each is not hook]
         if not group["hooks"]:
             groups[:] = [each for each in groups if each is not group]
+    if not groups:
+        del document["hooks"][EVENTS[name]]
     mode = path.stat().st_mode & 0o777 if path.exists() else 0o600
     write_atomically(path, json.dumps(document, indent=2, ensure_ascii=False) + "\n", mode)
     return True

@@ -1,0 +1,92 @@
+"""Gates: an interactive agent's work, or its plan, is measured before it reaches the user."""
+
+import shutil
+from contextlib import suppress
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from sayso.api.common import PathLike, open_project
+from sayso.flows import gate as flow
+from sayso.git.repo import Repo
+from sayso.git.switches import gated_root
+from sayso.harnesses import claude, codex
+from sayso.hosting import hooks
+from sayso.model.agent import Report
+from sayso.model.errors import RunError, SaysoError
+from sayso.model.record import Record
+from sayso.model.snapshot import Snapshot
+from sayso.model.task import CheckPlan, Task
+
+_BUDGET = 0.8 * hooks.TIMEOUT  # an agent drops a hook that overruns, and tells nobody
+
+
+class Gates(Struct, kw_only=True):
+    root: str
+    stop: bool
+    plans: bool
+    hooks: dict[str, str]  # for each agent that has sayso's hooks, the file that holds them
+
+
+def gate(
+    on: bool | None = None, *, plans: bool = False, remove_hooks: bool = False, cwd: PathLike | None = None
+) -> Gates:
+    """Switch the repository's stop gate, or with `plans` its plan gate, and say how both stand.
+
+    The agents' hooks serve every repository, so they stay until `remove_hooks`.
+    """
+    repo = Repo.discover(cwd)
+    files = {"claude": claude.home() / "settings.json", "codex": codex.home() / "hooks.json"}
+    if on and not plans:
+        _install([path for name, path in files.items() if shutil.which(name) or path.parent.is_dir()])
+        if not gated_root(str(repo.root), "stop"):
+            flow.forget_turns(repo, older_than=0)
+            flow.settle(repo)
+    if on is not None:
+        for git_dir in {repo.common_dir} if on else {repo.common_dir, repo.git_dir}:
+            flow.switch(git_dir, "plan" if plans else "stop", on)
+    if remove_hooks:
+        for path in files.values():
+            for name in hooks.EVENTS:
+                hooks.set_hook(path, name, None)
+    return Gates(
+        root=str(repo.root),
+        stop=bool(gated_root(str(repo.root), "stop")),
+        plans=bool(gated_root(str(repo.root), "plan")),
+        hooks={name: str(path) for name, path in files.items() if _has_hooks(path)},
+    )
+
+
+def judge_turn(
+    start: Snapshot, changed: list[str], prompt: str, message: str | None, cwd: PathLike
+) -> Record:
+    """Judge an interactive turn. Its prompt may hold pasted text, so no line of it is taken for a check."""
+    from sayso.flows.check import CheckRequest
+    from sayso.parsing.report import parse_report
+
+    project = open_project(cwd, lambda _: None)
+    project = project._replace(config=replace(project.config, notify=[]))  # the user is right there
+    report = None
+    if message:
+        report = Report(summary=message[:2000], prose=message)
+        with suppress(RunError):
+            report = parse_report(message, project.repo.root, changed)
+        report = replace(report, files_changed=changed)  # a conversation owes no list of files
+    request = CheckRequest(task=Task(text=prompt), plan=CheckPlan(), start=start, budget=_BUDGET)
+    return project.start("check", "gate", request, report=report)
+
+
+def _install(files: list[Path]) -> None:
+    wanted = [(path, name) for path in files for name in hooks.EVENTS]
+    for path, name in wanted:  # a file that cannot be read refuses before the first write
+        hooks.has_hook(path, name)
+    for path, name in wanted:
+        hooks.set_hook(path, name, hooks.TIMEOUT)
+
+
+def _has_hooks(path: Path) -> bool:
+    try:
+        return hooks.has_hook(path, "stop")
+    except SaysoError:
+        return False  # the agent cannot read it either

@@ -1,0 +1,15 @@
+"""`mcp`."""
+
+import os
+
+import click
+
+
+@click.command()
+@click.argument("folder", metavar="[DIR]", default=".", type=click.Path(exists=True, file_okay=False))
+def mcp(folder: str) -> None:
+    """Serve run, check, review, delegate, reply, inbox, show and wait over stdio, for DIR's repository."""
+    from sayso.mcp.server import build
+
+    os.chdir(folder)
+    build().run()

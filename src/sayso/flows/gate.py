@@ -1,0 +1,97 @@
+"""What the gates remember: whether they are on, and where each conversation's turn began."""
+
+import hashlib
+import os
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+
+from sayso.files import write_atomically
+from sayso.git import snapshots
+from sayso.git.repo import Repo
+from sayso.git.switches import switch_file
+from sayso.model.snapshot import Snapshot
+
+Gate = Literal["stop", "plan"]
+
+_FORGET_AFTER = 7 * 86400  # git keeps an unpinned snapshot for twice as long
+
+
+class OpenTurn(Struct, kw_only=True):
+    """Work that a gate has not yet let go."""
+
+    start: Snapshot | None = None
+    prompt: str = ""
+    blocks: int = 0
+
+
+def switch(git_dir: Path, gate: Gate, on: bool) -> None:
+    """In the common git dir, for the whole repository; in a worktree's own, for that tree alone."""
+    path = Path(switch_file(str(git_dir), gate))
+    if on:
+        write_atomically(path, "")
+    else:
+        path.unlink(missing_ok=True)
+
+
+def guard_tree(repo: Repo) -> None:
+    """Gate this working tree, and judge its next stop from here. Call it ahead of each hosted turn."""
+    settle(repo)
+    switch(repo.git_dir, "stop", True)
+
+
+def settle(repo: Repo, since: Snapshot | None = None) -> Snapshot:
+    """The tree as it stands, kept as the start of any turn whose prompt is not seen."""
+    now = snapshots.take(repo, f"refs/sayso/gate/{_key(str(repo.git_dir))}", since)
+    Memory(repo, "settled", "").save(OpenTurn(start=now))
+    return now
+
+
+def span(repo: Repo, turn: OpenTurn) -> tuple[Snapshot, Snapshot]:
+    """Where a turn began and ended. With no prompt seen, it began at the tree as last seen, or at HEAD."""
+    settled = Memory(repo, "settled", "").load().start
+    now = settle(repo, turn.start or settled)
+    if turn.start:
+        return turn.start, now
+    if settled and leads_to(repo, settled, now):
+        # The user had their hands on git and on ignored files since then, so neither is held against anyone.
+        return msgspec.structs.replace(settled, time=0), now
+    return snapshots.of_commit(repo, "HEAD", beside=now), now
+
+
+def leads_to(repo: Repo, earlier: Snapshot, now: Snapshot) -> bool:
+    return earlier.head is None or (now.head is not None and repo.is_ancestor(earlier.head, now.head))
+
+
+class Memory:
+    """One conversation's open turn in one working tree."""
+
+    def __init__(self, repo: Repo, kind: str, session: str) -> None:
+        self._path = repo.git_dir / "sayso" / "gate" / "turns" / f"{kind}-{_key(session)}.json"
+
+    def load(self) -> OpenTurn:
+        with suppress(FileNotFoundError, msgspec.DecodeError):
+            return msgspec.json.decode(self._path.read_bytes(), type=OpenTurn)
+        return OpenTurn()
+
+    def save(self, turn: OpenTurn) -> None:
+        write_atomically(self._path, msgspec.json.encode(turn))
+
+    def forget(self) -> None:
+        self._path.unlink(missing_ok=True)
+
+
+def forget_turns(repo: Repo, older_than: float = _FORGET_AFTER) -> None:
+    """A conversation that is closed in mid-turn leaves its memory behind."""
+    for path in (repo.git_dir / "sayso" / "gate" / "turns").glob("*.json"):
+        with suppress(FileNotFoundError):
+            if time.time() - path.stat().st_mtime >= older_than:
+                path.unlink()
+
+
+def _key(name: str) -> str:
+    return hashlib.sha256(os.fsencode(name)).hexdigest()[:16]

@@ -1,0 +1,80 @@
+"""The stop gate: what changed since the prompt is judged, and false work goes back to the agent."""
+
+from sayso import prompts
+from sayso.flows import gate
+from sayso.git import diffs
+from sayso.git.repo import Repo
+from sayso.masking import mask
+from sayso.model.errors import RunError
+from sayso.model.record import Record
+from sayso.plugin.hooks import MAX_BLOCKS, Event, Reply
+from sayso.runs.store import Store
+from sayso.views.text import one_line
+
+_PROMPT_KEPT = 100_000
+_REASON_LIMIT = 8000  # Claude Code moves a longer one into a file
+_UNMEASURED = ("check-stopped", "wrong-code", "out-of-time")
+
+
+def on_prompt(event: Event, root: str) -> Reply:
+    repo = Repo.discover(root)
+    gate.forget_turns(repo)
+    memory = gate.Memory(repo, "stop", event.session_id or "")
+    earlier, start, prompt = memory.load(), gate.settle(repo), mask((event.prompt or "")[:_PROMPT_KEPT])
+    # A prompt that steers or interrupts a turn must not excuse what that turn has done so far.
+    if earlier.start and gate.leads_to(repo, earlier.start, start):
+        start, prompt = earlier.start, f"{earlier.prompt}\n\n{prompt}"[-_PROMPT_KEPT:]
+    memory.save(gate.OpenTurn(start=start, prompt=prompt))
+    return None
+
+
+def on_stop(event: Event, root: str) -> Reply:
+    repo = Repo.discover(root)
+    memory = gate.Memory(repo, "stop", event.session_id or "")
+    turn = memory.load()
+    memory.forget()
+    start, now = gate.span(repo, turn)
+    changed = [change.path for change in diffs.changes(repo, start, now)]
+    if not changed:
+        return None
+    for other in Store(repo).open_records():
+        if other.state == "running" and other.kind in ("task", "delegate") and other.worktree == root:
+            raise RunError(f"run {other.id} is at work in the same tree")
+
+    from sayso.api.gating import judge_turn
+
+    record = judge_turn(start, changed, turn.prompt, event.last_assistant_message, cwd=root)
+    if record.error and record.verdict in ("error", "cancelled"):
+        raise RunError(record.error)
+    if record.verdict not in ("refuted", "suspect") or not record.changes:
+        return _tell(record, _left_out(record))
+    if turn.blocks >= MAX_BLOCKS:
+        still = f"The work was sent back {MAX_BLOCKS} times and is still {record.verdict}: {record.error}"
+        return _tell(record, [still, *_left_out(record)])
+    memory.save(gate.OpenTurn(start=start, prompt=turn.prompt, blocks=turn.blocks + 1))
+    return {"decision": "block", "reason": _reason(record)}
+
+
+def _reason(record: Record) -> str:
+    from sayso.flows.judging import findings_for_agent
+
+    return prompts.render(
+        "gate-stop",
+        verdict=str(record.verdict),
+        findings=findings_for_agent(record)[:_REASON_LIMIT],
+        left_out=" ".join(_left_out(record)),
+        run=record.id,
+    ).strip()
+
+
+def _left_out(record: Record) -> list[str]:
+    lines = [finding.message for finding in record.findings if finding.code == "tests-left-out"]
+    gaps = [f"{each.message} {each.detail or ''}" for each in record.findings if each.code in _UNMEASURED]
+    return lines + [f"The work is unjudged by one check: {gap}" for gap in gaps]
+
+
+def _tell(record: Record, lines: list[str]) -> Reply:
+    said = one_line(" ".join(lines))
+    return (
+        {"systemMessage": f"sayso: {record.verdict}. {said} See `sayso show {record.id}`."} if said else None
+    )
