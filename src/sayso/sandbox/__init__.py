@@ -1,1 +1,72 @@
 """Confinement of the code that an agent wrote."""
+
+import os
+import shutil
+import sys
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple, Protocol
+
+from sayso.model.config import Grants
+from sayso.model.diagnosis import Diagnosis
+from sayso.sandbox import bubblewrap, caches, codex, seatbelt
+from sayso.sandbox.cell import Cell, Confinement
+
+__all__ = ["Allowance", "Cell", "Confinement", "agent_allowance", "available", "diagnose", "writable_paths"]
+
+REMEDY = "install bubblewrap (`apt-get install bubblewrap`), and allow it user namespaces"
+
+
+class Tree(Protocol):
+    @property
+    def root(self) -> Path: ...
+
+
+class Allowance(NamedTuple):
+    """What a worker's own sandbox must let through."""
+
+    env: dict[str, str]
+    write: list[Path]
+    network: bool
+    ports: list[int]
+    sockets: list[Path]
+
+
+def available() -> Confinement | None:
+    """The first that really starts here."""
+    return _first_working(os.environ.get("PATH", ""))
+
+
+@cache
+def _first_working(_path: str) -> Confinement | None:
+    return next(filter(None, (each.find() for each in (bubblewrap, seatbelt, codex))), None)
+
+
+def granted_paths(root: Path, paths: list[str]) -> list[Path]:
+    return [(root / os.path.expandvars(os.path.expanduser(path))).resolve() for path in paths]
+
+
+def writable_paths(root: Path, grants: Grants) -> list[Path]:
+    """A sandbox can open only a path that is there."""
+    paths = granted_paths(root, grants.write)
+    for path in paths:
+        if not path.exists():
+            path.mkdir(parents=True, exist_ok=True)
+    return paths
+
+
+def agent_allowance(repo: Tree, grants: Grants, temp: Path) -> Allowance:
+    folder = caches.folder("worker")
+    write = [temp, folder, *writable_paths(repo.root, grants)]
+    sockets = granted_paths(repo.root, grants.sockets)
+    return Allowance(caches.variables(folder), write, grants.network, grants.ports, sockets)
+
+
+def diagnose() -> Diagnosis:
+    found = available()
+    if found is None:
+        cause = "bubblewrap is installed, and cannot start" if shutil.which("bwrap") else "none is installed"
+        return Diagnosis("sandbox", False, f"{cause}, so checks run unconfined", REMEDY)
+    if found.name == codex.NAME and sys.platform == "linux":
+        return Diagnosis("sandbox", True, f"{found.name}, which denies checks their own loopback", REMEDY)
+    return Diagnosis("sandbox", True, found.name + " with overlays" * found.mounts)

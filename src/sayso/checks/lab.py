@@ -1,0 +1,256 @@
+"""Running a command on any git tree as if it were the user's project, confined."""
+
+import os
+import tempfile
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+from typing import NamedTuple, Self
+
+import msgspec
+from msgspec.structs import replace
+
+from sayso import process, sandbox
+from sayso.checks import denials, environment, furnishing, project, runners
+from sayso.checks.mirror import Mirror
+from sayso.git import disk, ignored, scratch, snapshots, view
+from sayso.git.repo import Repo
+from sayso.masking import MaskedLog
+from sayso.model.checks import CheckRun
+from sayso.model.config import Config
+from sayso.model.errors import Cancelled, RunError
+from sayso.sandbox import Cell, caches
+
+_SETUP_TIMEOUT = 1800.0
+_TAIL = 32_768
+
+
+class Place(NamedTuple):
+    """A tree that is ready for commands."""
+
+    cell: Cell
+    env: dict[str, str]
+
+
+class Lab:
+    """Its methods may be called from several threads."""
+
+    def __init__(
+        self, repo: Repo, config: Config, *, agent_sandboxed: bool, owner: str, stop: process.Stop
+    ) -> None:
+        self._repo, self._config, self._owner, self._stop = repo, config, owner, stop
+        self._sandbox = sandbox.available()
+        if self._sandbox is None and agent_sandboxed:
+            raise RunError(f"the agent is confined, and its checks cannot be: {sandbox.REMEDY}")
+        self.confinement = self._sandbox.name if self._sandbox else None
+        self.exclusive = bool(config.sandbox.ports or config.sandbox.sockets)
+        self._mounts = bool(self._sandbox and self._sandbox.mounts)
+        main = snapshots.main_checkout(repo)
+        self._checkouts = [repo.root, *([main.root] if main else [])]
+        self._lock = threading.Lock()
+        self._ignored: dict[str, list[str]] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        pass
+
+    def probe(self, command: str) -> str | None:
+        """Why the check cannot start, if that is plain before it runs."""
+        cause = denials.cannot_start(command, self._path(self._repo.root))
+        return cause and f"the check `{command}` cannot start: {cause}"
+
+    def run(
+        self,
+        command: str,
+        tree: str,
+        *,
+        log: Path,
+        timeout: float,
+        plan: runners.Plan | None = None,
+        without: Sequence[str] = (),
+        cwd: str = ".",
+    ) -> CheckRun:
+        """Build `tree` in a scratch folder and run the check there, less the ignored paths `without`."""
+        repo, present = self._repo, self._ignored_now()
+        with (
+            scratch.checkout(repo, tree) as root,
+            furnishing.cargo_target(root),
+            _temp() as temp,
+            MaskedLog(log, _TAIL) as output,
+        ):
+            build = self._config.build or project.build_command(root, command, present)
+            layered = furnishing.furnish(
+                repo, root, present, without, mounted=self._mounts, built=bool(build)
+            )
+            furnishing.link_git(repo, root, temp)
+            seen_as = repo.root if self._mounts else root
+            if self._mounts and repo.common_dir.is_relative_to(seen_as):  # the real one is mounted there
+                (root / ".git").unlink()
+            place = self._place(command, root, seen_as, temp, cwd, layered)
+            # A build that sayso only guessed at decides nothing: a check that needs it fails by itself.
+            if (
+                build
+                and (built := self._execute(build, place, output, timeout)).exit_code
+                and self._config.build
+            ):
+                return replace(built, command=command, log=str(log))
+            with runners.observe(
+                command, root, seen_as, temp, place.env, plan or runners.Plan()
+            ) as observation:
+                ran = self._execute(
+                    command, place._replace(env=observation.env), output, timeout, observation
+                )
+        foreign = [path for path in ran.outside if any(map(Path(path).is_relative_to, self._checkouts))]
+        wrong_code = f"it imported {foreign[0]}, and not the tree's own copy" if foreign else None
+        return replace(ran, log=str(log), wrong_code=wrong_code)
+
+    def shell(
+        self, command: str, *, log: Path, timeout: float, cwd: str = ".", installing: bool = False
+    ) -> CheckRun:
+        """Run in the real tree, which it may write, apart from `.git`."""
+        root = self._repo.root
+        with _temp() as temp, MaskedLog(log, _TAIL) as output:
+            place = self._place(command, root, root, temp, cwd, [], installing)
+            return replace(self._execute(command, place, output, timeout), log=str(log))
+
+    def prepare_worktree(self, source: Repo, log: Path) -> None:
+        """Copy the listed files in and install. With nothing to install from, borrow what `source` has."""
+        root = self._repo.root
+        for pattern in self._config.worktree.copy:
+            furnishing.copy_ignored(source, self._repo, pattern)
+        command = self._config.worktree.setup or project.setup_command(root)
+        if command:
+            ran = self.shell(command, log=log, timeout=_SETUP_TIMEOUT, installing=True)
+            if self._stop():
+                raise Cancelled("cancelled during the worktree's set-up")
+            if ran.exit_code:
+                how = ran.stopped or ("it timed out" if ran.timed_out else f"exit code {ran.exit_code}")
+                raise RunError(f"the worktree's set-up `{command}` failed: {how}", ran.tail[-4000:])
+        if (source.root / ".gitignore").exists() and not self._config.worktree.setup:
+            mirror = Mirror(source.root, root)
+            for path in ignored.present(source):
+                if furnishing.is_installed(source.root / path) and not os.path.lexists(root / path):
+                    mirror.lend(path)
+
+    def _ignored_now(self) -> list[str]:
+        """Listed once for each snapshot that is taken."""
+        stamp = disk.stamp(view.folder(self._repo) / "memo.json")
+        with self._lock:
+            if stamp not in self._ignored:
+                self._ignored = {stamp: ignored.present(self._repo)}
+            return self._ignored[stamp]
+
+    def _path(self, seen_as: Path) -> str:
+        """The project's own environment serves where the user has activated none."""
+        own = [str(seen_as / name / "bin") for name in (".venv", "venv") if (self._repo.root / name).is_dir()]
+        return os.pathsep.join([os.environ.get("PATH", os.defpath), *own])
+
+    def _place(
+        self,
+        command: str,
+        tree: Path,
+        seen_as: Path,
+        temp: Path,
+        cwd: str,
+        layered: list[Path],
+        installing: bool = False,
+    ) -> Place:
+        repo, grants = self._repo, self._config.sandbox
+        env = environment.variables(grants, temp, installing) | {"PATH": self._path(seen_as)}
+        environment.aim_at_tree(env, command, self._checkouts, tree, seen_as)
+        own_caches = caches.folder("setup" if installing else "checks")
+        env |= caches.variables(own_caches)
+        if installing:
+            grants = replace(grants, network=True)
+            env |= caches.installer_variables(own_caches)
+        elif (repo.root / ".venv").is_dir():  # a sync would point the environment at the scratch tree
+            env |= {"UV_NO_SYNC": "1"}
+        borrowed = caches.users() if self._mounts and not installing else {}
+        env |= {name: str(path) for name, path in borrowed.items() if name in env}
+        cell = Cell(
+            tree=tree,
+            seen_as=seen_as,
+            cwd=seen_as / cwd,
+            temp=temp,
+            grants=grants,
+            writable=[own_caches, *sandbox.writable_paths(repo.root, grants)],
+            read_only=[repo.common_dir, *([seen_as / ".git"] * (tree == repo.root))],
+            hidden=[repo.home, *environment.credential_files(installing)],
+            layered=[*borrowed.values(), *layered],
+            needed=[command, *env.values(), *map(str, self._checkouts), *_link_targets(repo, self._ignored)],
+        )
+        return Place(cell, env | {"PWD": str(cell.cwd)})
+
+    def _execute(
+        self,
+        command: str,
+        place: Place,
+        output: MaskedLog,
+        timeout: float,
+        observation: runners.Observation | None = None,
+    ) -> CheckRun:
+        def hear(chunk: bytes) -> None:
+            output.write(chunk)
+            if observation:
+                observation.feed(chunk)
+
+        cell, shell = place.cell, ["sh", "-c", command]
+        with self._sandbox.wrap(cell, shell) if self._sandbox else nullcontext(shell) as argv:
+            start = cell.tree / cell.cwd.relative_to(cell.seen_as)
+            ended = process.stream(
+                argv,
+                cwd=start,
+                env=place.env,
+                timeout=timeout,
+                stdout=hear,
+                stop=self._stop,
+                owner=self._owner,
+            )
+        seen = msgspec.structs.asdict(observation.results()) if observation else {}
+        timed_out = ended.ended_by == "timeout"
+        ran = CheckRun(
+            command=command,
+            exit_code=ended.code or int(timed_out),
+            seconds=ended.seconds,
+            timed_out=timed_out,
+            **seen,
+        )
+        ran.tail = output.end[-4000:]
+        if ran.exit_code and output.end.startswith("bwrap: "):
+            raise RunError(f"the sandbox could not start: {output.end.strip()}")
+        if ran.exit_code and not timed_out:
+            ran.stopped = self._why_stopped(ran, place, output.end)
+        return ran
+
+    def _why_stopped(self, ran: CheckRun, place: Place, output: str) -> str | None:
+        cell = place.cell
+        said = "\n".join(
+            [*{test.message for test in ran.tests if test.outcome in ("fail", "unloaded")}, output]
+        )
+        allowed = [cell.seen_as, cell.temp, *cell.writable]
+        return (
+            (self._sandbox and denials.denial(said, cell.grants, allowed, self.confinement == "bubblewrap"))
+            or denials.missing_variable(said, environment.withheld(cell.grants))
+            or (
+                None
+                if ran.tests
+                else denials.missing_program(output, ran.exit_code, self._path(self._repo.root))
+            )
+        )
+
+
+@contextmanager
+def _temp() -> Iterator[Path]:
+    folder = Path(tempfile.mkdtemp(prefix="sayso-")).resolve()
+    try:
+        yield folder
+    finally:
+        disk.delete(folder)
+
+
+def _link_targets(repo: Repo, listings: dict[str, list[str]]) -> list[str]:
+    paths = (repo.root / path for listing in listings.values() for path in listing)
+    return [os.path.realpath(path) for path in paths if path.is_symlink()]

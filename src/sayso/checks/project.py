@@ -1,0 +1,150 @@
+"""How a project is set up, built and tested, where its own files say so."""
+
+import json
+import os
+import re
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from sayso.checks import pythons
+
+# A lock file, the program that it belongs to, and what installs exactly what it names.
+_NODE = (
+    ("pnpm-lock.yaml", "pnpm", "pnpm install --frozen-lockfile"),
+    ("yarn.lock", "yarn", "yarn install --frozen-lockfile"),
+    ("bun.lock", "bun", "bun install --frozen-lockfile"),
+    ("package-lock.json", "npm", "npm ci --no-audit --no-fund"),
+)
+_PYTHON = (("uv.lock", "uv", "uv sync --frozen"), ("poetry.lock", "poetry", "poetry install"))
+OUTPUT_NAMES = ("dist", "build", "lib", "out")
+
+
+def _text(path: Path) -> str:
+    return path.read_text(encoding="utf-8-sig", errors="replace") if path.is_file() else ""
+
+
+def _manifest(folder: Path) -> dict[str, Any]:
+    try:
+        found = json.loads(_text(folder / "package.json"))
+    except ValueError:
+        return {}
+    return found if isinstance(found, dict) else {}
+
+
+def _script(manifest: dict[str, Any], name: str) -> str:
+    scripts = manifest.get("scripts")
+    return str(scripts.get(name) or "") if isinstance(scripts, dict) else ""
+
+
+def _locked(root: Path, table: tuple[tuple[str, str, str], ...]) -> tuple[str, str, str] | None:
+    return next((row for row in table if (root / row[0]).is_file() and shutil.which(row[1])), None)
+
+
+def _node_program(root: Path) -> str:
+    row = _locked(root, _NODE)
+    return row[1] if row else "pnpm" if (root / "pnpm-workspace.yaml").is_file() else "npm"
+
+
+def setup_command(root: Path) -> str | None:
+    return " && ".join(row[2] for row in (_locked(root, _PYTHON), _locked(root, _NODE)) if row) or None
+
+
+def _packages(root: Path) -> list[Path]:
+    """A workspace's members lie at most two folders down."""
+    if not (root / "pnpm-workspace.yaml").is_file() and "workspaces" not in _manifest(root):
+        return []
+    found = [*root.glob("*/package.json"), *root.glob("*/*/package.json")]
+    return [path.parent for path in found if "node_modules" not in path.relative_to(root).parts]
+
+
+def build_command(tree: Path, command: str, ignored: list[str]) -> str | None:
+    """The build of a tree that holds no ignored file yet, if `command` may rest on its output."""
+    if (
+        (tree / "Cargo.toml").is_file()
+        and "cargo" not in command
+        and re.search(r"\btarget/(debug|release)/", command)
+    ):
+        return "cargo build" + " --release" * ("target/release/" in command)
+    if not (tree / "package.json").is_file() or re.search(r"\bbuild\b(?!/)", command):
+        return None
+    program = _node_program(tree)
+    if not any(_rests_on_output(tree, each, command, ignored) for each in [tree, *_packages(tree)]):
+        return None
+    if _script(_manifest(tree), "build"):
+        return f"{program} run build"
+    return "pnpm -r run build" if program == "pnpm" else "npm run build --workspaces --if-present"
+
+
+def _rests_on_output(tree: Path, package: Path, command: str, ignored: list[str]) -> bool:
+    manifest = _manifest(package)
+    if not _script(manifest, "build"):
+        return False
+    entries = json.dumps([manifest.get(key) for key in ("main", "module", "exports", "bin")])
+    named = f"{entries} {_script(manifest, 'test')} {command}"
+    return any(
+        not (package / name).exists()
+        and (f"{name}/" in named or str((package / name).relative_to(tree)) in ignored)
+        for name in OUTPUT_NAMES
+    )
+
+
+def test_command(root: Path) -> str | None:
+    """A language's own runner comes before `make test`, which may well install things."""
+    return next((command for command, usable in _candidates(root) if usable), None)
+
+
+def _candidates(root: Path) -> Iterator[tuple[str, object]]:
+    manifest = _manifest(root)
+    if (script := _script(manifest, "test")) and "no test specified" not in script:
+        needs_packages = manifest.get("dependencies") or manifest.get("devDependencies")
+        installed = any((each / "node_modules").exists() for each in (root, *root.parents))
+        program = _node_program(root)
+        runnable = installed or not needs_packages or shutil.which(script.split()[0])
+        yield f"{program} {'run ' * (program == 'bun')}test", shutil.which(program) and runnable
+    elif any(_script(_manifest(each), "test") for each in _packages(root)):
+        is_pnpm = _node_program(root) == "pnpm"
+        yield (
+            "pnpm -r --no-bail test" if is_pnpm else "npm test --workspaces --if-present",
+            shutil.which(_node_program(root)),
+        )
+    if cargo := _text(root / "Cargo.toml"):
+        yield "cargo test" + " --workspace" * ("[workspace]" in cargo), shutil.which("cargo")
+    yield "go test ./...", (root / "go.mod").is_file() and shutil.which("go")
+    yield from _python_candidates(root)
+    yield "make test", re.search(r"(?m)^test\s*:(?!=)", _text(root / "Makefile")) and shutil.which("make")
+    if not script and (any(root.glob("*.test.*js")) or any(root.glob("test/*.*js"))):
+        tests = [*root.glob("*.test.*js"), *root.glob("test/*.*js")]
+        yield "node --test", shutil.which("node") and any("node:test" in _text(path) for path in tests)
+
+
+def _python_candidates(root: Path) -> Iterator[tuple[str, object]]:
+    tests = _python_tests(root)
+    if not tests:
+        return
+    interpreters = pythons.interpreters(root)
+    for name, sites in interpreters:
+        yield f"{name} -m pytest", any((site / "pytest").is_dir() for site in sites)
+    yield "pytest", shutil.which("pytest")
+    if interpreters and any("unittest" in _text(path) for path in tests[:20]):
+        folder = tests[0].relative_to(root).parts[0]
+        found_from_root = tests[0].parent == root or (root / folder / "__init__.py").exists()
+        yield (
+            f"{interpreters[0][0]} -m unittest" + f" discover -s {folder}" * (not found_from_root),
+            folder.isidentifier() or found_from_root,
+        )
+
+
+def _python_tests(root: Path) -> list[Path]:
+    names = os.listdir(root)
+    folders = [name for name in ("tests", "test", "testing") if name in names]
+    if not (
+        folders or any(name.endswith(".py") or name in ("pyproject.toml", "setup.cfg") for name in names)
+    ):
+        return []
+    places = ["", *(f"{folder}/**/" for folder in folders), "[!.]*/tests/", "src/*/tests/", "[!.]*/"]
+    found = (
+        [path for name in ("test*.py", "*_test.py") for path in root.glob(place + name)] for place in places
+    )
+    return sorted(next(filter(None, found), []))

@@ -1,0 +1,96 @@
+"""Linux: the whole system read-only, in namespaces of its own."""
+
+import os
+import re
+import shutil
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from pathlib import Path
+
+from sayso import process
+from sayso.sandbox import relay
+from sayso.sandbox.cell import Cell, Confinement
+
+_APART = ("--unshare-all", "--die-with-parent", "--cap-drop", "ALL")
+_SYSTEM = ("--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc")
+# Programs expect to write here, and the host's sockets live here.
+_SHARED_FOLDERS = ("/tmp", "/var/tmp", "/run")
+
+
+def find() -> Confinement | None:
+    program = shutil.which("bwrap")
+
+    def starts(*options: str) -> bool:
+        return not process.capture([program or "", *_APART, *_SYSTEM, *options, "true"]).returncode
+
+    if program is None:
+        return None
+    # The kernel refuses a layer over a folder that has a mount inside it, so /tmp is tried apart.
+    over_tmp = starts(*_layer("/tmp"))
+    mounts = over_tmp or starts(*_layer(os.path.dirname(__file__)))
+    return (
+        Confinement("bubblewrap", partial(_wrap, program, over_tmp), mounts) if mounts or starts() else None
+    )
+
+
+def _layer(path: Path | str) -> list[str]:
+    return ["--overlay-src", str(path), "--tmp-overlay", str(path)]
+
+
+def _bind(option: str, path: Path | str) -> list[str]:
+    return [option, str(path), str(path)]
+
+
+@contextmanager
+def _wrap(program: str, over_tmp: bool, cell: Cell, command: list[str]) -> Iterator[list[str]]:
+    sockets = [Path(os.path.expanduser(path)).resolve() for path in cell.grants.sockets]
+    # A mount covers what is under it, so they are made from the root down.
+    mounts: list[tuple[Path, list[str]]] = [
+        *_shared_folders(cell, over_tmp),
+        *((path, _layer(path)) for path in cell.layered),
+        (cell.seen_as, ["--bind", str(cell.tree), str(cell.seen_as)]),
+        *((path, _bind("--bind-try", path)) for path in (cell.temp, *cell.writable, *sockets)),
+        *((path, _bind("--ro-bind-try", path)) for path in cell.read_only),
+    ]
+    mounts.sort(key=lambda mount: len(mount[0].parts))
+    options = [word for _, words in mounts for word in words]
+    for path in [*(p for p in cell.hidden if p.exists()), *_host_sockets(cell, sockets, mounts)]:
+        options += ["--tmpfs", str(path)] if path.is_dir() else ["--ro-bind", os.devnull, str(path)]
+    network = ["--share-net"] * cell.grants.network
+    with ExitStack() as held:
+        if cell.grants.ports and not cell.grants.network:
+            command = held.enter_context(relay.bridged(cell.grants.ports, cell.temp, command))
+        yield [program, *_APART, *network, *_SYSTEM, *options, "--chdir", str(cell.cwd), "--", *command]
+
+
+def _shared_folders(cell: Cell, over_tmp: bool) -> Iterator[tuple[Path, list[str]]]:
+    """Each is the command's own. Of what the host keeps there, it sees the parts that it was told of."""
+    told = "\n".join(
+        [*cell.needed, sys.prefix, os.path.realpath(sys.executable), os.path.realpath("/etc/resolv.conf")]
+    )
+    for folder in filter(os.path.isdir, _SHARED_FOLDERS):
+        if folder == "/tmp" and over_tmp:
+            yield Path(folder), _layer(folder)
+            continue
+        yield Path(folder), ["--tmpfs", folder]
+        for path in map(Path, set(re.findall(rf"(?<![\w/.]){folder}/[^/\s:;'\"]+", told))):
+            if (path.is_dir() or path.is_file()) and not path.is_relative_to("/run/user"):
+                yield path, _bind("--ro-bind-try", path)
+
+
+def _host_sockets(cell: Cell, granted: list[Path], mounts: list[tuple[Path, list[str]]]) -> set[Path]:
+    """A read-only mount does not stop a connection, so each socket that would be in sight is covered."""
+    rows = os.fsdecode(Path("/proc/net/unix").read_bytes()).splitlines()
+    paths = {Path(row[row.index(" /") + 1 :]) for row in rows if " /" in row}
+
+    def in_sight(path: Path) -> bool:
+        above = [(place, words) for place, words in mounts if path.is_relative_to(place)]
+        if any(path.is_relative_to(place) for place in (*granted, *cell.hidden, Path("/dev"))):
+            return False
+        return not above or above[-1][1][0] == "--ro-bind-try"
+
+    return {
+        path for path in map(Path, map(os.path.realpath, paths)) if in_sight(path) and os.path.exists(path)
+    }

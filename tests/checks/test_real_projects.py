@@ -1,0 +1,165 @@
+"""Projects as their users keep them: installed, built, and with the old build still lying about."""
+
+import json
+import os
+import subprocess
+import sys
+import sysconfig
+from pathlib import Path
+
+import pytest
+
+import sayso
+from sayso.checks import project as discovery
+from tests.support.confinement import WAYS, confine
+from tests.support.project import BROKEN, report
+from tests.support.tools import need
+
+# A backend of ten lines, so that the editable install needs no download.
+BACKEND = """import os, zipfile
+
+def build_editable(folder, *_, **__):
+    with zipfile.ZipFile(f"{folder}/calc-1-py3-none-any.whl", "w") as wheel:
+        wheel.writestr("calc.pth", os.path.abspath("src"))
+        wheel.writestr("tools.pth", %r)
+        wheel.writestr("calc-1.dist-info/METADATA", "Metadata-Version: 2.1\\nName: calc\\nVersion: 1\\n")
+        wheel.writestr("calc-1.dist-info/WHEEL", "Wheel-Version: 1.0\\nRoot-Is-Purelib: true\\nTag: py3-none-any\\n")
+        wheel.writestr("calc-1.dist-info/RECORD", "")
+    return "calc-1-py3-none-any.whl"
+"""
+PYPROJECT = """[project]
+name = "calc"
+version = "1"
+requires-python = ">=3.11"
+[build-system]
+requires = []
+build-backend = "backend"
+backend-path = ["."]
+"""
+TEST_WITH_DATABASE = """import os, unittest, psycopg
+from calc import add
+
+class Sums(unittest.TestCase):
+    def test_as_the_database_adds(self):
+        with psycopg.connect(os.environ["DATABASE_URL"]) as database:
+            self.assertEqual(add(1, 2), database.execute("select 1 + 2").fetchone()[0])
+"""
+
+
+def sh(project, command):
+    done = subprocess.run(command, shell=True, cwd=project.root, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+def ignored_files(project):
+    paths = project.git("ls-files", "-z", "--others", "--ignored", "--exclude-standard").split("\0")[:-1]
+    return {path: os.readlink(path) if os.path.islink(path) else Path(path).read_bytes() for path in paths}
+
+
+def uv_project(project, request):
+    url = request.getfixturevalue("postgres")
+    os.environ["DATABASE_URL"] = url
+    request.addfinalizer(lambda: os.environ.pop("DATABASE_URL"))
+    project.configure(sandbox={"ports": [int(url.split(":")[-1].split("/")[0])]})
+    files = {"pyproject.toml": PYPROJECT, "backend.py": BACKEND % sysconfig.get_path("purelib")}
+    project.write(files | {"src/calc.py": BROKEN, "tests/test_calc.py": TEST_WITH_DATABASE})
+    project.write({".gitignore": ".venv\n__pycache__\n"})
+    sh(project, f"{need('uv')} sync --offline --python {sys.executable}")
+    return "src/calc.py", "uv run python -m unittest discover -s tests"
+
+
+def pnpm_workspace(project, _):
+    test = "require('node:test')('adds', () => require('node:assert').equal(require('calc').add(1, 2), 3))"
+    packages = {
+        "": {"scripts": {"test": "node --test app/app.test.js"}},
+        "calc/": {
+            "name": "calc",
+            "main": "dist/index.js",
+            "scripts": {"build": "mkdir -p dist && cp src/* dist"},
+        },
+        "app/": {"name": "app", "dependencies": {"calc": "workspace:*"}},
+    }
+    project.write({f"{folder}package.json": json.dumps(content) for folder, content in packages.items()})
+    project.write({"pnpm-workspace.yaml": "packages: [calc, app]", ".gitignore": "node_modules\ndist\n"})
+    project.write({"calc/src/index.js": "exports.add = (a, b) => a - b\n", "app/app.test.js": test})
+    sh(project, f"{need('pnpm')} install --offline && pnpm -r run build")
+    return "calc/src/index.js", "npm test"
+
+
+def cargo_crate(project, _):
+    source = "pub fn add(a: i32, b: i32) -> i32 { a - b }\n#[test]\nfn adds() { assert_eq!(add(1, 2), 3); }\n"
+    manifest = '[package]\nname = "calc"\nversion = "1.0.0"\nedition = "2021"\n[lib]\ndoctest = false\n'
+    project.write({"Cargo.toml": manifest, "src/lib.rs": source, ".gitignore": "target\n"})
+    sh(project, f"{need('cargo')} test --offline --no-run")
+    return "src/lib.rs", "cargo test"
+
+
+@pytest.mark.parametrize("way", WAYS)
+@pytest.mark.parametrize("make", [uv_project, pnpm_workspace, cargo_crate])
+def test_a_fix_is_proven_in_a_worktree_and_in_place_and_a_wrong_one_is_refuted(
+    project, request, monkeypatch, make, way
+):
+    source, check = make(project, request)
+    confine(way, project.folder, monkeypatch)
+    project.commit()
+    kept = ignored_files(project)
+
+    def judge(operator, **options):
+        project.agent((f"sed -i.old 's/a . b/a {operator} b/' {source}; rm {source}.old", report(source)))
+        record = sayso.run(message="Fix add", checks=[check], **options)
+        assert record.verdict != "error", record.error + record.stderr
+        return record.verdict
+
+    assert judge("+", worktree=True) == "proven"
+    assert judge("+") == "proven"
+    assert ignored_files(project) == kept
+    sh(project, "pnpm -r run build" if make is pnpm_workspace else check)  # the build now holds the fix
+    assert judge("*") == "refuted"
+
+
+@pytest.mark.parametrize("way", ["bubblewrap", "none"])
+def test_an_editable_install_of_the_main_checkout_never_stands_in_for_the_worktree(project, monkeypatch, way):
+    test = "import unittest, calc\nclass T(unittest.TestCase):\n    def test_add(self): assert calc.add(1, 2) == 3\n"
+    project.commit({"src/calc.py": BROKEN.replace("-", "+"), "test_calc.py": test})
+    sh(project, f"{sys.executable} -m venv --without-pip ../env")
+    next(project.folder.glob("env/lib/*/site-packages")).joinpath("calc.pth").write_text(
+        f"{project.root}/src\n"
+    )
+    monkeypatch.setenv("PATH", f"{project.folder}/env/bin:{os.environ['PATH']}")
+    confine(way, project.folder, monkeypatch)
+    project.agent(("echo 'add = max' > src/calc.py", report("src/calc.py")))
+    assert sayso.run(message="Tidy", worktree=True).verdict == "refuted"
+    overriding = sayso.run(message="Tidy", checks=["PYTHONPATH= python -m unittest"], worktree=True)
+    assert overriding.verdict == "unproven" and "wrong-code" in [each.code for each in overriding.findings]
+
+
+def test_an_ignored_file_that_the_tests_need_is_copied_and_stays_out_of_the_change(project):
+    project.commit({".gitignore": ".env\n"})
+    project.write({".env": "MODE=test\n", "notes": "untracked\n"})
+    project.configure(worktree={"copy": [".env"]})
+    project.agent(("touch made", report("made")))
+    record = sayso.run(message="Verify: grep MODE .env && test -f made", worktree=True)
+    assert (record.verdict, [change.path for change in record.changes]) == ("proven", ["made"])
+    for pattern, cause in (("notes", "does not ignore"), ("../x", "outside")):
+        project.configure(worktree={"copy": [pattern]})
+        assert cause in sayso.run(message="Work", worktree=True).error
+
+
+@pytest.mark.parametrize(
+    ("files", "command"),
+    [
+        ({"tests/test_a.py": ""}, "python -m pytest"),
+        ({"package.json": '\ufeff{"scripts": {"test": "node --test"}}'}, "npm test"),
+        ({"package.json": '{"scripts": {"test": "echo \\"Error: no test specified\\" && exit 1"}}'}, None),
+        ({"package.json": '{"scripts": {"test": "ava"}, "devDependencies": {"ava": "1"}}'}, None),
+        ({"a.test.js": "require('node:test')"}, "node --test"),
+        ({"go.mod": ""}, "go test ./..."),
+        ({"Cargo.toml": "[workspace]"}, "cargo test --workspace"),
+        ({"Makefile": "test:\n\ttrue\n"}, "make test"),
+        ({"calc.py": "", "README.md": ""}, None),
+    ],
+)
+def test_the_projects_own_test_command_is_found(project, files, command):
+    need(command.split()[0] if command else "npm")
+    project.write(files)
+    assert discovery.test_command(project.root) == command

@@ -1,0 +1,128 @@
+import os
+import socket
+import sys
+import tempfile
+from pathlib import Path
+
+import pytest
+
+import sayso
+from sayso.checks.lab import Lab
+from sayso.git import snapshots
+from sayso.model.config import Config, Grants
+from sayso.sandbox import Cell, seatbelt
+from tests.support.confinement import confine
+from tests.support.project import report
+
+
+@pytest.fixture(params=["bubblewrap", "old bubblewrap"])
+def confined(request, project, monkeypatch):
+    confine(request.param, project.folder, monkeypatch)
+    project.commit({"a.txt": "a\n", ".gitignore": "data/\n"})
+    return project
+
+
+def run(project, command, **grants):
+    lab = Lab(
+        project.repo, Config(sandbox=Grants(**grants)), agent_sandboxed=True, owner="test", stop=lambda: False
+    )
+    return lab.run(command, snapshots.take(project.repo).tree, log=project.folder / "log", timeout=60)
+
+
+def connect(address, family="AF_INET"):
+    return f'{sys.executable} -c "import socket; a = {address!r}; print(a); socket.socket(socket.{family}).connect(a)"'
+
+
+def test_a_check_writes_its_own_tree_and_nothing_of_the_users(confined):
+    confined.write({"data/kept": "mine\n"})
+    assert (
+        run(confined, 'echo x | tee a.txt data/kept data/new "$TMPDIR/t" /tmp/sayso-test-own').exit_code == 0
+    )
+    run(confined, f"touch {confined.folder}/outside {confined.root}/.git/hook; git branch made")
+    assert (confined.read("a.txt"), confined.read("data/kept"), os.listdir("data")) == (
+        "a\n",
+        "mine\n",
+        ["kept"],
+    )
+    assert not any(
+        map(os.path.exists, ("../outside", ".git/hook", ".git/refs/heads/made", "/tmp/sayso-test-own"))
+    )
+
+
+def test_a_check_reads_git_but_no_record_key_or_login(confined, private_home, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "dummy-key-1234")
+    (private_home / ".codex").mkdir()
+    (private_home / ".codex/auth.json").write_text("dummy")
+    assert run(confined, "git describe --always && git diff --exit-code").exit_code == 0
+    reads = f'printf %s "$OPENAI_API_KEY"; cat ~/.codex/auth.json; ls {confined.repo.home}'
+    assert run(confined, f'test -z "$({reads})"').exit_code == 0
+    assert 'env: ["OPENAI_API_KEY"]' in run(confined, ': "${OPENAI_API_KEY:?}"').stopped
+    assert run(confined, ': "${OPENAI_API_KEY:?}"', env=["OPENAI_API_KEY"]).exit_code == 0
+
+
+def test_a_host_port_is_out_of_reach_until_granted_and_its_own_loopback_works(confined):
+    own = (
+        "import socket; s = socket.create_server(('127.0.0.1', 0)); socket.create_connection(s.getsockname())"
+    )
+    assert run(confined, f'{sys.executable} -c "{own}"').exit_code == 0
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        port = server.getsockname()[1]
+        assert f"ports: [{port}]" in run(confined, connect(("127.0.0.1", port))).stopped
+        assert run(confined, connect(("127.0.0.1", port)), ports=[port]).exit_code == 0
+    assert run(confined, connect(("127.0.0.1", port))).stopped is None  # with nothing there, it simply fails
+
+
+def test_a_host_socket_is_out_of_reach_until_granted(confined):
+    with tempfile.TemporaryDirectory() as folder:
+        path = f"{os.path.realpath(folder)}/s"
+        with socket.create_server(path, family=socket.AF_UNIX):
+            assert f'sockets: ["{path}"]' in run(confined, connect(path, "AF_UNIX")).stopped
+            assert run(confined, connect(path, "AF_UNIX"), sockets=[path]).exit_code == 0
+
+
+def test_a_check_that_is_stopped_on_both_trees_is_an_error_that_gives_the_line_to_add(confined):
+    confined.agent(("echo b >> a.txt", report("a.txt")))
+    with tempfile.TemporaryDirectory(
+        dir=Path(__file__).parents[2] / ".tools"
+    ) as folder:  # /tmp is the check's own
+        task = f"Verify: touch {folder}/made && grep b a.txt"
+        record = sayso.run(message=task)
+        assert record.verdict == "error" and f'sandbox: {{write: ["{folder}"]}}' in record.error
+        sayso.undo(record.id)
+        confined.configure(sandbox={"write": [folder]})
+        assert sayso.run(message=task).verdict == "proven"
+
+
+@pytest.mark.parametrize(
+    ("check", "cause"), [("no-such-runner -q", "not on PATH"), ("test 'open", "cannot start")]
+)
+def test_a_check_that_cannot_start_is_found_before_the_agent_is_paid(project, check, cause):
+    project.agent(report())
+    record = sayso.run(message="Work", checks=[check])
+    assert (record.verdict, project.calls()) == ("error", []) and cause in record.error
+
+
+def test_with_no_sandbox_checks_run_plainly_and_the_record_says_so(project, monkeypatch):
+    confine("none", project.folder, monkeypatch)
+    project.agent(("touch made", report("made")))
+    record = sayso.run(message="Verify: test -f made")
+    assert record.verdict == "proven" and "unconfined" in [finding.code for finding in record.findings]
+
+
+def test_codex_confines_the_checks_where_bubblewrap_cannot(project, real_agents, monkeypatch):
+    monkeypatch.setattr("sayso.sandbox.bubblewrap.find", lambda: None)
+    project.commit({"a.txt": "a\n"})
+    assert sayso.sandbox.available().name == "codex sandbox"
+    assert run(project, 'echo b > a.txt && touch "$TMPDIR/t" && git status').exit_code == 0
+    assert run(project, f"touch {project.root}/outside").exit_code == 1
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        assert run(project, connect(server.getsockname())).exit_code == 1
+
+
+def test_the_seatbelt_profile_takes_paths_as_parameters_only(tmp_path):
+    tree = tmp_path / 'a") (allow default'
+    cell = Cell(tree, tree, tree, tmp_path / "t", Grants(), [], [tree / ".git"], [tmp_path / "key"], [], [])
+    with seatbelt.wrap(cell, ["true"]) as (_, _, profile, *parameters, command):
+        assert str(tmp_path) not in profile and (parameters[0], command) == (f"-DP0={tree}", "true")
+        assert profile.count("(param ") == len(parameters) and profile.count("(") == profile.count(")")
+        assert "(deny network*)" in profile and "(deny file-write*)" in profile
