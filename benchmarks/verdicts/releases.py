@@ -29,7 +29,8 @@ class Change(msgspec.Struct):
 
     @property
     def check(self) -> str:
-        return f"PYTHONPATH=src {programs()}/python -m pytest -q {' '.join(self.tests)}"
+        prefix = "PYTHONPATH=src " if (source(self.package, self.new) / "src").is_dir() else ""
+        return f"{prefix}{programs()}/python -m pytest -q {' '.join(self.tests)}"
 
 
 def load_changes() -> list[Change]:
