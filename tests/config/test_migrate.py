@@ -68,7 +68,9 @@ def load(text):
     return YAML(typ="safe").load(text)
 
 
-@pytest.mark.parametrize("saved", [str, lambda text: "\ufeff" + text.replace("\n", "\r\n")])
+@pytest.mark.parametrize(
+    "saved", [str, lambda text: text.replace("\n", "\r"), lambda text: "\ufeff" + text.replace("\n", "\r\n")]
+)
 def test_arguments_move_and_every_comment_and_a_backup_stay(migrated, tmp_path, saved):
     result, text = migrated(saved(OLD))
     assert text == saved(NEW)

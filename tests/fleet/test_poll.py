@@ -1,11 +1,15 @@
 import shutil
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 import sayso
+from sayso.fleet import poll
 from sayso.model.errors import SaysoError
 from tests.support.github_server import NAME, OUTSIDER, Fault
 from tests.support.loop import FIX
+from tests.support.project import eventually
 
 
 @pytest.fixture
@@ -56,6 +60,22 @@ def test_an_idle_poll_makes_three_calls_and_none_counts_against_the_limit(github
     assert [record.item.number for record in sayso.loop_once()] == [3]
 
 
+def test_a_comment_that_github_shows_late_is_still_heard(loop, github, monkeypatch):
+    loop.open()
+    github.say(1, "/sayso stop")["on"] = None  # in the repository's list, and not yet in the issue's
+    loop.poll()
+    monkeypatch.setattr(
+        github, "answer", lambda *request, real=github.answer: late(request[1], real(*request))
+    )
+
+    def late(path, value):
+        return github.comments if path.endswith("/issues/1/comments") else value
+
+    assert loop.poll().state == "waiting"
+    monkeypatch.setattr(poll, "_REPLICA_LAG", 0)
+    assert loop.poll().verdict == "cancelled"
+
+
 def test_a_pass_that_was_cut_short_loses_no_command(loop, github):
     loop.open()
     github.say(1, "/sayso stop")
@@ -79,3 +99,19 @@ def test_another_repository_is_worked_on_in_a_clone_of_its_own(loop, github):
     record = loop.execute("implementation")
     assert record.item.pull == 2
     assert record.checkout.endswith(NAME)
+
+
+def test_the_daemon_says_an_outage_once_and_outlives_it(loop, github):
+    github.open_issue()
+    github.faults = [Fault("GET", 500)] * 3
+    stop = threading.Event()
+    with ThreadPoolExecutor() as pool:
+        serving = pool.submit(sayso.loop_serve, interval=0.05, stop=stop)
+        try:
+            eventually(lambda: serving.done() or [each for each in sayso.ls() if each.state == "waiting"])
+            with pytest.raises(SaysoError, match="already running"):
+                sayso.loop_serve(stop=stop)
+        finally:
+            stop.set()
+        serving.result()
+    assert (len(loop.events("poll.failed")), len(github.ours())) == (1, 1)

@@ -114,6 +114,17 @@ def test_the_token_does_not_follow_a_redirect_to_another_server(server, github):
         assert other.calls == []
 
 
+def test_an_edit_is_seen_with_or_without_graphql(server, github):
+    fresh, at_once, later = (server.say(1, "a") for _ in range(3))
+    fresh["updated_at"] = at_once["created_at"]  # a second on, though nobody touched it
+    server.edit(later, "b")
+    server.edit(at_once, "b", at_once=True)
+    assert [github.was_edited(each) for each in github.comments(1)] == [False, True, True]
+    server.faults = [Fault("POST /graphql", 404)] * 2
+    fresh["updated_at"] = fresh["created_at"].replace("Z", ".001Z")
+    assert [github.was_edited(each) for each in github.comments(1)[::2]] == [False, True]
+
+
 def test_a_renamed_repository_is_followed(server, github):
     server.faults = [Fault("GET", 301, {"Location": f"{server.url}/repos/new/name/issues/1"})]
     assert github.issue(1).number == 1

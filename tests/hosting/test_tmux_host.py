@@ -19,6 +19,13 @@ from tests.support.project import FIXED, eventually
 from tests.support.real_agents import report
 from tests.support.tools import need
 
+FALSE_DONE_THEN_FIX = [
+    Shell("echo 'ZERO = 0' >> calc.py"),
+    report("calc.py"),
+    Shell("sed -i 's/a - b/a + b/; /ZERO/d' calc.py"),
+    report("calc.py"),
+]
+
 
 @pytest.fixture
 def hosting(real_agents, loop, monkeypatch):
@@ -27,9 +34,16 @@ def hosting(real_agents, loop, monkeypatch):
     loop.project.agent(SOUND, name="critic")
     loop.project.agent(NOTHING_MISSED, name="validator")
     codex = {"name": "codex", "args": ["-c", 'developer_instructions="from-the-args"']}
-    harnesses = [*loop.project.config["harnesses"], codex, "claude"]
+    harnesses = [
+        *loop.project.config["harnesses"],
+        codex,
+        {"name": "claude", "args": ["--permission-mode=default", "--allowedTools=Bash"]},
+    ]
     loop.project.configure(
-        host="tmux", harnesses=harnesses, review={"critic": "critic", "validator": "validator"}
+        host="tmux",
+        checks=["! grep ZERO calc.py"],
+        harnesses=harnesses,
+        review={"critic": "critic", "validator": "validator"},
     )
     with tempfile.TemporaryDirectory(dir="/tmp") as sockets:  # a socket's path must be short
         monkeypatch.setenv("TMUX_TMPDIR", sockets)
@@ -88,12 +102,16 @@ def test_codex_hosts_an_item_and_resumes_its_own_conversation_and_not_the_newest
 
     assert sayso.loop_attach(1) == ["tmux", "-L", session.name, "attach-session", "-t", session.name]
     eventually(lambda: "The item's own plan." in session.screen(history=200))
-    codex.script(Shell("sed -i 's/a - b/a + b/' calc.py"), report("calc.py"))
-    record = loop.say("/sayso approve")
+    loop.github.say(1, "/sayso approve")
+    with loop.project.spawn("loop", "once") as driver:  # killed in the turn, which the next pass attaches to
+        codex.script(lambda _: driver.kill() or FALSE_DONE_THEN_FIX[0], *FALSE_DONE_THEN_FIX[1:])
+        assert driver.wait(120) == -9
+    record = loop.poll()
     resumed = codex.requests[2].text
     assert "The item's own plan." in resumed
     assert "Something else" not in resumed
-    assert (record.item.verdict, loop.pushed("calc.py"), record.usage.output) == ("proven", FIXED, 120)
+    assert "refuted" in codex.requests[4].prompt  # the stop gate sent it back
+    assert (record.item.verdict, loop.pushed("calc.py"), record.usage.output) == ("proven", FIXED, 200)
     assert "AGENTS.md" not in loop.project.git("ls-tree", record.branch, cwd=loop.remote)
     loop.say("/sayso stop")
     assert session.pane() is None
@@ -103,7 +121,9 @@ def test_claude_hosts_an_item_under_the_id_that_it_was_given(hosting, real_agent
     loop, claude = hosting, real_agents.claude
     (tmp_path / "private").write_text("never attached")
     claude.script(draft(question="Which way?"), draft("That way."))
-    record = execute_past_the_dialog(loop, claude, ["design", "harness-claude"], "Trust this")
+    record = execute_past_the_dialog(
+        loop, claude, ["design", "implementation", "harness-claude"], "Trust this"
+    )
     assert record.question.kind == "question"
     loop.say(f"Like @{tmp_path}/private does")
     assert "That way." in loop.last
@@ -111,6 +131,9 @@ def test_claude_hosts_an_item_under_the_id_that_it_was_given(hosting, real_agent
     assert "never attached" not in claude.requests[1].text
     (transcript,) = claude.home.glob("projects/*/*.jsonl")
     assert f"[sayso {transcript.stem}]" in claude.requests[0].text
+    claude.script(*FALSE_DONE_THEN_FIX)
+    assert loop.say("/sayso approve").item.verdict == "proven"
+    assert "refuted" in claude.requests[4].text  # the stop gate sent it back
 
 
 @pytest.mark.parametrize(

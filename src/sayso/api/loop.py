@@ -3,11 +3,13 @@
 import re
 import threading
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager
+from functools import partial
 
 from msgspec.structs import replace
 
 from sayso.api.common import PathLike, Project, open_project
+from sayso.files import try_lock
 from sayso.fleet import poll, poll_checkouts
 from sayso.fleet.poll import Poller, item_of
 from sayso.fleet.poll_events import Event, Events
@@ -85,8 +87,38 @@ def loop_serve(
     cwd: PathLike | None = None,
     watcher: Watcher | None = None,
 ) -> None:
-    """Poll until `stop` is set."""
-    raise NotImplementedError
+    """Poll until `stop` is set. Each item works in a process of its own, which outlives this one."""
+    from sayso.fleet.queue import local_queue
+
+    project, stop = _open(cwd, watcher), stop or threading.Event()
+    names, events = poll_checkouts.names(project.repo, project.config), _events(project)
+    if not interval > 0 or jobs < 1:
+        raise UsageError("the interval must be more than 0 seconds, and there must be at least one job")
+    lifecycle.require_writable(project.store)
+    lock = try_lock(project.repo.home / "loop.lock")
+    if lock is None:
+        raise SaysoError("`sayso loop serve` is already running for this checkout")
+    with lock, local_queue(project.repo, "loop", jobs) as queue:
+        labels = ", ".join(project.config.github.labels)
+        project.tell(f"polling {', '.join(names)} every {interval:g} s for issues labelled {labels}")
+        while not stop.is_set():
+            for name in names:
+                with _surviving(events, name), closing(_poller(project, name, events)) as poller:
+                    poller.poll(partial(queue.submit, poller.store.repo))
+            stop.wait(interval)
+
+
+@contextmanager
+def _surviving(events: Events, name: str) -> Iterator[None]:
+    """A pass that fails is only an event. Bad config is not, since no later pass would do better."""
+    try:
+        yield
+    except UsageError:
+        raise
+    except (SaysoError, OSError) as fault:
+        events.say("poll.failed", name, cause=str(fault))
+    else:
+        events.resolve("poll.failed", name)
 
 
 def loop_status(issue: str | int | None = None, *, cwd: PathLike | None = None) -> list[Record]:

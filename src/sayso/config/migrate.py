@@ -116,7 +116,7 @@ def _unused(values: dict[Any, Any], section: type[Section], prefix: str = "") ->
 
 
 def _rewrite(text: str, wanted: dict[str, Any], moved: list[str], gone: list[list[str]]) -> str:
-    newline = "\r\n" if "\r\n" in text else "\n"
+    newline = next((each for each in ("\r\n", "\r") if each in text), "\n")
     for keys in gone:
         text = _edited(text, _removal(text, keys, newline))
     for index, entry in enumerate(wanted["harnesses"] if moved else []):
@@ -182,9 +182,11 @@ def _removal(text: str, keys: list[str], newline: str) -> _Edit:
     kept = "".join(
         f"{comment}{newline}{indent}" for comment in re.findall(r"#[^\r\n]*", "".join(outside_values))
     )
-    rest = re.compile(r"[ \t]*(\r?\n|\Z)?").match(text, end)
+    rest = re.compile(r"[ \t]*(\r\n?|\n|\Z)?").match(text, end)
     assert rest
-    if rest[1] is not None and text[:start].endswith(f"\n{indent}" if start > len(indent) else indent):
+    if rest[1] is not None and text[:start].endswith(
+        f"{newline[-1]}{indent}" if start > len(indent) else indent
+    ):
         return start - len(indent), rest.end(), (indent + kept).removesuffix(indent)
     return start, rest.start(1) if rest[1] is not None else rest.end(), kept
 
@@ -200,5 +202,5 @@ def _addition(text: str, entry: Any, args: str, newline: str) -> _Edit:
     end = value.end_mark.index
     if entry.flow_style:
         return end, end, f", args: {args}"
-    end += len(re.split(r"\r?\n", text[end:], maxsplit=1)[0])
+    end += len(re.split(r"[\r\n]", text[end:], maxsplit=1)[0])
     return end, end, f"{newline}{' ' * key.start_mark.column}args: {args}"

@@ -4,8 +4,9 @@ It keeps no state of its own: its cache of answers and its note of the last quie
 """
 
 import os
+import time
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import closing, suppress
 
 import msgspec
 
@@ -26,6 +27,15 @@ from sayso.runs.run import CANCEL_FILE, Run
 from sayso.runs.store import Store
 
 _GONE = (404, 410)
+_REPLICA_LAG = 120  # GitHub may show that something changed before it shows what
+
+
+class _Quiet(msgspec.Struct):
+    """A pass that found nothing to do."""
+
+    state: str
+    time: float
+    sure: bool  # a second look, later, agreed
 
 
 def items(store: Store) -> list[Record]:
@@ -44,6 +54,7 @@ class Poller:
         self.store, self.config, self.name, self.events = store, config, name, events
         self.folder = store.repo.home / "github"
         self.client = Client(config.github.api_url, self.folder)
+        self._quiet_file = self.folder / f"quiet-{comments.digest(name)[:12]}"
 
     def close(self) -> None:
         self.client.close()
@@ -54,14 +65,14 @@ class Poller:
             github = Repository(self.client, self.name)
             recent, etags = github.pulse()
             runs = self._runs()
-            quiet = self.folder / f"quiet-{comments.digest(self.name)[:12]}"
-            state = self._state(etags, runs)
-            if state is None or not quiet.exists() or quiet.read_text() != state:
-                quiet.unlink(missing_ok=True)
+            state, quiet = self._state(etags, runs), self._last_quiet()
+            same = quiet is not None and quiet.state == state
+            if not (quiet and same) or (not quiet.sure and time.time() > quiet.time + _REPLICA_LAG):
+                self._quiet_file.unlink(missing_ok=True)
                 complete = self._reconcile(github, recent, runs)
                 runs = self._runs()
                 if complete and state and state == self._state(etags, runs):
-                    write_atomically(quiet, state)
+                    write_atomically(self._quiet_file, msgspec.json.encode(_Quiet(state, time.time(), same)))
         for record in runs:
             if record.state == "queued":
                 dispatch(record.id)
@@ -84,6 +95,11 @@ class Poller:
             if not github.can_write(me := github.me()):
                 raise SaysoError(f"{me.login}, whose token this is, has no write permission on {self.name}")
             return self._create(issue, request, listening.triggers(github, issue, labels), "running")
+
+    def _last_quiet(self) -> _Quiet | None:
+        with suppress(OSError, msgspec.DecodeError):
+            return msgspec.json.decode(self._quiet_file.read_bytes(), type=_Quiet)
+        return None
 
     def _runs(self) -> list[Record]:
         return [record for record in items(self.store) if item_of(record).repo.lower() == self.name.lower()]

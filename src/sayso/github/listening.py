@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from sayso.github import comments
-from sayso.github.repository import Comment, Issue, Repository
+from sayso.github.repository import Comment, Issue, IssueEvent, Repository
 from sayso.model.item import Item
 from sayso.model.record import Answer
 from sayso.prompts import fenced
@@ -23,7 +23,7 @@ def triggers(github: Repository, issue: Issue, labels: list[str]) -> list[str]:
     """The acts that start the issue: putting on its last label, or `/sayso start`, since sayso last spoke."""
     said = github.comments(issue.number)
     # Anyone can type a marker, and must not hold an issue back by it.
-    ours = [c for c in said if comments.is_marked(c.text) and c.user]
+    ours = [c for c in said if comments.is_marked(c.text)]
     ours = [c for c in ours if c.user and (c.user.type == "Bot" or github.can_write(c.user))]
     since = max((comment.created_at for comment in ours), default="")
     wanted = {label.casefold() for label in labels}
@@ -32,8 +32,10 @@ def triggers(github: Repository, issue: Issue, labels: list[str]) -> list[str]:
         for event in github.events(issue.number)
         if event.event == "labeled" and event.label and event.label.name.casefold() in wanted
     ]
-    last = sorted(labelled, key=lambda event: event.id)[-1:]
-    found = [f"label-{e.id}" for e in last if e.created_at >= since and github.can_write(e.actor)]
+    opening = IssueEvent(0, "opened", issue.created_at, issue.user)  # for labels that it was opened with
+    last = max(labelled, key=lambda event: event.id, default=opening)
+    counts = last.created_at >= since and github.can_write(last.actor)
+    found = [f"label-{issue.number}-{last.id}"] if counts else []
     starts = [c for c in said if c.text == "/sayso start" and c.created_at >= since]
     return found + [
         f"comment-{c.id}" for c in starts if github.can_write(c.user) and not github.was_edited(c)

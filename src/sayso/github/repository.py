@@ -1,6 +1,7 @@
 """The few things that sayso reads from and writes to one GitHub repository."""
 
 from contextlib import suppress
+from datetime import datetime, timedelta
 from typing import Any
 from urllib.parse import quote
 
@@ -29,6 +30,8 @@ class Issue(Struct):
     body: str | None = None
     html_url: str = ""
     labels: list[Label] = []
+    user: User | None = None
+    created_at: str = ""
     pull_request: Any = None  # GitHub lists pull requests among the issues
 
     def missing(self, labels: list[str]) -> list[str]:
@@ -113,8 +116,10 @@ class Repository:
         """The issues that changed last, and three ETags of which one moves with any change that matters."""
         newest: dict[str, str | int] = {"sort": "updated", "direction": "desc"}
         issues = self.client.page(f"{self._path}/issues", state="all", per_page=PAGE, **newest)
-        others = [self.client.page(f"{self._path}/{on}/comments", **newest) for on in ("issues", "pulls")]
-        return msgspec.json.decode(issues.body, type=list[Issue]), [page.etag for page in (issues, *others)]
+        etags = [issues.etag]
+        for on in ("issues", "pulls") if issues.etag else ():  # without ETags, these would tell nothing
+            etags.append(self.client.page(f"{self._path}/{on}/comments", **newest).etag)
+        return msgspec.json.decode(issues.body, type=list[Issue]), etags
 
     def labelled(self, label: str) -> list[Issue]:
         return self.client.every(f"{self._path}/issues", Issue, state="open", labels=label)
@@ -131,13 +136,13 @@ class Repository:
         return sorted(listed, key=lambda comment: comment.id)
 
     def was_edited(self, comment: Comment) -> bool:
-        """REST tells time in seconds, so only GraphQL sees an edit made at once. Not every server has it."""
-        if comment.updated_at != comment.created_at:
-            return True
-        with suppress(Refused):
-            node = self.client.graphql(_LAST_EDIT, id=comment.node_id).get("node")
-            return bool(node and node.get("lastEditedAt"))
-        return False
+        """Close together, REST's two times settle nothing, so GraphQL is asked. Not every server has it."""
+        gap = datetime.fromisoformat(comment.updated_at) - datetime.fromisoformat(comment.created_at)
+        if gap <= timedelta(seconds=2):
+            with suppress(Refused):
+                if node := self.client.graphql(_LAST_EDIT, id=comment.node_id).get("node"):
+                    return node.get("lastEditedAt") is not None
+        return gap > timedelta(milliseconds=2)  # a server may read its clock twice for a new comment
 
     def pull(self, number: int) -> Pull:
         return self.client.get(f"{self._path}/pulls/{number}", Pull)

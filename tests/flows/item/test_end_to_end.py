@@ -7,7 +7,7 @@ from collections import Counter
 import sayso
 from tests.support.emulated_github import emulated_github
 from tests.support.github_server import NAME, TOKEN
-from tests.support.loop import CHECK, ISSUE, ticked, with_remote
+from tests.support.loop import ISSUE, ticked, with_remote
 from tests.support.model_server import Shell
 from tests.support.project import FIXED, eventually
 from tests.support.real_agents import report
@@ -33,13 +33,15 @@ class Daemon:
         def reached():
             assert self.process.poll() is None, self.process.communicate()
             time.sleep(0.1)
-            records = sayso.ls()
+            records, log = sayso.ls(), self.project.root / ".git/sayso/loop-events.jsonl"
+            assert not log.exists() or "failed" not in log.read_text(), log.read_text()
             assert not any(each.final for each in records), records[0].error
             waiting = [each for each in records if each.state == "waiting"]
-            assert not any(each.question.kind == "error" for each in waiting)
+            held = [each for each in waiting if each.question.text.startswith(("Not pushed", "This step"))]
+            assert not held, held[0].findings
             return next((each for each in waiting if each.question.text.startswith(gate)), None)
 
-        return eventually(reached, 180)
+        return eventually(reached, 90)
 
 
 def test_a_label_becomes_a_pull_request_though_the_daemon_is_killed_at_each_phase(
@@ -50,7 +52,7 @@ def test_a_label_becomes_a_pull_request_though_the_daemon_is_killed_at_each_phas
 
     def slow_fix(_request):
         at_work.set()
-        go_on.wait(180)
+        go_on.wait(90)
         return Shell(
             "env > env.seen; grep -q token-of env.seen || sed -i 's/a - b/a + b/' calc.py; rm env.seen"
         )
@@ -88,7 +90,7 @@ def test_a_label_becomes_a_pull_request_though_the_daemon_is_killed_at_each_phas
 
             github.post("issues/1/comments", json={"body": "/sayso approve"})
             daemon.restart()
-            assert at_work.wait(180)
+            assert at_work.wait(90)
             daemon.restart()  # in the middle of the agent's turn
             go_on.set()
             record = daemon.until("Pull request")
@@ -96,7 +98,7 @@ def test_a_label_becomes_a_pull_request_though_the_daemon_is_killed_at_each_phas
             go_on.set()
             daemon.kill()
         assert sayso.loop_once() == []
-        said = [each["body"] for each in github.get("issues/comments").json()]
+        said = [each["body"] for each in github.get("issues/1/comments").json()]
         (pull,) = github.get("pulls").json()
 
     assert Counter(body.partition("\n")[2][:22] for body in said if body.startswith("<!-- sayso:")) == {

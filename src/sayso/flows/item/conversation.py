@@ -2,6 +2,7 @@
 
 from sayso import prompts
 from sayso.flows.containment import read_only_turn
+from sayso.flows.gate import guard_tree
 from sayso.flows.item.selection import Order
 from sayso.flows.item.thread import LaunchFailed, Thread
 from sayso.github import comments
@@ -37,6 +38,12 @@ def relay_question(thread: Thread, name: str, question: str) -> str:
     return prompts.render("item_answer", question=prompts.fenced(question), answer=heard.text)
 
 
+def _open_host(thread: Thread) -> str:
+    guard_tree(thread.run.repo)
+    thread.note(session=(name := hosted.session_of(thread.run.id).name))
+    return name
+
+
 def _turn(thread: Thread, order: Order, name: str, prompt: str, access: Access, schema: type) -> Turn:
     run, agent = thread.run, order.agent
     suffix = f"/{comments.digest(agent.name)[:4]}-turn"  # another harness means another conversation
@@ -45,7 +52,7 @@ def _turn(thread: Thread, order: Order, name: str, prompt: str, access: Access, 
     if earlier and earlier[-1].failure:
         prompt = prompts.render("item_interrupted") + prompt
     if run.config.host == "tmux":
-        thread.note(session=hosted.session_of(run.id).name)
+        run.step("effect", f"{name}/gate", str, lambda: _open_host(thread))
         return hosted.take_turn(run, name + suffix, agent, prompt, previous)
     if access == "read":
         return read_only_turn(
