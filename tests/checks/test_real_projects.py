@@ -23,7 +23,7 @@ def build_editable(folder, *_, **__):
         wheel.writestr("calc.pth", os.path.abspath("src"))
         wheel.writestr("tools.pth", %r)
         wheel.writestr("calc-1.dist-info/METADATA", "Metadata-Version: 2.1\\nName: calc\\nVersion: 1\\n")
-        wheel.writestr("calc-1.dist-info/WHEEL", "Wheel-Version: 1.0\\nRoot-Is-Purelib: true\\nTag: py3-none-any\\n")
+        wheel.writestr("calc-1.dist-info/WHEEL", "Wheel-Version: 1.0\\nRoot-Is-Purelib: true\\n")
         wheel.writestr("calc-1.dist-info/RECORD", "")
     return "calc-1-py3-none-any.whl"
 """
@@ -119,7 +119,8 @@ def test_a_fix_is_proven_in_a_worktree_and_in_place_and_a_wrong_one_is_refuted(
 
 @pytest.mark.parametrize("way", ["bubblewrap", "none"])
 def test_an_editable_install_of_the_main_checkout_never_stands_in_for_the_worktree(project, monkeypatch, way):
-    test = "import unittest, calc\nclass T(unittest.TestCase):\n    def test_add(self): assert calc.add(1, 2) == 3\n"
+    test = "import unittest, calc\nclass T(unittest.TestCase):\n"
+    test += "    def test_add(self): assert calc.add(1, 2) == 3\n"
     project.commit({"src/calc.py": BROKEN.replace("-", "+"), "test_calc.py": test})
     sh(project, f"{sys.executable} -m venv --without-pip ../env")
     next(project.folder.glob("env/lib/*/site-packages")).joinpath("calc.pth").write_text(

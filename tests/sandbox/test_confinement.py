@@ -30,7 +30,8 @@ def run(project, command, **grants):
 
 
 def connect(address, family="AF_INET"):
-    return f'{sys.executable} -c "import socket; a = {address!r}; print(a); socket.socket(socket.{family}).connect(a)"'
+    script = f"import socket; a = {address!r}; print(a); socket.socket(socket.{family}).connect(a)"
+    return f'{sys.executable} -c "{script}"'
 
 
 def test_a_check_writes_its_own_tree_and_nothing_of_the_users(confined):

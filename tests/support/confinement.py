@@ -10,7 +10,7 @@ WAYS = ("bubblewrap", "old bubblewrap", "none")
 
 
 def confine(way, folder, monkeypatch):
-    """Put a `bwrap` in front of the real one that lacks overlays, as versions before 0.11 do, or never starts."""
+    """Put a `bwrap` first on PATH that lacks overlays, as versions before 0.11 do, or never starts."""
     real = need("bwrap")
     scripts = {
         "old bubblewrap": f'case "$*" in *--tmp-overlay*) exit 1;; esac; exec {real} "$@"',
