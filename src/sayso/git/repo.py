@@ -1,7 +1,7 @@
 """A working tree, and the one way to call git."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from subprocess import CompletedProcess
 from typing import NamedTuple
@@ -12,7 +12,38 @@ from sayso.model.errors import RunError, UsageError
 # These say how to reach a remote or who the user is; all other GIT_* variables redirect git.
 _HARMLESS = ("GIT_SSH", "GIT_SSL", "GIT_ASKPASS", "GIT_AUTHOR_", "GIT_COMMITTER_", "GIT_EXEC_PATH")
 _CONFIG_FILES = ("GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM")
-_QUIET = ("-c", "core.hooksPath=/dev/null", "-c", "core.fsmonitor=false", "-c", "gc.auto=0")
+_QUIET = [
+    word
+    for setting in (
+        "core.hooksPath=/dev/null",
+        "core.fsmonitor=false",
+        "gc.auto=0",
+        "maintenance.auto=false",
+        "log.showSignature=false",
+        "submodule.recurse=false",
+    )
+    for word in ("-c", setting)
+]
+
+LITERAL = {"GIT_LITERAL_PATHSPECS": "1"}
+MAX_PATHSPECS = 200  # git tries each on every path, so beyond this a whole listing is quicker
+
+
+def split(output: bytes) -> list[str]:
+    """The fields of `-z` output."""
+    return os.fsdecode(output).split("\0")[:-1]
+
+
+def join(fields: Iterable[str]) -> bytes:
+    """Input for `-z`."""
+    return os.fsencode("".join(f"{field}\0" for field in fields))
+
+
+def named(paths: Iterable[str], limit: int = 5) -> str:
+    """A few of the paths, for a message."""
+    names = sorted(paths)
+    more = f" and {len(names) - limit} more" if len(names) > limit else ""
+    return ", ".join(names[:limit]).encode(errors="backslashreplace").decode() + more
 
 
 def environment() -> dict[str, str]:
@@ -49,7 +80,10 @@ class Repo(NamedTuple):
         if found.returncode:
             cause = found.stderr.decode(errors="replace").strip().removeprefix("fatal: ")
             raise UsageError(f"sayso needs a git working tree, and {start.absolute()} is not in one: {cause}")
-        return cls(*(Path(os.fsdecode(line)) for line in found.stdout.splitlines()))
+        paths = found.stdout.split(b"\n")[:-1]
+        if len(paths) != len(cls._fields):
+            raise UsageError("sayso needs git 2.31 or later, and a repository with no line break in its path")
+        return cls(*(Path(os.fsdecode(path)) for path in paths))
 
     @property
     def home(self) -> Path:
@@ -71,7 +105,18 @@ class Repo(NamedTuple):
         return None if result.returncode else os.fsdecode(result.stdout).rstrip("\n")
 
     def branch(self) -> str | None:
-        return self.query("symbolic-ref", "--short", "-q", "HEAD")
+        ref = self.query("symbolic-ref", "-q", "HEAD")
+        return ref and ref.removeprefix("refs/heads/")
+
+    def commit(self, rev: str) -> str | None:
+        """The commit that `rev` names, if any."""
+        return self.query("rev-parse", "-q", "--verify", "--end-of-options", f"{rev}^{{commit}}")
+
+    def is_ancestor(self, older: str, newer: str) -> bool:
+        return older == newer or self.query("merge-base", "--is-ancestor", older, newer) is not None
 
     def status(self) -> str:
-        return self.git("-c", "color.status=false", "status", "--short").decode(errors="replace")
+        from sayso.git import settings
+
+        env = settings.without_planted_filters(self, {"color.status": "false", "status.branch": "false"})
+        return self.git("status", "--short", env=env).decode(errors="replace")

@@ -1,0 +1,34 @@
+"""What differs between two snapshots."""
+
+from collections.abc import Iterable
+
+from sayso.git import shadow, trees
+from sayso.git.repo import LITERAL, MAX_PATHSPECS, Repo
+from sayso.model.snapshot import Change, Snapshot
+
+
+def changes(repo: Repo, before: Snapshot, after: Snapshot) -> list[Change]:
+    """Sorted by path. A rename is a deletion and an addition."""
+    stored = trees.differences(repo, before.tree, after.tree)
+    unstored = {path for path, _ in before.large.items() ^ after.large.items()}
+    found = []
+    for path in sorted(stored.keys() | unstored):
+        old, new = stored.get(path, (None, None))
+        was, stays = old or path in before.large, new or path in after.large
+        found.append(Change(path, "modified" if was and stays else "deleted" if was else "added"))
+    return found
+
+
+def patch(repo: Repo, before: Snapshot, after: Snapshot, paths: Iterable[str] = ()) -> bytes:
+    """A unified diff of the stored files, or of those at or under `paths`.
+
+    It is made away from the working tree, where an attribute could pass a source file off as binary.
+    """
+    wanted = sorted(paths)
+    if before.tree == after.tree:
+        return b""
+    groups = [wanted[start : start + MAX_PATHSPECS] for start in range(0, len(wanted) or 1, MAX_PATHSPECS)]
+    config = {"core.quotePath": "false"}
+    with shadow.temporary(repo, trees.is_sha256(after.tree), config) as plain:
+        command = ("diff-tree", "-r", "-p", "--no-renames", before.tree, after.tree, "--")
+        return b"".join(plain.git(*command, *group, env=LITERAL) for group in groups)
