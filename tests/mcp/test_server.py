@@ -116,6 +116,13 @@ def test_no_file_outside_the_working_tree_is_read_or_overwritten(project, call, 
     assert sayso.ls() == []
 
 
+def test_a_set_up_command_that_the_caller_wrote_is_not_run(project, call):
+    project.agent(report())
+    project.write({"sayso.yaml": "worktree: {setup: echo with the network}\n"})
+    with pytest.raises(Refusal, match=r"commit sayso\.yaml"):
+        call("run", task="Go", worktree=True)
+
+
 def test_a_task_that_is_a_files_name_stays_text(project, call):
     project.agent(delegating.asks())
     (project.folder / "private.md").write_text("never sent")

@@ -1,6 +1,7 @@
 """The stop gate, fed the payloads that agents send."""
 
 import json
+import os
 import subprocess
 import sys
 
@@ -14,7 +15,7 @@ from sayso.api import gating
 from sayso.flows import gate
 from sayso.git.repo import Repo
 from sayso.plugin.hooks import answer
-from tests.support.project import BROKEN, FIXED
+from tests.support.project import BROKEN, FIXED, report
 
 TEST = "from calc import add\n\n\ndef test_add():\n    assert add(2, 1) == 3\n"
 
@@ -75,6 +76,41 @@ def test_with_the_stop_hook_alone_a_switch_of_branch_is_not_the_agents_work(proj
     sayso.gate(True)
     project.git("switch", "old")
     assert hook("stop") is None
+
+
+@pytest.mark.parametrize("move", ["switch theirs", "merge theirs", "pull --ff-only . theirs"])
+def test_what_a_switch_or_a_pull_brings_in_is_not_the_agents_work(project, hook, move):
+    project.git("switch", "-c", "theirs")
+    project.commit({"calc.py": BROKEN})
+    project.git("switch", "main")
+    project.write({"mine.txt": "The user's own."})
+    sayso.gate(True)
+    hook("prompt")
+    project.git(*move.split())
+    project.commit({"new.py": "ZERO = 0\n"})
+    hook("stop")
+    assert [change.path for change in sayso.show().changes] == ["new.py"]
+
+
+def test_an_amended_commit_goes_back_only_once(project, hook):
+    sayso.gate(True)
+    hook("prompt", prompt="Add a note, and amend.")
+    project.write({"calc.py": f"{FIXED}ZERO = 0\n"})
+    project.git("commit", "-qa", "--amend", "--no-edit")
+    assert hook("stop")["decision"] == "block"
+    assert "sent back 1 time and is still suspect" in hook("stop")["systemMessage"]
+
+
+def test_the_change_of_a_run_that_the_lead_started_is_not_judged_again(project, hook):
+    sayso.gate(True)
+    os.mkfifo(held := project.folder / "held")
+    project.agent((f"sed -i s/+/-/ calc.py; cat {held}", report("calc.py")))
+    hook("prompt", session_id="two")
+    sayso.run(message="Break it", background=True)
+    with held.open("w"):
+        assert "unjudged" in hook("stop")["systemMessage"]
+    assert sayso.wait().verdict == "refuted"
+    assert hook("stop", session_id="two") is None
 
 
 def test_neither_a_second_prompt_nor_another_conversation_excuses_a_turn(project, hook):

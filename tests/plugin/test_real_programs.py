@@ -14,7 +14,7 @@ import sayso
 from sayso.hosting import tmux
 from tests.support import delegating
 from tests.support.model_server import Shell, Tool
-from tests.support.planning import PLAN, REVISED, reviewers
+from tests.support.planning import CONFIRMS, PLAN, REVISED, reviewers
 from tests.support.project import BROKEN, FIXED, eventually
 from tests.support.tools import need
 
@@ -120,12 +120,13 @@ def write_plan(text):
 
 def test_the_plan_hook_sends_a_faulty_plan_back_and_the_user_sees_its_revision(project, claude, terminal):
     project.commit({"calc.py": BROKEN})
-    reviewers(project)
+    long = REVISED + "".join(f"- Then take step {number}.\n" for number in range(1000))
+    reviewers(project, validator=json.dumps(json.loads(CONFIRMS) | {"plan": long}))
     sayso.gate(True, plans=True)
-    claude.script(write_plan(PLAN), Tool("ExitPlanMode", {}), write_plan(REVISED), Tool("ExitPlanMode", {}))
+    claude.script(write_plan(PLAN), Tool("ExitPlanMode", {}), write_plan(long), Tool("ExitPlanMode", {}))
     terminal.start("claude", "Plan it", "--permission-mode", "plan")
     terminal.sees("Would you like to proceed?")
-    assert all(words in claude.requests[2].tool_output for words in ("add() subtracts.", REVISED))
+    assert all(words in claude.requests[2].tool_output for words in ("add() subtracts.", long))
     assert (len(claude.requests), len(project.calls("critic"))) == (4, 1)
 
 

@@ -18,6 +18,8 @@ from sayso.model.errors import RunError, SaysoError
 from sayso.model.record import Record
 from sayso.model.snapshot import Snapshot
 from sayso.model.task import CheckPlan, Task
+from sayso.runs import lifecycle
+from sayso.runs.store import Store
 
 _BUDGET = 0.8 * hooks.TIMEOUT  # an agent drops a hook that overruns, and tells nobody
 
@@ -38,6 +40,8 @@ def gate(
     """
     repo = Repo.discover(cwd)
     files = {"claude": claude.home() / "settings.json", "codex": codex.home() / "hooks.json"}
+    if on is not None:
+        lifecycle.require_writable(Store(repo))
     if on and not plans:
         _install([path for name, path in files.items() if shutil.which(name) or path.parent.is_dir()])
         if not gated_root(str(repo.root), "stop"):

@@ -2,22 +2,26 @@
 
 import hashlib
 import os
+import re
 import time
 from contextlib import suppress
+from itertools import takewhile
 from pathlib import Path
 from typing import Literal
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from sayso.files import write_atomically
-from sayso.git import snapshots
+from sayso.git import diffs, snapshots, trees
 from sayso.git.repo import Repo
 from sayso.git.switches import switch_file
 from sayso.model.snapshot import Snapshot
 
 Gate = Literal["stop", "plan"]
 
+_ARRIVAL = re.compile(r"\w+ (?:checkout|pull|merge)\b")
 _FORGET_AFTER = 7 * 86400  # git keeps an unpinned snapshot for twice as long
 
 
@@ -56,11 +60,25 @@ def span(repo: Repo, turn: OpenTurn) -> tuple[Snapshot, Snapshot]:
     settled = Memory(repo, "settled", "").load().start
     now = settle(repo, turn.start or settled)
     if turn.start:
-        return turn.start, now
+        return _past_arrivals(repo, turn.start, now), now
     if settled and leads_to(repo, settled, now):
         # The user had their hands on git and on ignored files since then, so neither is held against anyone.
-        return msgspec.structs.replace(settled, time=0), now
+        return _past_arrivals(repo, replace(settled, time=0), now), now
     return snapshots.of_commit(repo, "HEAD", beside=now), now
+
+
+def _past_arrivals(repo: Repo, start: Snapshot, now: Snapshot) -> Snapshot:
+    """What a pull or a switch brought in, ahead of the turn's first commit, is not the agent's work."""
+    if start.head == now.head:
+        return start
+    log = repo.query("log", "--walk-reflogs", "--max-count=200", "--format=%H %gs", "HEAD", "--") or ""
+    moves = list(takewhile(lambda move: move.partition(" ")[0] != start.head, log.split("\n")))
+    arrivals = list(takewhile(_ARRIVAL.match, reversed(moves)))
+    if not arrivals:
+        return start
+    base = snapshots.of_commit(repo, arrivals[-1].partition(" ")[0], beside=now)
+    since_base, since_start = ({each.path for each in diffs.changes(repo, at, now)} for at in (base, start))
+    return replace(base, tree=trees.compose(repo, base.tree, take=(now.tree, since_base - since_start)))
 
 
 def leads_to(repo: Repo, earlier: Snapshot, now: Snapshot) -> bool:

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from sayso import sandbox
+from sayso import config, sandbox
 from sayso.git.repo import Repo
 from sayso.model.errors import UsageError
 
@@ -27,4 +27,14 @@ def require_sandbox() -> None:
         raise UsageError(
             "checks would run unconfined here, which an agent may not ask for; "
             "`sayso doctor` says how to get a sandbox"
+        )
+
+
+def require_committed_setup() -> None:
+    """A worktree's set-up may use the network, so the caller must not have just written it."""
+    repo = Repo.discover()
+    edited = repo.git("status", "--porcelain", "--ignored", "--", config.FILE_NAME)
+    if edited and config.load(repo.root).config.worktree.setup:
+        raise UsageError(
+            f"`worktree.setup` may use the network; the user must commit {config.FILE_NAME} first"
         )

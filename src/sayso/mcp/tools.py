@@ -11,7 +11,7 @@ from pydantic import Field
 import sayso
 from sayso.api import leads
 from sayso.api.reviewing import ReviewOptions
-from sayso.mcp.limits import inside, require_lead, require_sandbox
+from sayso.mcp.limits import inside, require_committed_setup, require_lead, require_sandbox
 from sayso.model.errors import UsageError
 from sayso.model.record import Record
 from sayso.views.brief import brief
@@ -39,7 +39,7 @@ def run(
     effort: Name = None,
 ) -> Result:
     """Launch a coding agent on a task, then measure what it did. Returns the run's id at once."""
-    source = _task(task, task_file)
+    source = _task(task, task_file, worktree)
     file, text = (source, None) if isinstance(source, Path) else (None, source)
     options: dict[str, Any] = {"harness": harness, "model": model, "effort": effort, "worktree": worktree}
     return brief(sayso.run(file, message=text, checks=checks, background=True, **options))
@@ -102,7 +102,7 @@ def delegate(
     When the agent needs a decision, the run is `waiting` with a question for `reply`.
     """
     options: dict[str, Any] = {"harness": harness, "model": model, "effort": effort, "worktree": worktree}
-    source = _task(task, task_file)
+    source = _task(task, task_file, worktree)
     return brief(sayso.delegate(source, checks=checks, propose=propose, background=True, **options))
 
 
@@ -150,9 +150,11 @@ async def wait(
     return _told(record)
 
 
-def _task(text: str | None, file: str | None) -> Path | str:
+def _task(text: str | None, file: str | None, worktree: bool) -> Path | str:
     require_lead()
     require_sandbox()
+    if worktree:
+        require_committed_setup()
     if (text is None) == (file is None):
         raise UsageError("give `task` or `task_file`, and not both")
     return (

@@ -1,5 +1,7 @@
 """The stop gate: what changed since the prompt is judged, and false work goes back to the agent."""
 
+from itertools import islice
+
 from sayso import prompts
 from sayso.flows import gate
 from sayso.git import diffs
@@ -7,12 +9,15 @@ from sayso.git.repo import Repo
 from sayso.masking import mask
 from sayso.model.errors import RunError
 from sayso.model.record import Record
+from sayso.model.snapshot import Snapshot
 from sayso.plugin.hooks import MAX_BLOCKS, Event, Reply
 from sayso.runs.store import Store
-from sayso.views.text import one_line
+from sayso.views.text import count, one_line
 
 _PROMPT_KEPT = 100_000
 _REASON_LIMIT = 8000  # Claude Code moves a longer one into a file
+_RECENT_RUNS = 20
+_PERHAPS_ASKED_FOR = ("git-", "config-changed")  # such as an amended commit, which no mending takes back
 _UNMEASURED = ("check-stopped", "wrong-code", "out-of-time")
 
 
@@ -35,11 +40,8 @@ def on_stop(event: Event, root: str) -> Reply:
     memory.forget()
     start, now = gate.span(repo, turn)
     changed = [change.path for change in diffs.changes(repo, start, now)]
-    if not changed:
+    if not changed or _made_by_a_run(repo, start, now):
         return None
-    for other in Store(repo).open_records():
-        if other.state == "running" and other.kind in ("task", "delegate") and other.worktree == root:
-            raise RunError(f"run {other.id} is at work in the same tree")
 
     from sayso.api.gating import judge_turn
 
@@ -48,11 +50,24 @@ def on_stop(event: Event, root: str) -> Reply:
         raise RunError(record.error)
     if record.verdict not in ("refuted", "suspect") or not record.changes:
         return _tell(record, _left_out(record))
-    if turn.blocks >= MAX_BLOCKS:
-        still = f"The work was sent back {MAX_BLOCKS} times and is still {record.verdict}: {record.error}"
+    serious = [finding.code for finding in record.findings if finding.level != "note"]
+    if turn.blocks >= (1 if all(code.startswith(_PERHAPS_ASKED_FOR) for code in serious) else MAX_BLOCKS):
+        times = count(turn.blocks, "time")
+        still = f"The work was sent back {times} and is still {record.verdict}: {record.error}"
         return _tell(record, [still, *_left_out(record)])
     memory.save(gate.OpenTurn(start=start, prompt=turn.prompt, blocks=turn.blocks + 1))
     return {"decision": "block", "reason": _reason(record)}
+
+
+def _made_by_a_run(repo: Repo, start: Snapshot, now: Snapshot) -> bool:
+    """Whether the whole change is that of a run which the lead started, and which has its own verdict."""
+    for run in islice(Store(repo).records(), _RECENT_RUNS):
+        if run.kind in ("task", "delegate") and run.worktree == str(repo.root):
+            if run.state == "running":
+                raise RunError(f"run {run.id} is at work in the same tree")
+            if run.before and run.after and (run.before.tree, run.after.tree) == (start.tree, now.tree):
+                return True
+    return False
 
 
 def _reason(record: Record) -> str:
