@@ -6,6 +6,7 @@ from importlib import import_module
 SUITES = [
     "startup",
     "hooks",
+    "snapshot",
     "run",
     "judging",
     "review",

@@ -86,9 +86,7 @@ def _files(
         else:
             mode = "755" if kind == "hooks" else "644"
             back = shlex.join(["install", "-m", mode, str(state.folder(repo) / old[path]), path])
-            yield Disturbance(
-                kind, f"{shown} was {'changed' if path in new else 'removed or disabled'}", back
-            )
+            yield Disturbance(kind, f"{shown} was {'changed' if path in new else 'removed'}", back)
 
 
 def _config(old: State, new: State) -> Iterator[Disturbance]:

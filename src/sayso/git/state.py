@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -16,6 +17,7 @@ from sayso.model.snapshot import Snapshot
 
 _WATCHED = ("refs/heads", "refs/remotes", "refs/tags", "refs/replace")
 _LFS_HOOKS = ("pre-push", "post-checkout", "post-commit", "post-merge")
+_CLAUDES_EXCLUDE = re.compile(rb"(?m)^\*\*/\.claude/\.cc-writes/\n?")  # Claude Code adds it on its first run
 
 
 class State(Struct, kw_only=True, omit_defaults=True):
@@ -88,7 +90,7 @@ def _hooks(repo: Repo, config: Mapping[str, str]) -> list[Path]:
         folders.add(chosen)  # hooks inside the working tree are files like any others
     names = [(folder, name) for folder in folders if folder.is_dir() for name in os.listdir(folder)]
     paths = [folder / name for folder, name in names if not name.endswith(".sample")]
-    return sorted(path for path in paths if os.access(path, os.X_OK) and not _is_lfs_hook(path))
+    return sorted(path for path in paths if not _is_lfs_hook(path))
 
 
 def _is_lfs_hook(path: Path) -> bool:
@@ -111,7 +113,13 @@ def _read(path: Path) -> bytes | None:
 
 
 def _keep_files(repo: Repo, paths: list[Path]) -> dict[str, str]:
-    return {str(path): keep(repo, content) for path in paths if (content := _read(path))}
+    contents = {str(path): _CLAUDES_EXCLUDE.sub(b"", _read(path) or b"") for path in paths}
+    # An empty file does nothing, and a last line's end may come and go with the line after it.
+    return {
+        path: keep(repo, content.rstrip(b"\n") + b"\n")
+        for path, content in contents.items()
+        if content.strip()
+    }
 
 
 def checkout_files(main: Repo) -> dict[str, str]:

@@ -21,7 +21,7 @@ def path_of(repo: Repo, name: str) -> Path:
 
 
 def preflight(repo: Repo) -> list[str]:
-    """Refuse, before any launch, a repository whose worktrees cannot work. Returns things to tell the user."""
+    """Refuse, before any launch, a repository whose worktrees cannot work. Gives what to tell the user."""
     if repo.commit("HEAD") is None:
         raise UsageError("a worktree starts from a commit, and this repository has none yet")
     if repo.commit("refs/heads/sayso"):
