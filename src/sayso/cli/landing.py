@@ -1,0 +1,31 @@
+"""`land` and `gc`."""
+
+import click
+
+from sayso.cli import common
+from sayso.views.text import one_line
+
+
+@click.command()
+@click.argument("runs", nargs=-1, metavar="[RUN]...")
+@click.option("--proven", is_flag=True, help="Every proven run that is not landed yet.")
+@click.option("--accept", metavar="VERDICT", multiple=True, help="Land runs with this verdict too.")
+@common.json_option
+def land(runs: tuple[str, ...], proven: bool, accept: tuple[str, ...], as_json: bool) -> int:
+    """Commit each run's change, check the merged tree, and only then move the current branch."""
+    from sayso.api import landing
+    from sayso.cli.live import progress
+
+    with progress() as watcher:
+        records = landing.land(runs, proven=proven, accept=accept, watcher=watcher)
+    if as_json:
+        common.echo_json(records)
+    else:
+        lines = [
+            f"{click.style('✓ landed ', fg='green')}  {record.id}  {record.landed[:10]}"
+            if record.landed
+            else f"{click.style('✗ refused', fg='red')}  {record.id}\n  {one_line(record.error or '')}"
+            for record in records
+        ]
+        common.echo("\n".join(lines) or "Nothing is waiting to land.", err=not lines)
+    return int(not all(record.landed for record in records))

@@ -1,0 +1,158 @@
+"""Landing: stack the runs' changes on the branch, check the result, and only then move the branch."""
+
+import os
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import AbstractContextManager, closing, contextmanager
+from datetime import datetime, timedelta
+from threading import Event
+
+from msgspec.structs import replace
+
+from sayso.files import try_lock
+from sayso.flows import drive, land_checkout, workspace
+from sayso.flows.land_changes import Candidate, History, trailers
+from sayso.flows.land_checkout import Checkout, Move
+from sayso.flows.land_checks import Examiner, Layer
+from sayso.git import commits, trees
+from sayso.git.repo import named
+from sayso.masking import mask
+from sayso.model.errors import SaysoError
+from sayso.model.record import Record
+from sayso.runs import lifecycle
+from sayso.runs.run import storable
+from sayso.runs.store import Store
+from sayso.views.text import one_line
+
+
+@contextmanager
+def alone(store: Store) -> Iterator[None]:
+    """One `land` or `gc` at a time."""
+    lifecycle.require_writable(store)
+    lock = try_lock(store.repo.home / "landing.lock")
+    if lock is None:
+        raise SaysoError("another `sayso land` or `sayso gc` is at work in this repository")
+    with lock:
+        yield
+
+
+class Landing:
+    def __init__(self, store: Store, accept: Collection[str], doing: Callable[[str], None]) -> None:
+        self.store, self.repo, self.accept, self.doing = store, store.repo, accept, doing
+        self.history = History(store)
+        self.landed: dict[str, str] = {}  # each run on the branch, with its commit
+        self.refused: dict[str, str] = {}
+        self.settled: list[Layer] = []  # landed by this command
+        self.stop = Event()
+
+    def land(self, ids: Sequence[str], everything_ready: bool) -> list[Record]:
+        targets = [self.history.records[run] for run in ids]
+        with alone(self.store), drive.signals_stop(lambda _: self.stop.set()):
+            if everything_ready:
+                dirty = Checkout(self.repo, "HEAD").dirty if self.repo.commit("HEAD") else ()
+                ready = self.history.ready({"proven", *self.accept}, dirty)
+                targets += [record for record in ready if record.id not in ids]
+            try:
+                self._land(targets)
+            except SaysoError as error:
+                if not targets:
+                    raise
+                self.refused = {record.id: str(error) for record in targets} | self.refused
+            return [self._conclude(record) for record in targets]
+
+    def _land(self, targets: list[Record]) -> None:
+        with self._no_writer():
+            land_checkout.finish_interrupted(self.repo)
+        branch, head = land_checkout.position(self.repo)
+        if not targets:
+            return
+        self._find_landed(targets)
+        logs = self.repo.home / "landings" / lifecycle.new_id("land")
+        examiner = Examiner(self.repo, head, logs, self.stop.is_set, self.doing)
+        candidates = []
+        for record in (each for each in targets if each.id not in self.landed):
+            with self._refusing(record):
+                candidate = self.history.candidate(record, self.accept, self.landed)
+                examiner.enrol(record)
+                candidates.append(candidate)
+        # Runs in this tree go first, oldest first: once committed, they are in nobody's way.
+        age = {run: index for index, run in enumerate(self.history.records)}
+        here = sorted(
+            (each for each in candidates if self.history.in_place(each.record)),
+            key=lambda c: age[c.record.id],
+        )
+        elsewhere = sorted((each for each in candidates if each not in here), key=lambda c: len(c.needs))
+        for group in filter(None, (here, elsewhere)):
+            if stack := self._passing_stack(group, Checkout(self.repo, head), examiner):
+                with self._no_writer():
+                    land_checkout.make(self.repo, Move(branch, head, stack[-1].commit, group is here))
+                head = stack[-1].commit
+                self.settled += stack
+                self.landed |= {layer.record.id: layer.commit for layer in stack}
+
+    def _find_landed(self, targets: list[Record]) -> None:
+        """The branch knows best: a record may have missed its note, or the branch been rebased or reset."""
+        records = self.history.records.values()
+        since = datetime.fromisoformat(min(each.created for each in records)) - timedelta(days=1)
+        self.landed = {run: commit for commit, run, _ in trailers(self.repo, f"--since={since}", "HEAD")}
+        for record in records:
+            unmarked = record.id not in self.landed and (record.batch or record in targets)
+            if unmarked and record.landed and self.repo.is_ancestor(record.landed, "HEAD"):
+                self.landed[record.id] = record.landed
+
+    def _passing_stack(self, group: list[Candidate], checkout: Checkout, examiner: Examiner) -> list[Layer]:
+        stack: list[Layer] = []
+        while True:
+            stacked = {layer.record.id for layer in stack}
+            for each in group:
+                if each.record.id not in stacked and each.record.id not in self.refused:
+                    with self._refusing(each.record):
+                        stack.append(self._commit(each, stack, checkout))
+            found = stack and examiner.culprit(self.settled + stack, len(self.settled))
+            if not found:
+                return stack
+            culprit, reason = found
+            self.refused[culprit.id] = reason
+            del stack[[layer.record for layer in stack].index(culprit) :]
+
+    def _commit(self, candidate: Candidate, stack: list[Layer], checkout: Checkout) -> Layer:
+        repo, record = self.repo, candidate.record
+        self.doing(f"merging {record.title}")
+        self._require_predecessors(candidate, stack)
+        parent = stack[-1].commit if stack else checkout.head
+        tree = commits.apply_change(repo, candidate.before, candidate.after, parent)
+        change = trees.differences(repo, parent, tree)
+        if change or not self.history.in_place(record):
+            self.history.require_unedited(record, checkout.now)
+        if not change:  # it was committed by hand
+            return Layer(record, parent)
+        if clashes := checkout.clashes(change, self.history.in_place(record)):
+            raise SaysoError(f"it would overwrite your uncommitted or ignored {named(clashes)}")
+        message = f"{one_line(record.title, 72)}\n\nSayso-Run: {record.id}\nSayso-Verdict: {record.verdict}"
+        return Layer(record, commits.commit_tree(repo, tree, [parent], message))
+
+    def _require_predecessors(self, candidate: Candidate, stack: list[Layer]) -> None:
+        records = self.history.records
+        present = {*self.landed, *(layer.record.id for layer in stack)}
+        for run in present & records.keys() if candidate.needs else ():
+            present |= {each.id for each in self.history.lineage(records[run])}
+        if missing := set(candidate.needs) - present:
+            raise SaysoError(f"it builds on {named(missing)}, which is not landed")
+
+    def _no_writer(self) -> AbstractContextManager[None]:
+        return workspace.claiming(self.store, self.repo.root, f"land-{os.getpid()}")
+
+    @contextmanager
+    def _refusing(self, record: Record) -> Iterator[None]:
+        try:
+            yield
+        except SaysoError as error:
+            self.refused[record.id] = str(error)
+
+    def _conclude(self, record: Record) -> Record:
+        commit = self.landed.get(record.id)
+        if commit is None:
+            return replace(record, landed=None, error=mask(storable(self.refused[record.id])))
+        if record.landed != commit:
+            with closing(lifecycle.reopen(self.store, record.id)) as run:
+                run.note(landed=commit)
+        return replace(self.store.read(record.id), error=None)

@@ -1,0 +1,125 @@
+"""Which runs can land, and the exact change that each brings."""
+
+import os
+from collections.abc import Collection, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from sayso.git import diffs, snapshots, trees
+from sayso.git.repo import Repo, named, split
+from sayso.model.errors import SaysoError
+from sayso.model.record import Record
+from sayso.model.snapshot import Snapshot
+from sayso.runs.run import storable
+from sayso.runs.store import Store
+
+ACCEPTABLE = ("unproven", "suspect", "refuted", "blocked")
+_WORK = ("task", "delegate")
+
+
+class Candidate(NamedTuple):
+    record: Record
+    before: Snapshot
+    after: Snapshot
+    needs: list[str]  # the runs whose changes its base commit holds
+
+
+class History:
+    """The repository's runs, oldest first, and how they follow each other."""
+
+    def __init__(self, store: Store) -> None:
+        self.repo = store.repo
+        self.records = {record.id: record for record in reversed(list(store.records()))}
+        self._changes: dict[str, trees.Differences] = {}
+
+    def in_place(self, record: Record) -> bool:
+        return Path(record.worktree) == self.repo.root
+
+    def lineage(self, record: Record) -> list[Record]:
+        """The run, then those that it went on from."""
+        parent = self.records.get(record.parent or "") if record.kind in _WORK else None
+        return [record, *(self.lineage(parent) if parent else [])]
+
+    def ready(self, verdicts: Collection[str], dirty: Collection[str]) -> list[Record]:
+        """The latest word on each piece of work, if it is still there to land."""
+        records, uncommitted = self.records.values(), set(map(storable, dirty))
+        superseded = {record.parent for record in records if record.kind in _WORK and record.after}
+        undone: set[str | None] = set()
+        for undo in reversed(records):
+            if undo.kind == "undo" and undo.id not in undone:
+                undone.add(undo.parent)
+        return [
+            record
+            for record in records
+            if record.kind in _WORK and record.verdict in verdicts and record.changes and not record.landed
+            if record.id not in superseded and record.id not in undone
+            if record.isolated or (self.in_place(record) and uncommitted & {c.path for c in record.changes})
+        ]
+
+    def candidate(self, record: Record, accept: Collection[str], landed: Collection[str]) -> Candidate:
+        """Raises the reason why the run cannot land on any branch."""
+        before, after, repo = record.before, record.after, self.repo
+        if not record.final:
+            raise SaysoError(f"it is still {record.state}")
+        if record.kind not in (*_WORK, "check"):
+            raise SaysoError(f"a run of the kind `{record.kind}` has no change to land")
+        if record.verdict != "proven" and record.verdict not in accept:
+            remedy = f"; `--accept {record.verdict}` lands it even so" * (record.verdict in ACCEPTABLE)
+            raise SaysoError(f"its verdict is {record.verdict}, not proven{remedy}")
+        if not (before and after and record.changes):
+            raise SaysoError("it changed nothing")
+        judged = {change.path for change in record.changes}
+        # Status and handoff files are in the snapshots, and are no part of the change.
+        if own := [path for path in self._change(record) if storable(path) not in judged]:
+            after = replace(after, tree=trees.compose(repo, after.tree, take=(before.tree, own)))
+        earlier = next((each for each in self.lineage(record) if each.id in landed), None)
+        if earlier and earlier.after:
+            paths = [path for path in self._change(earlier) if path not in own]
+            before = replace(before, tree=trees.compose(repo, before.tree, take=(earlier.after.tree, paths)))
+        # A batch commits a task's predecessors without a verdict.
+        base = trailers(repo, f"HEAD..{before.head}") if before.head and record.isolated else []
+        return Candidate(record, before, after, [run for _, run, verdict in base if not verdict])
+
+    def require_unedited(self, record: Record, now: Snapshot) -> None:
+        """`now` is the checkout. A worktree that is gone, or on another machine, cannot have been edited."""
+        assert record.after
+        if self.in_place(record):
+            edited = self._edited_in_place(record, now)
+        elif os.path.exists(f"{record.worktree}/.git"):
+            tree = Repo.discover(record.worktree)
+            if tree.common_dir != self.repo.common_dir:  # a worker's clone on this machine
+                return
+            changes = diffs.changes(tree, record.after, snapshots.take(tree, since=record.after))
+            outputs = (record.outputs.status, record.outputs.handoff)
+            edited = [change.path for change in changes if str(tree.root / change.path) not in outputs]
+        else:
+            return
+        if edited:
+            raise SaysoError(f"{named(edited)} in {record.worktree} was edited since the verdict")
+
+    def _edited_in_place(self, record: Record, now: Snapshot) -> list[str]:
+        """Its files, where neither it nor the runs that built on it left them so."""
+        judged = {change.path for change in record.changes}
+        expected = {path: new for path, (_, new) in self._change(record).items() if storable(path) in judged}
+        present = trees.entries(self.repo, now.tree, expected)
+        expected = {path: entry for path, entry in expected.items() if present.get(path) != entry}
+        runs = list(self.records)
+        for later in map(self.records.__getitem__, runs[runs.index(record.id) + 1 :]):
+            if later.kind in _WORK and self.in_place(later) and judged & {c.path for c in later.changes}:
+                steps = self._change(later).items()
+                expected |= {p: new for p, (old, new) in steps if p in expected and expected[p] == old}
+        return [path for path, entry in expected.items() if present.get(path) != entry]
+
+    def _change(self, record: Record) -> trees.Differences:
+        if record.id not in self._changes and record.before and record.after:
+            self._changes[record.id] = trees.differences(self.repo, record.before.tree, record.after.tree)
+        return self._changes.get(record.id, {})
+
+
+def trailers(repo: Repo, *revisions: str) -> list[Sequence[str]]:
+    """The commit, the run and the verdict of each commit that names a run."""
+    fields = (f"%(trailers:key=Sayso-{key},valueonly,unfold,separator=%x2C)" for key in ("Run", "Verdict"))
+    options = ("-z", "--ignore-missing", "--grep=^Sayso-Run: ", f"--format=%H%n{'%n'.join(fields)}")
+    return [entry.split("\n") for entry in split(repo.git("log", *options, *revisions, "--"))]

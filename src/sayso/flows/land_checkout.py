@@ -1,0 +1,132 @@
+"""The user's side of a landing: what stands in its way, and moving the branch, the index and the files."""
+
+import os
+from functools import cached_property
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from sayso.files import write_atomically
+from sayso.git import diffs, disk, restore, settings, snapshots, trees
+from sayso.git.repo import Repo, call, join, named, split
+from sayso.model.errors import SaysoError
+
+_OPERATIONS = {
+    "rebase-merge": "a rebase",
+    "rebase-apply": "a rebase or `git am`",
+    "MERGE_HEAD": "a merge",
+    "CHERRY_PICK_HEAD": "a cherry-pick",
+    "REVERT_HEAD": "a revert",
+    "BISECT_LOG": "a bisection",
+}
+
+
+class Move(Struct):
+    """Written down before the branch moves, so that the next landing can finish one that was killed."""
+
+    branch: str
+    old: str
+    new: str
+    in_place: bool  # the files hold the change already
+
+
+class Checkout:
+    """The working tree as it stands now against the commit `head`."""
+
+    def __init__(self, repo: Repo, head: str) -> None:
+        self.repo, self.head = repo, head
+        self.now = snapshots.take(repo)
+        self.clean = snapshots.of_commit(repo, head, beside=self.now)
+        self.dirty = {change.path for change in diffs.changes(repo, self.clean, self.now)}
+        options = ("--cached", "--ita-invisible-in-index", "--name-only", "-z")
+        self.staged = set(split(repo.git("diff-index", *options, head, "--")))
+
+    @cached_property
+    def half_staged(self) -> set[str]:
+        """Paths whose staged content is in neither the commit nor the file."""
+        if not self.staged:
+            return set()
+        env = settings.without_planted_filters(self.repo)
+        return self.staged & set(split(self.repo.git("diff", "--name-only", "--no-renames", "-z", env=env)))
+
+    def clashes(self, change: trees.Differences, in_place: bool) -> set[str]:
+        """The uncommitted or ignored work that following this change would overwrite."""
+        if in_place:
+            return self.half_staged & change.keys()
+        above = {folder for path in change for folder in disk.parents(path)}
+        found = {
+            path
+            for path in self.dirty | self.staged
+            if path in change or path in above or not change.keys().isdisjoint(disk.parents(path))
+        }
+        prober = disk.Prober(self.repo.root)
+        added = [path for path, (old, _) in change.items() if old is None]
+        there = {each for path in added for each in (path, *disk.parents(path)) if prober.file(each)}
+        there |= {each for path in filter(prober.is_folder, added) for each in self._inside(path)}
+        going = {path for path, (_, new) in change.items() if new is None}
+        return found | (there - going - trees.entries(self.repo, self.head, there).keys())
+
+    def _inside(self, folder: str) -> list[str]:
+        found = (path for path in (self.repo.root / folder).rglob("*") if path.is_symlink() or path.is_file())
+        return [os.path.relpath(path, self.repo.root) for path in found]
+
+    def follow(self, move: Move) -> None:
+        """Bring along each path that is still as the old commit has it."""
+        repo, change = self.repo, trees.differences(self.repo, move.old, move.new)
+        removal = f"0 {'0' * len(move.new)}"
+        entries = (
+            f"{new or removal}\t{path}" for path, (_, new) in change.items() if path not in self.staged
+        )
+        try:
+            repo.git("update-index", "-z", "--index-info", stdin=join(entries))
+            if not move.in_place:
+                wanted = snapshots.of_commit(repo, move.new, beside=self.now)
+                restore.restore(repo, wanted, change.keys() - self.dirty, self.now)
+        except (SaysoError, OSError) as cause:
+            raise SaysoError(
+                f"{move.branch} has moved and the files could not follow; `sayso land` finishes that: {cause}"
+            ) from cause
+        _intent(repo).unlink()
+        call(repo.root, "update-index", "-q", "--refresh", env=settings.without_planted_filters(repo))
+
+
+def position(repo: Repo) -> tuple[str, str]:
+    """The branch to land on and its commit, or the reason why there is none."""
+    for name, operation in _OPERATIONS.items():
+        if (repo.git_dir / name).exists():
+            raise SaysoError(f"{operation} is in progress here; finish or abort it first")
+    branch, head = repo.branch(), repo.commit("HEAD")
+    if branch is None:
+        raise SaysoError("HEAD is detached; switch to the branch to land on")
+    if head is None:
+        raise SaysoError(f"{branch} has no commit yet; make a first one")
+    if snapshots.main_checkout(repo):
+        raise SaysoError("this is a run's own worktree; land from your checkout")
+    if (lock := repo.git_dir / "index.lock").exists():
+        raise SaysoError(f"git is at work here; if it is not, delete {lock}")
+    return branch, head
+
+
+def make(repo: Repo, move: Move) -> None:
+    """Move the branch, unless it or the files have changed since the checks began."""
+    if position(repo) != (move.branch, move.old):
+        raise SaysoError(f"{move.branch} moved while the checks ran; land again")
+    checkout = Checkout(repo, move.old)
+    if clashes := checkout.clashes(trees.differences(repo, move.old, move.new), move.in_place):
+        raise SaysoError(f"{named(clashes)} changed here while the checks ran; land again")
+    write_atomically(_intent(repo), msgspec.json.encode(move))
+    repo.git("update-ref", "-m", "sayso land", f"refs/heads/{move.branch}", move.new, move.old)
+    checkout.follow(move)
+
+
+def finish_interrupted(repo: Repo) -> None:
+    if _intent(repo).exists():
+        move = msgspec.json.decode(_intent(repo).read_bytes(), type=Move)
+        if position(repo) == (move.branch, move.new):
+            Checkout(repo, move.old).follow(move)
+        _intent(repo).unlink(missing_ok=True)
+
+
+def _intent(repo: Repo) -> Path:
+    return repo.git_dir / "sayso" / "landing.json"

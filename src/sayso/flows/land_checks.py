@@ -1,0 +1,127 @@
+"""The pinned checks of several runs, held against the commits that stack their changes."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from sayso import process
+from sayso.checks.lab import Lab
+from sayso.flows.judging import pinned_case
+from sayso.flows.measuring import CHECK_TIMEOUT
+from sayso.git import snapshots
+from sayso.git.repo import Repo, named
+from sayso.model.checks import CheckRun, TestResult
+from sayso.model.config import Config
+from sayso.model.errors import Cancelled
+from sayso.model.record import Record
+from sayso.runs.run import pinned
+
+
+class Layer(NamedTuple):
+    record: Record
+    commit: str
+
+
+class Examiner:
+    """Runs each check once on the top of the stack, and bisects with only the one that fails."""
+
+    def __init__(
+        self, repo: Repo, base: str, logs: Path, stop: process.Stop, doing: Callable[[str], None]
+    ) -> None:
+        self._repo, self._base, self._logs, self._stop, self._doing = repo, base, logs, stop, doing
+        self._now = snapshots.take(repo)
+        self._labs: dict[str, tuple[Lab, float]] = {}  # in the order in which to try the commands
+        self._declared: dict[str, dict[str, bool]] = {}  # by run, then by command
+        self._trees: dict[str, str] = {}
+        self._runs: dict[tuple[str, str, bool], CheckRun] = {}
+
+    def enrol(self, record: Record) -> None:
+        case, config = pinned_case(record), pinned(Path(record.dir), "config", Config)
+        lab = Lab(
+            self._repo, config, agent_sandboxed=case.agent_sandboxed, owner=self._logs.name, stop=self._stop
+        )
+        measured = {check.command for check in record.checks}
+        checks = [check for check in case.checks if check.source != "found" or check.command in measured]
+        self._declared[record.id] = {check.command: check.declared for check in checks}
+        for check in checks:
+            self._labs.setdefault(check.command, (lab, case.plan.timeout or CHECK_TIMEOUT))
+
+    def culprit(self, stack: Sequence[Layer], settled: int) -> tuple[Record, str] | None:
+        """A run with which a check starts to fail, and how. The first `settled` layers are landed."""
+        wanted = {command for layer in stack for command in self._declared[layer.record.id]}
+        for command in [each for each in self._labs if each in wanted]:
+            if self._fault(command, stack):
+                height = self._first_failing(command, stack, settled)
+                return stack[height - 1].record, self._fault(command, stack[:height])
+            self._labs[command] = self._labs.pop(command)  # after a refusal, the untried ones go first
+        return None
+
+    def _first_failing(self, command: str, stack: Sequence[Layer], settled: int) -> int:
+        def fails(height: int) -> bool:
+            # Below the run that declares it, a check has no say.
+            owners = [self._declared[layer.record.id].get(command) for layer in stack]
+            in_force = False in owners or True in owners[:height]
+            return in_force and bool(self._fault(command, stack[:height]))
+
+        return bisect_left(range(len(stack)), True, lo=settled + 1, key=fails)
+
+    def _fault(self, command: str, stack: Sequence[Layer]) -> str:
+        ran = self._run(command, stack[-1].commit)
+        owner = next((each.record for each in stack if self._declared[each.record.id].get(command)), None)
+        if ran.wrong_code:
+            how = f"measures nothing: {ran.wrong_code}"
+        elif owner and ran.exit_code:
+            how = f"of {owner.title} {_how(ran)}"
+        elif failed := self._newly_failing(command, stack):
+            how = f"newly fails {named({test.name or test.path for test in failed})}"
+        elif _fails_whole(ran) and self._should_finish(command, stack):
+            how = _how(ran)
+        else:
+            return ""
+        return f"on the merged tree, the check `{command}` {how}; see {ran.log}"
+
+    def _newly_failing(self, command: str, stack: Sequence[Layer]) -> list[TestResult]:
+        """Failures that the branch lacks or that one of these runs had fixed, if they fail twice."""
+        if not (failed := _failed(self._run(command, stack[-1].commit))):
+            return []
+        old = {test.id for test in _failed(self._run(command, self._base))}
+        rows = (row for layer in stack for row in layer.record.tests)
+        fixed = {(row.path, row.name) for row in rows if row.new_on_new == "pass"}
+        new = [test for test in failed if test.id not in old or (test.path or None, test.name) in fixed]
+        again = self._run(command, stack[-1].commit, again=True).tests if new else []
+        flaky = {test.id for test in again if test.outcome == "pass"}
+        return [test for test in new if test.id not in flaky]
+
+    def _should_finish(self, command: str, stack: Sequence[Layer]) -> bool:
+        summaries = (check for layer in stack for check in layer.record.checks if check.command == command)
+        mended = any(check.before and check.after == 0 for check in summaries)
+        return mended or not _fails_whole(self._run(command, self._base))
+
+    def _run(self, command: str, commit: str, again: bool = False) -> CheckRun:
+        if commit not in self._trees:
+            self._trees[commit] = snapshots.of_commit(self._repo, commit, beside=self._now).tree
+        key = (command, self._trees[commit], again)
+        if key not in self._runs:
+            self._doing(f"checking the merged tree: {command}")
+            lab, timeout = self._labs[command]
+            log = self._logs / f"{len(self._runs) + 1}-{commit[:10]}.log"
+            self._runs[key] = lab.run(command, self._trees[commit], log=log, timeout=timeout)
+        if self._stop():
+            raise Cancelled("the landing was interrupted")
+        return self._runs[key]
+
+
+def _failed(ran: CheckRun) -> list[TestResult]:
+    return [test for test in ran.tests if test.outcome in ("fail", "unloaded")]
+
+
+def _fails_whole(ran: CheckRun) -> bool:
+    """It failed, and its failed tests, if any, are not the whole story."""
+    return bool(ran.exit_code) and (ran.timed_out or bool(ran.unfinished) or not _failed(ran))
+
+
+def _how(ran: CheckRun) -> str:
+    if ran.timed_out:
+        return "times out"
+    return f"is stopped: {ran.stopped}" if ran.stopped else f"fails with exit code {ran.exit_code}"
