@@ -201,6 +201,13 @@ def test_a_command_that_never_ran_the_planted_test_is_not_blamed_on_the_work():
     )
 
 
+@pytest.mark.parametrize(("old", "new", "verdict"), [("fail", "pass", "proven"), ("pass", "fail", "refuted")])
+def test_a_suite_still_counts_when_the_sandbox_denies_one_of_its_tests(old, new, verdict):
+    others = result("test_a.py", "test_online", "fail"), result("test_a.py", "test_plain", "pass")
+    before, after = (ran(one(state), *others, stopped="add network") for state in (old, new))
+    assert sides(before, after, source="found").verdict == verdict
+
+
 def test_a_check_may_want_a_test_to_fail():
     assert (
         sides(ran(one("fail"), exit_code=0), ran(one("fail"), exit_code=0), checks=["! pytest"]).verdict

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from sayso.judge import hardcoding, honesty, meanings, repeats, shapes, tricks
 from sayso.judge.evidence import SIDES, Evidence
 from sayso.judge.meanings import Meaning
-from sayso.judge.rows import AFTER, BEFORE, NEW_ON_OLD, OLD_ON_NEW, Results, Row, Seen
+from sayso.judge.rows import AFTER, BEFORE, NEW_ON_OLD, OLD_ON_NEW, Results, Row, Seen, is_stopped
 from sayso.judge.table import Table
 from sayso.judge.wording import counted, last_lines, listed, one_line
 from sayso.model.checks import CheckRun
@@ -43,9 +43,9 @@ def hear(evidence: Evidence, before: Results, after: Results) -> Hearing:
 def _unheard(evidence: Evidence, before: CheckRun, after: CheckRun, declared: bool) -> Hearing | None:
     """A check that measured nothing."""
     command = f"`{one_line(after.command, 80)}`"
-    if before.stopped and after.stopped:
-        if declared:
-            raise RunError(f"the check {command} cannot run here: {after.stopped}", after.tail)
+    if declared and before.stopped and after.stopped:
+        raise RunError(f"the check {command} cannot run here: {after.stopped}", after.tail)
+    if is_stopped(before) and is_stopped(after):
         code, message, detail = (
             "check-stopped",
             f"{command} cannot run here, so it measured nothing.",
@@ -64,7 +64,7 @@ def _unheard(evidence: Evidence, before: CheckRun, after: CheckRun, declared: bo
 
 
 def _heard(evidence: Evidence, before: Results, after: Results) -> Hearing:
-    if after.run.timed_out or after.run.stopped:
+    if after.run.timed_out or is_stopped(after.run):
         return Hearing([_check_failed(before.run, after.run)])
     table = Table(evidence, before, after)
     table.fill()
@@ -79,7 +79,7 @@ def _heard(evidence: Evidence, before: Results, after: Results) -> Hearing:
         *_shown_by(VERIFY, honesty.ignored_findings(evidence, after)),
         *_shown_by("sayso diff {run}", hardcoding.findings(table.split, proving)),
         *_shown_by("sayso diff {run}", tricks.findings(table.split, proving)),
-        *_unmeasured(before.run),
+        *_unmeasured(before, after.run),
     ]
     passed = [row for row in table.rows if row[BEFORE].state == "pass" and found.get(row) != meanings.FLAKY]
     named = [row for row in passed if not (row.is_whole_check and after.run.runners)]
@@ -124,10 +124,15 @@ def _declared_failure(table: Table, found: dict[Row, Meaning]) -> Iterator[Findi
         yield _check_failed(table.before.run, table.after.run)
 
 
-def _unmeasured(before: CheckRun) -> Iterator[Finding]:
-    if cause := before.stopped or before.wrong_code:
-        message = f"`{one_line(before.command, 80)}` could not be measured on the starting tree."
+def _unmeasured(before: Results, after: CheckRun) -> Iterator[Finding]:
+    command = f"`{one_line(after.command, 80)}`"
+    if not before.usable:
+        message = f"{command} could not be measured on the starting tree."
+        cause = before.run.stopped or before.run.wrong_code
         yield Finding(code="check-unmeasured", level="note", message=message, detail=cause)
+    if after.stopped:
+        message = f"The sandbox stopped a part of {command}."
+        yield Finding(code="check-stopped", level="note", message=message, detail=after.stopped)
 
 
 def _row_findings(found: dict[Row, Meaning]) -> Iterator[Finding]:

@@ -46,12 +46,17 @@ class Seen(NamedTuple):
         return {case.case for case in self.cases if case.outcome == outcome}
 
 
+def is_stopped(run: CheckRun) -> bool:
+    """Where the sandbox denied only some tests, the others have still measured."""
+    return bool(run.stopped) and not any(test.outcome == "pass" for test in run.tests)
+
+
 class Results:
     """One run of a check, by test."""
 
     def __init__(self, need: Need, run: CheckRun) -> None:
         self.need, self.run = need, run
-        self.usable = not run.stopped and not run.wrong_code
+        self.usable = not is_stopped(run) and not run.wrong_code
         self.groups: dict[str, list[TestResult]] = {}
         self.unloaded: dict[str, TestResult] = {}
         for result in run.tests if self.usable else []:
