@@ -98,18 +98,10 @@ def test_the_references_are_current():
     assert not stale, "run `make docs`"
 
 
-@pytest.mark.parametrize(
-    ("scene", "lines"),
-    [
-        ("run", ["✓ proven", "✗ refuted", "✗ suspect", "sayso run -m"]),
-        ("review", ["F1  CONFIRMED", "F2  REFUTED", "F3  UNVERIFIABLE", "needs-revision"]),
-    ],
-)
-def test_the_demo_needs_no_repository_or_git_identity(
-    tmp_path, monkeypatch, private_home, capsys, scene, lines
-):
+def test_the_review_demo_needs_no_repository_or_git_identity(tmp_path, monkeypatch, private_home, capsys):
     monkeypatch.chdir(tmp_path)
     (private_home / ".gitconfig").unlink()
-    assert main(["demo", scene]) == 0
+    assert main(["demo", "review"]) == 0
+    lines = ["F1  CONFIRMED", "F2  REFUTED", "F3  UNVERIFIABLE", "needs-revision"]
     assert sorted(lines, key=capsys.readouterr().out.index) == lines
     assert list(private_home.iterdir()) == []

@@ -11,7 +11,7 @@ from sayso.model.config import Config
 from sayso.model.diagnosis import Diagnosis
 from sayso.model.errors import SaysoError
 
-_OLDEST_GIT = (2, 36)
+_OLDEST_GIT = (2, 38)
 
 
 def init(*, cwd: Path | str | None = None) -> dict[str, bool]:
