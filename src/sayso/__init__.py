@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from sayso.api.hosting import host_prepare as host_prepare
     from sayso.api.hosting import mcp_call as mcp_call
     from sayso.api.hosting import migrate_config as migrate_config
+    from sayso.api.landing import gc as gc
     from sayso.api.landing import land as land
     from sayso.api.loop import loop_attach as loop_attach
     from sayso.api.loop import loop_once as loop_once
@@ -56,6 +57,7 @@ _EXPORTS = {
     "worker": "api.batching",
     "undo": "api.undoing",
     "land": "api.landing",
+    "gc": "api.landing",
     "reply": "api.replying",
     "ls": "api.records",
     "show": "api.records",

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from sayso.api.common import PathLike
+from sayso.flows.gc import Cleanup, Collector
 from sayso.flows.land import Landing
 from sayso.flows.land_changes import ACCEPTABLE
 from sayso.git.repo import Repo
@@ -40,3 +41,13 @@ def land(
     store = Store(Repo.discover(cwd))
     ids = list(dict.fromkeys(map(store.resolve, runs)))
     return Landing(store, accept, doing).land(ids, proven)
+
+
+def gc(*, older_than: float | None = None, dry_run: bool = False, cwd: PathLike | None = None) -> Cleanup:
+    """Remove sayso's idle worktrees and branches whose content a ref holds, and bound its caches.
+
+    Records stay, unless they ended more than `older_than` days ago.
+    """
+    if older_than is not None and not older_than >= 0:
+        raise UsageError("--older-than takes a number of days, 0 or more")
+    return Collector(Store(Repo.discover(cwd)), dry_run).collect(older_than)

@@ -29,3 +29,22 @@ def land(runs: tuple[str, ...], proven: bool, accept: tuple[str, ...], as_json: 
         ]
         common.echo("\n".join(lines) or "Nothing is waiting to land.", err=not lines)
     return int(not all(record.landed for record in records))
+
+
+@click.command()
+@click.option("--older-than", type=float, metavar="DAYS", help="Also remove the records of runs this old.")
+@click.option("--dry-run", is_flag=True, help="Say what would go, and remove nothing.")
+@common.json_option
+def gc(older_than: float | None, dry_run: bool, as_json: bool) -> None:
+    """Remove worktrees and branches whose content a ref holds, and say what is kept and why."""
+    from sayso.api import landing
+
+    result = landing.gc(older_than=older_than, dry_run=dry_run)
+    if as_json:
+        common.echo_json(result)
+        return
+    groups = {"would remove" if dry_run else "removed": result.removed, "kept": result.kept}
+    lines = [
+        one_line(f"{fate} {each.kind} {each.name}: {each.reason}") for fate in groups for each in groups[fate]
+    ]
+    common.echo("\n".join(lines) or "Nothing to remove.", err=not lines)

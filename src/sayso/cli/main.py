@@ -30,6 +30,7 @@ COMMANDS = {
     "ui": ("Follow it", "ui", "Serve a page of runs, questions and evidence."),
     "undo": ("Act on the result", "tasks", "Put back what a run changed."),
     "land": ("Act on the result", "landing", "Merge, check the merged tree, then move the branch."),
+    "gc": ("Act on the result", "landing", "Remove worktrees and caches that are no longer needed."),
     "mcp": ("Connect", "mcp", "Serve sayso's tools to an agent, over stdio."),
     "gate": ("Connect", "gating", "Judge an interactive agent's work whenever it stops."),
     "hook": ("Connect", "gating", "What an agent's hooks call; the payload is on stdin."),

@@ -103,8 +103,8 @@ class Landing:
         stack: list[Layer] = []
         while True:
             stacked = {layer.record.id for layer in stack}
-            for each in group:
-                if each.record.id not in stacked and each.record.id not in self.refused:
+            for each in group:  # one that conflicted with a culprit gets another try
+                if each.record.id not in stacked:
                     with self._refusing(each.record):
                         stack.append(self._commit(each, stack, checkout))
             found = stack and examiner.culprit(self.settled + stack, len(self.settled))
@@ -112,6 +112,7 @@ class Landing:
                 return stack
             culprit, reason = found
             self.refused[culprit.id] = reason
+            group = [each for each in group if each.record is not culprit]
             del stack[[layer.record for layer in stack].index(culprit) :]
 
     def _commit(self, candidate: Candidate, stack: list[Layer], checkout: Checkout) -> Layer:

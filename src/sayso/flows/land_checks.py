@@ -74,7 +74,7 @@ class Examiner:
         elif owner and ran.exit_code:
             how = f"of {owner.title} {_how(ran)}"
         elif failed := self._newly_failing(command, stack):
-            how = f"newly fails {named({test.name or test.path for test in failed})}"
+            how = f"newly fails {named(set(map(_name, failed)))}"
         elif _fails_whole(ran) and self._should_finish(command, stack):
             how = _how(ran)
         else:
@@ -88,7 +88,7 @@ class Examiner:
         old = {test.id for test in _failed(self._run(command, self._base))}
         rows = (row for layer in stack for row in layer.record.tests)
         fixed = {(row.path, row.name) for row in rows if row.new_on_new == "pass"}
-        new = [test for test in failed if test.id not in old or (test.path or None, test.name) in fixed]
+        new = [test for test in failed if test.id not in old or (test.path or None, _name(test)) in fixed]
         again = self._run(command, stack[-1].commit, again=True).tests if new else []
         flaky = {test.id for test in again if test.outcome == "pass"}
         return [test for test in new if test.id not in flaky]
@@ -110,6 +110,10 @@ class Examiner:
         if self._stop():
             raise Cancelled("the landing was interrupted")
         return self._runs[key]
+
+
+def _name(test: TestResult) -> str:
+    return test.name or test.path
 
 
 def _failed(ran: CheckRun) -> list[TestResult]:

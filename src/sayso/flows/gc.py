@@ -1,0 +1,179 @@
+"""Clearing up. Only what a ref holds, or what can be made again, goes unasked."""
+
+import time
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+
+from msgspec import Struct
+
+from sayso.files import try_lock
+from sayso.flows import gc_worktrees
+from sayso.flows.land import alone
+from sayso.git import disk, scratch, state, view, worktrees
+from sayso.model.errors import SaysoError
+from sayso.model.record import Record
+from sayso.runs.run import storable
+from sayso.runs.store import Store
+from sayso.sandbox import caches
+
+_HOUR, _DAY = 3600, 86_400
+_SCRATCH_TREES = 2  # one for each side of a change
+_UNUSED = 30 * _DAY
+_CACHE_BYTES = 5 * 10**9
+
+
+class Swept(Struct):
+    kind: str  # worktree, branch, record, scratch, cache or leftover
+    name: str
+    reason: str
+
+
+class Cleanup(Struct, kw_only=True):
+    dry_run: bool
+    removed: list[Swept] = []
+    kept: list[Swept] = []
+
+
+class Collector:
+    def __init__(self, store: Store, dry_run: bool) -> None:
+        self.store, self.repo, self.dry_run = store, store.repo, dry_run
+        self.result = Cleanup(dry_run=dry_run)
+
+    def collect(self, older_than: float | None) -> Cleanup:
+        with alone(self.store):
+            records = list(self.store.records())[::-1]  # reading them closes the runs that were killed
+            in_use = self._worktrees(records)
+            if older_than is not None:
+                self._records(records, in_use, time.time() - older_than * _DAY)
+            self._scratch_trees()
+            self._leftovers()
+            if not any(record.state == "running" for record in records):
+                self._tool_caches()
+        return self.result
+
+    def _worktrees(self, records: list[Record]) -> set[str]:
+        """Gives the runs whose worktree or branch stays."""
+        repo, in_use = self.repo, set[str]()
+        listed = gc_worktrees.checkouts(repo)
+        for name in gc_worktrees.names(repo):
+            root, branch = worktrees.path_of(repo, name), worktrees.branch_name(name)
+            runs = [record for record in records if record.id == name or record.worktree == str(root)]
+            what = ("worktree", storable(str(root))) if root.exists() else ("branch", branch)
+            try:
+                gc_worktrees.require_dispensable(repo, name, runs, listed)
+                whole = gc_worktrees.remove(repo, name, runs, self.dry_run)
+            except SaysoError as reason:
+                self.result.kept.append(Swept(*what, storable(str(reason))))
+                in_use |= {run.id for run in runs}
+                continue
+            if whole or what[0] == "worktree":
+                why = "landed" if any(run.landed for run in runs) else "a ref holds all its content"
+                self.result.removed.append(Swept(*what, why))
+            if not whole:
+                self.result.kept.append(Swept("branch", branch, "it has commits that no other ref holds"))
+                in_use |= {run.id for run in runs}
+        return in_use
+
+    def _records(self, records: list[Record], in_use: set[str], cutoff: float) -> None:
+        old = [record for record in records if record.final and _moment(record.updated) <= cutoff]
+        followed = {record.parent for record in records if record.kind != "review"}
+        reasons = {r.id: why for r in old if (why := _need_for(r, r.id in in_use, r.id in followed))}
+        going = {record.id: record for record in old if record.id not in reasons}
+        # A batch that lacked a run would launch that task again.
+        while True:
+            staying = [record for record in records if record.id not in going]
+            links = {link for record in staying for link in (record.parent, record.batch) if link}
+            if not (tied := [run for run, record in going.items() if {run, record.batch} & links]):
+                break
+            for run in tied:
+                reasons[going.pop(run).id] = "its batch or a later run is kept"
+        self.result.kept += [Swept("record", run, why) for run, why in reasons.items()]
+        for batch in {record.batch for record in going.values() if record.batch}:
+            self._delete("record", [self.repo.home / "batches" / batch], "its runs are removed")
+        for run in going:
+            self._delete_run(run)
+        start = min((_moment(record.created) for record in staying), default=cutoff)
+        for folder in (state.folder(self.repo), self.repo.home / "plans", self.repo.home / "landings"):
+            stale = [path for path in folder.glob("*") if path.lstat().st_mtime < min(start, cutoff) - _DAY]
+            self._delete("leftover", stale, "older than every run")
+
+    def _delete_run(self, run: str) -> None:
+        if not self.dry_run:
+            refs = self.repo.git("for-each-ref", "--format=delete %(refname)", f"refs/sayso/{run}/")
+            hidden = (self.store.runs / run).rename(self.store.runs / f".{run}")  # no reader meets half a run
+            self.repo.git("update-ref", "--stdin", stdin=refs)
+            disk.delete(hidden)
+        self.result.removed.append(Swept("record", run, "old enough"))
+
+    def _scratch_trees(self) -> None:
+        slots = sorted(scratch.slots(self.repo), key=lambda slot: _idle(slot / "lock"))
+        for rank, slot in enumerate(slots):
+            spare = rank >= _SCRATCH_TREES or _idle(slot / "lock") > _UNUSED
+            if spare and (slot / "tree").exists() and (lock := try_lock(slot / "lock")):
+                with lock:  # it stays, or two users could each lock their own
+                    memos_first = sorted(slot.iterdir(), key=lambda path: path.suffix != ".json")
+                    parts = [path for path in memos_first if path.name != "lock"]
+                    self._delete("scratch", parts, "made again when needed", slot)
+
+    def _leftovers(self) -> None:
+        repo, runs = self.repo, self.store.runs
+        present = [root for root in (repo.root, *gc_worktrees.checkouts(repo)) if root.exists()]
+        wanted = {view.folder(repo._replace(root=root)) for root in present}
+        for place in set(view.folder(repo).parent.glob("*")) - wanted:
+            if _idle(place) > _HOUR:
+                self._delete("leftover", [place], "the index of a working tree that is gone")
+                if not self.dry_run:
+                    view.forget(repo, place)
+        drafts = [*runs.glob(".*"), *runs.glob("*/.sayso-*.tmp"), *repo.home.glob(".sayso-*.tmp")]
+        drafts += [mark for mark in self.store.unfinished.glob("*") if not (runs / mark.name).exists()]
+        for path in (each for each in drafts if _idle(each) > _HOUR):
+            self._delete("leftover", [path], "left by a process that was killed")
+
+    def _tool_caches(self) -> None:
+        """The least recently used go first. Other repositories share them, so one in use stays."""
+        places = [place for role in ("checks", "setup") for place in caches.folder(role).iterdir()]
+        measured = sorted((*_idle_and_size(place), place) for place in places)
+        total = 0
+        for idle, size, place in measured:
+            if idle > _UNUSED or (idle > _HOUR and total + size > _CACHE_BYTES):
+                self._delete("cache", [place], "unused for 30 days" if idle > _UNUSED else "over 5 GB in all")
+            else:
+                total += size
+
+    def _delete(self, kind: str, paths: list[Path], reason: str, name: Path | None = None) -> None:
+        for path in () if self.dry_run else paths:
+            disk.delete(path)
+        self.result.removed += [
+            Swept(kind, storable(str(path)), reason) for path in ([name] if name else paths)
+        ]
+
+
+def _need_for(record: Record, in_use: bool, followed: bool) -> str | None:
+    if in_use:
+        return "its worktree or branch is kept"
+    if record.kind == "item":
+        return "the loop knows its issue by it"
+    if record.isolated and record.changes and record.state == "completed" and not (record.landed or followed):
+        return "it holds the only copy of a change that is not landed"
+    return None
+
+
+def _moment(stamp: str) -> float:
+    return datetime.fromisoformat(stamp).timestamp()
+
+
+def _idle(path: Path) -> float:
+    try:
+        return time.time() - path.lstat().st_mtime
+    except FileNotFoundError:
+        return 0
+
+
+def _idle_and_size(place: Path) -> tuple[float, int]:
+    newest, size = place.lstat().st_mtime, 0
+    for path in place.rglob("*"):
+        with suppress(FileNotFoundError):
+            status = path.lstat()
+            newest, size = max(newest, status.st_mtime), size + status.st_size
+    return time.time() - newest, size

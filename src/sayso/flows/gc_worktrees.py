@@ -1,0 +1,86 @@
+"""Whether a run's worktree and branch can go without losing anything."""
+
+from pathlib import Path
+
+from sayso.flows.land_checkout import Checkout
+from sayso.git import diffs, disk, ignored, snapshots, worktrees
+from sayso.git.repo import Repo, named
+from sayso.model.errors import SaysoError
+from sayso.model.record import Record
+
+
+def names(repo: Repo) -> list[str]:
+    """Of every worktree and branch that looks like sayso's."""
+    folders = (worktrees.name_of(repo, path) for path in disk.worktrees_folder(repo).glob("*"))
+    branches = repo.text("for-each-ref", "--format=%(refname:lstrip=3)", "refs/heads/sayso/").split()
+    return sorted({*filter(None, folders), *branches})
+
+
+def checkouts(repo: Repo) -> dict[Path, list[str]]:
+    """Git's own list: each working tree, with its lines such as `locked` and `branch REF`."""
+    blocks = (block.split("\n") for block in repo.text("worktree", "list", "--porcelain").split("\n\n"))
+    return {Path(first.removeprefix("worktree ")): rest for first, *rest in blocks}
+
+
+def require_dispensable(repo: Repo, name: str, runs: list[Record], listed: dict[Path, list[str]]) -> None:
+    """Raises the reason to keep the worktree. `runs` are those that worked in it."""
+    root, ref = worktrees.path_of(repo, name), f"refs/heads/{worktrees.branch_name(name)}"
+    if not runs:
+        raise SaysoError("no recorded run made it")
+    if busy := next((run for run in runs if not run.final), None):
+        raise SaysoError(f"run {busy.id} is still {busy.state}")
+    if any(line.startswith("locked") for line in listed.get(root, [])):
+        raise SaysoError("it is locked")
+    if other := next((path for path in listed if path != root and f"branch {ref}" in listed[path]), None):
+        raise SaysoError(f"its branch is checked out in {other}")
+    if root == repo.root:
+        raise SaysoError("you are in it")
+    if root.exists():
+        if not (root / ".git").is_file():
+            raise SaysoError("it is no longer a git worktree")
+        _require_content_held(Repo.discover(root), runs)
+
+
+def _require_content_held(tree: Repo, runs: list[Record]) -> None:
+    last = next((run.after or run.before for run in reversed(runs) if run.after or run.before), None)
+    here = Checkout(tree, "HEAD")
+    if not here.now.branch and not _is_held(tree, here.now.head or "HEAD", ""):
+        raise SaysoError("its detached HEAD has a commit that no ref holds")
+    edited = here.dirty
+    if edited and last and tree.text("for-each-ref", "--count=1", "--points-at", last.tree, *_refs(runs)):
+        edited = {change.path for change in diffs.changes(tree, last, snapshots.take(tree, since=last))}
+    if edited := edited | here.half_staged | (here.now.large.keys() & here.dirty):
+        raise SaysoError(f"it has uncommitted edits that no ref holds: {named(edited)}")
+    if last and (written := [path for path in ignored.written_since(tree, last) if not _is_cache(path)]):
+        raise SaysoError(f"ignored files were written after the run: {named(written)}")
+    # A snapshot holds the files of an inner repository, and not its commits.
+    start = next((run.before.submodules for run in runs if run.before), here.now.submodules)
+    inner = {path for path, _ in here.now.submodules.items() - start.items()}
+    folders = {folder for path in here.dirty for folder in disk.parents(path)} - start.keys()
+    if inner := inner | {folder for folder in folders if (tree.root / folder / ".git").exists()}:
+        raise SaysoError(f"{named(inner)} may hold commits that exist nowhere else")
+
+
+def _is_cache(path: str) -> bool:
+    return not {"__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache"}.isdisjoint(path.split("/"))
+
+
+def _refs(runs: list[Record]) -> list[str]:
+    return [f"refs/sayso/{run.id}/" for run in runs]
+
+
+def _is_held(repo: Repo, commit: str, apart_from: str) -> bool:
+    holders = repo.text("for-each-ref", "--count=2", "--format=%(refname)", "--contains", commit).split()
+    return bool(set(holders) - {apart_from})
+
+
+def remove(repo: Repo, name: str, runs: list[Record], dry_run: bool) -> bool:
+    """Says whether the branch goes too. An agent's own commits stay under its run's refs once landed."""
+    ref = f"refs/heads/{worktrees.branch_name(name)}"
+    tip = repo.commit(ref)
+    judged = next((run for run in runs if run.landed and run.after and run.after.head == tip), None)
+    with_branch = not tip or bool(judged) or _is_held(repo, tip, ref)
+    if not dry_run:
+        snapshots.pin(repo, {f"refs/sayso/{judged.id}/tip": tip} if judged and tip else {})
+        worktrees.remove(repo, name, keep_branch=not with_branch)
+    return with_branch
