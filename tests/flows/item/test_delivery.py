@@ -7,6 +7,7 @@ import sayso
 from tests.support.github_server import OPERATOR, OUTSIDER, TOKEN
 from tests.support.loop import CHECK, CONFIRMS, FIX, ISSUE, OBJECTS
 from tests.support.project import FIXED, report
+from tests.support.tools import need
 
 COMMENT = ("echo '# adds' >> calc.py", report("calc.py", summary="Added the comment."))
 
@@ -106,3 +107,15 @@ def test_the_token_reaches_no_agent_check_record_comment_or_command_line(loop, t
     assert b"SAYSO_ROLE=worker" in stored
     assert TOKEN.encode() not in stored
     assert base64.b64encode(f"x-access-token:{TOKEN}".encode()) not in stored
+
+
+def test_large_files_are_pushed_with_their_pointers(loop):
+    need("git-lfs")
+    loop.project.git("lfs", "install", "--skip-repo")
+    loop.project.git("remote", "set-url", "origin", loop.remote.as_uri())
+    loop.project.commit({".gitattributes": "*.bin filter=lfs -text\n"})
+    loop.project.git("push", "-q", "--no-verify", "origin", "main")
+    loop.agents((f"{FIX[0]}; echo weights > model.bin", report("calc.py", "model.bin")))
+    loop.execute("implementation")
+    assert loop.pushed("model.bin").startswith("version https://git-lfs")
+    assert [path.read_text() for path in loop.remote.glob("lfs/objects/*/*/*")] == ["weights\n"]

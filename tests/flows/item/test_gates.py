@@ -91,7 +91,8 @@ def test_a_turn_that_a_shutdown_cuts_short_goes_on_after_it(loop, signal):
     loop.open()
     loop.tick("implementation")
     loop.github.say(1, "/sayso execute")
-    assert loop.project.sayso("loop", "once").returncode != 0
+    cut = loop.project.sayso("loop", "once")
+    assert (cut.returncode, len(loop.project.calls())) == ({"TERM": 130, "KILL": -9}[signal], 1), cut.stderr
     assert loop.poll().item.verdict == "proven"
     assert loop.project.prompts()[1].startswith("Your last turn did not finish")
     assert len(loop.github.ours()) == 2
