@@ -16,7 +16,7 @@ NOTICE = "<!-- Written by `make docs`; edit the code instead. -->"
 
 
 def commands(command: click.Command, name: str, parent: click.Context | None = None) -> Iterator[str]:
-    context = click.Context(command, parent, name, terminal_width=110, max_content_width=110)
+    context = click.Context(command, parent, name, terminal_width=110, **command.context_settings)
     yield f"## {context.command_path}\n\n```text\n{command.get_help(context)}\n```"
     if isinstance(command, click.Group):
         for inner in command.list_commands(context):

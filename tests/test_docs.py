@@ -39,11 +39,11 @@ def calc(project):
 
 @pytest.mark.parametrize("words", commands(), ids=" ".join)
 def test_every_command_shown_is_one_that_sayso_takes(words):
-    command, context = program, None
+    command, context = program, click.Context(program, **program.context_settings)
     while isinstance(command, click.Group) and words and (inner := command.get_command(context, words[0])):
         command, words = inner, words[1:]
     assert command is not program
-    command.make_context("sayso", list(words)).close()
+    command.make_context("sayso", list(words), parent=context).close()
 
 
 @pytest.mark.parametrize("words", commands("run"), ids=" ".join)
