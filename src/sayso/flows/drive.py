@@ -28,7 +28,6 @@ FLOWS = {
     "review": "sayso.flows.review",
     "delegate": "sayso.flows.delegate.flow",
     "item": "sayso.flows.item",
-    "land": "sayso.flows.land",
     "undo": "sayso.flows.undo",
 }
 

@@ -1,0 +1,85 @@
+import os
+import time
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+
+import sayso
+from sayso.git import scratch
+from sayso.sandbox import caches
+from tests.support.landing import adds, land, work
+
+
+@pytest.fixture
+def repo(project):
+    project.commit({"old": "old\n", ".gitignore": "*.env\n"})
+    return project
+
+
+def branches(repo):
+    return repo.git("branch", "--list", "--format=%(refname:short)", "sayso/*").split()
+
+
+def test_worktrees_that_a_ref_holds_go_and_their_runs_still_land(repo):
+    committed = work(repo, "Commit", "echo > a; git add a; git commit -qm A", "test -f a", "a")
+    waiting = adds(repo, "b")
+    assert land(committed)[0].landed
+    planned = repo.sayso("gc", "--dry-run", "--json").json["removed"]
+    trees = {committed.worktree, waiting.worktree}
+    assert {each["name"] for each in planned if each["kind"] == "worktree"} == trees
+    assert all(map(os.path.isdir, trees))
+    assert sayso.gc().kept == []
+    assert not any(map(os.path.exists, trees))
+    assert branches(repo) == []
+    assert repo.git("for-each-ref", "--contains", committed.after.head)
+    (kept,) = sayso.gc(older_than=0).kept
+    assert (kept.name, "only copy" in kept.reason) == (waiting.id, True)
+    assert [each.id for each in sayso.ls()] == [waiting.id]
+    assert repo.git("for-each-ref", f"refs/sayso/{committed.id}") == ""
+    assert land(waiting)[0].landed
+
+
+def test_edits_and_commits_that_no_ref_holds_are_kept_with_the_reason(repo):
+    edited, detached, ignoring, committed = (adds(repo, name) for name in "abcd")
+    assert land(edited)[0].landed
+    Path(edited.worktree, "old").write_text("by hand\n")
+    Path(ignoring.worktree, "my.env").write_text("key\n")
+    repo.git("checkout", "-q", "--detach", cwd=detached.worktree)
+    for each in (detached, committed):
+        repo.git("add", "-A", cwd=each.worktree)
+        repo.git("commit", "-qm", "Mine", cwd=each.worktree)
+    repo.git("branch", "sayso/my-own")
+    kept = {each.name: each.reason for each in sayso.gc(older_than=0).kept}
+    assert "edits that no ref holds: old" in kept[edited.worktree]
+    assert "detached HEAD" in kept[detached.worktree]
+    assert "my.env" in kept[ignoring.worktree]
+    assert "no other ref holds" in kept[committed.branch]
+    assert "no recorded run" in kept["sayso/my-own"]
+    assert Path(edited.worktree, "old").read_text() == "by hand\n"
+    assert (len(branches(repo)), len(sayso.ls())) == (5, 4)
+
+
+def test_a_waiting_run_keeps_its_worktree(repo):
+    repo.agent("Which one?\nSTATUS: NEEDS_FOLLOW_UP")
+    run = sayso.delegate("Ask.", worktree=True)
+    assert [(each.name, each.reason) for each in sayso.gc(older_than=0).kept] == [
+        (run.worktree, f"run {run.id} is still waiting")
+    ]
+
+
+def test_scratch_trees_caches_and_leftovers_are_bounded(repo):
+    home, long_ago = repo.repo.home, time.time() - 40 * 86_400
+    stale = [caches.folder("checks") / "go", home / "runs/.draft", home / "views/gone"]
+    fresh = [caches.folder("checks") / "npm", home / "runs/.starting"]
+    for folder in stale + fresh:
+        folder.mkdir(parents=True)
+    for folder in stale:
+        os.utime(folder, (long_ago, long_ago))
+    with scratch.checkout(repo.repo, "HEAD") as in_use:
+        with ExitStack() as held:
+            others = [held.enter_context(scratch.checkout(repo.repo, "HEAD")) for _ in range(4)]
+        sayso.gc()
+        assert (in_use / "old").exists()
+    assert sum(tree.exists() for tree in others) == 2
+    assert [folder.exists() for folder in stale + fresh] == [False] * 3 + [True] * 2
