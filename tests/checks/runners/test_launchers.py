@@ -36,6 +36,8 @@ PROJECT = {
         "PYTHONPATH=src uv run --offline --no-sync python -m unittest",
         "PYTHONPATH=$(echo src) python -m unittest",
         f"PYTHONPATH=src {sys.executable} -m unittest",
+        f"PYTHONPATH=/elsewhere:src {sys.executable} -m unittest",
+        f"PYTHONPATH=absent {sys.executable} -m unittest",
     ],
 )
 def test_results_come_through(tree, command):
@@ -44,6 +46,7 @@ def test_results_come_through(tree, command):
     ran = tree.check(command)
     assert (ran.code, ran.outcomes) == (0, {"test_one.py::One::test_one": "pass"})
     assert not (tree.root / "src/sitecustomize").is_symlink() and not list(tree.temp.iterdir())
+    assert not (tree.root / "absent").exists()
 
 
 def test_the_projects_own_sitecustomize_still_runs(tree):

@@ -2,8 +2,8 @@
 
 import os
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 _RECIPES = ("Makefile", "makefile", "GNUmakefile", "justfile", "Justfile", "Taskfile.yml", "package.json")
@@ -50,11 +50,16 @@ def programs_to_mend(scripts: str, root: Path) -> list[str]:
     return programs
 
 
-def _import_folders(scripts: str, root: Path) -> set[Path]:
-    values = [value for value in _ASSIGNMENT.findall(scripts) if "PYTHONPATH" not in value]
-    entries = (re.sub(r"""["'\\]""", "", value).partition(":")[0] for value in values)
-    folders = (Path(os.path.realpath(root / _LEADING_VARIABLE.sub("", entry))) for entry in entries)
-    return {folder for folder in folders if folder.is_relative_to(root.resolve()) and os.path.isdir(folder)}
+def _import_folders(scripts: str, root: Path) -> Iterator[Path]:
+    """A folder of the tree from each value: one that exists, or else one that can safely be made."""
+    root, elsewhere = root.resolve(), _ASSIGNMENT.sub("", scripts)
+    for value in _ASSIGNMENT.findall(scripts):
+        entries = [] if "PYTHONPATH" in value else re.sub(r"""["'\\]""", "", value).split(":")
+        paths = (Path(os.path.realpath(root / _LEADING_VARIABLE.sub("", entry))) for entry in entries)
+        folders = [path for path in paths if path.is_relative_to(root)]
+        # A folder that the scripts name again may be one that they build, and make would find it done.
+        unused = [path for path in folders if path.parent == root and path.name not in elsewhere]
+        yield from [*filter(os.path.isdir, folders), *unused][:1]
 
 
 @contextmanager
@@ -64,15 +69,18 @@ def linked_into_import_path(scripts: str, root: Path, hook: Path) -> Iterator[No
     It is a link to a folder, which linters and coverage tools do not follow.
     """
     by_path = re.search(r"^(?!#!).*(/bin\b|\bbin/)", scripts, re.MULTILINE)
-    links: list[Path] = []
-    try:
+    with ExitStack() as undo:
         for folder in _import_folders(scripts, root) if by_path else ():
-            if not (folder / "sitecustomize.py").exists():
-                with suppress(OSError):
-                    (folder / hook.name).symlink_to(hook)
-                    links.append(folder / hook.name)
-        yield
-    finally:
-        for link in links:
             with suppress(OSError):
-                link.unlink()
+                if not folder.exists():
+                    folder.mkdir()
+                    undo.callback(_remove, folder.rmdir)
+                if not (folder / "sitecustomize.py").exists():
+                    (folder / hook.name).symlink_to(hook)
+                    undo.callback(_remove, (folder / hook.name).unlink)
+        yield
+
+
+def _remove(removal: Callable[[], None]) -> None:
+    with suppress(OSError):  # the check may have removed it, or written into it
+        removal()
