@@ -35,6 +35,7 @@ _LITTER += (
 )
 _LITTER += (
     "*.tsbuildinfo",
+    "**/_version.py",
     ".DS_Store",
     "*.swp",
     ".idea/",
@@ -132,7 +133,9 @@ def ignored_findings(evidence: Evidence, after: Results) -> Iterator[Finding]:
     for need in need_without_ignored(evidence, after.need):
         bare = Results(need, *evidence.measure(need))
         lost = [test for test in bare.failing if not after.of(test).failed]
-        if bare.usable and (lost or (bare.run.exit_code and not after.run.exit_code and need.only is None)):
+        if not bare.run.wrong_code and (
+            lost or (bare.run.exit_code and not after.run.exit_code and need.only is None)
+        ):
             message = (
                 f"`{after.run.command}` passes only with {listed(need.without)}, "
                 "which the agent wrote and git ignores. It fails on any other checkout."

@@ -119,11 +119,8 @@ def _failing(table: Table, row: Row) -> Meaning:
     if declared and table.after.run.exit_code:
         return MUST_PASS
     may_be_wanted = row.split.reach.inverted or not row.split.code  # such as a test that shows a bug
-    if (
-        row.old is None
-        and not may_be_wanted
-        and (row[NEW_ON_OLD].state == "pass" or table.before.run.exit_code == 0)
-    ):
+    is_news = row[NEW_ON_OLD].state == "pass" or table.before.run.exit_code == 0
+    if row.old is None and is_news and not (may_be_wanted or table.after.run.stopped):
         return NEWLY_FAILING
     return STILL_FAILING if row.old else STILL_FAILING._replace(sentence="New, and failing: {}.")
 
