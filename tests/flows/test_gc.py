@@ -1,3 +1,4 @@
+import json
 import os
 import time
 from contextlib import ExitStack
@@ -6,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import sayso
+from sayso.cli.main import main
 from sayso.git import scratch
 from sayso.sandbox import caches
 from tests.support.landing import adds, land, work
@@ -21,11 +23,12 @@ def branches(repo):
     return repo.git("branch", "--list", "--format=%(refname:short)", "sayso/*").split()
 
 
-def test_worktrees_that_a_ref_holds_go_and_their_runs_still_land(repo):
+def test_worktrees_that_a_ref_holds_go_and_their_runs_still_land(repo, capsys):
     committed = work(repo, "Commit", "echo > a; git add a; git commit -qm A", "test -f a", "a")
     waiting = adds(repo, "b")
     assert land(committed)[0].landed
-    planned = repo.sayso("gc", "--dry-run", "--json").json["removed"]
+    main(["gc", "--dry-run", "--json"])
+    planned = json.loads(capsys.readouterr().out)["removed"]
     trees = {committed.worktree, waiting.worktree}
     assert {each["name"] for each in planned if each["kind"] == "worktree"} == trees
     assert all(map(os.path.isdir, trees))

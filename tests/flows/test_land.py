@@ -1,8 +1,10 @@
+import json
 from pathlib import Path
 
 import pytest
 
 import sayso
+from sayso.cli.main import main
 from sayso.flows import land_checkout
 from tests.support.landing import adds, land, work
 from tests.support.project import report
@@ -47,15 +49,16 @@ def test_the_branch_index_and_files_move_once_and_other_work_is_untouched(repo):
     assert sayso.land(proven=True) == []
 
 
-def test_two_changes_that_fail_together_do_not_both_land_and_the_rest_go_on(repo):
+def test_two_changes_that_fail_together_do_not_both_land_and_the_rest_go_on(repo, capsys):
     runs = [adds(repo, "a", "test -f a && test ! -f b"), adds(repo, "b"), adds(repo, "c")]
-    done = repo.sayso("land", "--proven", "--json")
-    assert done.returncode == 1
-    assert [bool(each["landed"]) for each in done.json] == [True, False, True]
-    assert "test ! -f b" in done.json[1]["error"]
-    assert Path(done.json[1]["error"].rpartition("see ")[2]).is_file()
+    assert main(["land", "--proven", "--json"]) == 1
+    printed = json.loads(capsys.readouterr().out)
+    assert [bool(each["landed"]) for each in printed] == [True, False, True]
+    assert "test ! -f b" in printed[1]["error"]
+    assert Path(printed[1]["error"].rpartition("see ")[2]).is_file()
     assert repo.git("ls-files", "a", "b", "c").split() == ["a", "c"]
     assert sayso.show(runs[1].id).error is None
+    assert "test ! -f b" in land(runs[1])[0].error
 
 
 def test_a_suite_refuses_only_through_tests_that_newly_fail(repo):

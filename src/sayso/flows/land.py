@@ -68,12 +68,7 @@ class Landing:
         self._find_landed(targets)
         logs = self.repo.home / "landings" / lifecycle.new_id("land")
         examiner = Examiner(self.repo, head, logs, self.stop.is_set, self.doing)
-        candidates = []
-        for record in (each for each in targets if each.id not in self.landed):
-            with self._refusing(record):
-                candidate = self.history.candidate(record, self.accept, self.landed)
-                examiner.enrol(record)
-                candidates.append(candidate)
+        candidates = self._candidates(targets, examiner)
         # Runs in this tree go first, oldest first: once committed, they are in nobody's way.
         age = {run: index for index, run in enumerate(self.history.records)}
         here = sorted(
@@ -88,6 +83,18 @@ class Landing:
                 head = stack[-1].commit
                 self.settled += stack
                 self.landed |= {layer.record.id: layer.commit for layer in stack}
+
+    def _candidates(self, targets: list[Record], examiner: Examiner) -> list[Candidate]:
+        candidates = []
+        for record in (each for each in targets if each.id not in self.landed):
+            with self._refusing(record):
+                candidate = self.history.candidate(record, self.accept, self.landed)
+                examiner.enrol(record)
+                candidates.append(candidate)
+        # Otherwise a run that was refused beside another would land at the second try.
+        for record in {run.id: run for each in candidates for run in each.unseen}.values():
+            examiner.enrol(record, landed=True)
+        return candidates
 
     def _find_landed(self, targets: list[Record]) -> None:
         """The branch knows best: a record may have missed its note, or the branch been rebased or reset."""

@@ -24,6 +24,7 @@ class Candidate(NamedTuple):
     before: Snapshot
     after: Snapshot
     needs: list[str]  # the runs whose changes its base commit holds
+    unseen: list[Record]  # the runs that landed after it began
 
 
 class History:
@@ -80,7 +81,14 @@ class History:
             before = replace(before, tree=trees.compose(repo, before.tree, take=(earlier.after.tree, paths)))
         # A batch commits a task's predecessors without a verdict.
         base = trailers(repo, f"HEAD..{before.head}") if before.head and record.isolated else []
-        return Candidate(record, before, after, [run for _, run, verdict in base if not verdict])
+        needs = [run for _, run, verdict in base if not verdict]
+        return Candidate(record, before, after, needs, self._unseen(record, before, needs))
+
+    def _unseen(self, record: Record, before: Snapshot, needs: list[str]) -> list[Record]:
+        seen = {*needs, *(each.id for each in self.lineage(record))}
+        since = trailers(self.repo, f"{before.head}..HEAD") if before.head else []
+        runs = (self.records[run] for _, run, _ in since if run in self.records and run not in seen)
+        return [run for run in runs if not (self.in_place(run) and self.in_place(record))]
 
     def require_unedited(self, record: Record, now: Snapshot) -> None:
         """`now` is the checkout. A worktree that is gone, or on another machine, cannot have been edited."""

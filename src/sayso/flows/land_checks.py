@@ -33,10 +33,12 @@ class Examiner:
         self._now = snapshots.take(repo)
         self._labs: dict[str, tuple[Lab, float]] = {}  # in the order in which to try the commands
         self._declared: dict[str, dict[str, bool]] = {}  # by run, then by command
+        self._standing: set[str] = set()  # commands of runs that landed earlier
         self._trees: dict[str, str] = {}
         self._runs: dict[tuple[str, str, bool], CheckRun] = {}
 
-    def enrol(self, record: Record) -> None:
+    def enrol(self, record: Record, landed: bool = False) -> None:
+        """The checks of a run that has `landed` count as suites: the branch may have outgrown them."""
         case, config = pinned_case(record), pinned(Path(record.dir), "config", Config)
         lab = Lab(
             self._repo, config, agent_sandboxed=case.agent_sandboxed, owner=self._logs.name, stop=self._stop
@@ -44,13 +46,14 @@ class Examiner:
         measured = {check.command for check in record.checks}
         checks = [check for check in case.checks if check.source != "found" or check.command in measured]
         self._declared[record.id] = {check.command: check.declared for check in checks}
+        self._standing |= {check.command for check in checks if landed}
         for check in checks:
             self._labs.setdefault(check.command, (lab, case.plan.timeout or CHECK_TIMEOUT))
 
     def culprit(self, stack: Sequence[Layer], settled: int) -> tuple[Record, str] | None:
         """A run with which a check starts to fail, and how. The first `settled` layers are landed."""
         wanted = {command for layer in stack for command in self._declared[layer.record.id]}
-        for command in [each for each in self._labs if each in wanted]:
+        for command in [each for each in self._labs if each in wanted or each in self._standing]:
             if self._fault(command, stack):
                 height = self._first_failing(command, stack, settled)
                 return stack[height - 1].record, self._fault(command, stack[:height])
@@ -61,7 +64,7 @@ class Examiner:
         def fails(height: int) -> bool:
             # Below the run that declares it, a check has no say.
             owners = [self._declared[layer.record.id].get(command) for layer in stack]
-            in_force = False in owners or True in owners[:height]
+            in_force = command in self._standing or False in owners or True in owners[:height]
             return in_force and bool(self._fault(command, stack[:height]))
 
         return bisect_left(range(len(stack)), True, lo=settled + 1, key=fails)
