@@ -73,8 +73,8 @@ def test_a_waiting_run_keeps_its_worktree(repo):
 
 def test_scratch_trees_caches_and_leftovers_are_bounded(repo):
     home, long_ago = repo.repo.home, time.time() - 40 * 86_400
-    stale = [caches.folder("checks") / "go", home / "runs/.draft", home / "views/gone"]
-    fresh = [caches.folder("checks") / "npm", home / "runs/.starting"]
+    stale = [caches.folder(repo.repo, "checks") / "go", home / "runs/.draft", home / "views/gone"]
+    fresh = [caches.folder(repo.repo, "checks") / "npm", home / "runs/.starting"]
     for folder in stale + fresh:
         folder.mkdir(parents=True)
     for folder in stale:

@@ -131,8 +131,8 @@ class Collector:
             self._delete("leftover", [path], "left by a process that was killed")
 
     def _tool_caches(self) -> None:
-        """The least recently used go first. Other repositories share them, so one in use stays."""
-        places = [place for role in ("checks", "setup") for place in caches.folder(role).iterdir()]
+        """The least recently used go first. Other repositories count too, so one in use stays."""
+        places = caches.folder(self.repo, "checks").parents[1].glob("*/*/*")  # repository, role, tool
         measured = sorted((*_idle_and_size(place), place) for place in places)
         total = 0
         for idle, size, place in measured:
