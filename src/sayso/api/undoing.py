@@ -27,8 +27,8 @@ def undo(run: str = "last", *, everything: bool = False, cwd: PathLike | None = 
 def take_back(project: Project, target: Record, everything: bool) -> Record:
     if target.state in ("running", "queued"):
         raise SaysoError(f"run {target.id} is still {target.state}; `sayso cancel {target.id}` stops it")
-    if target.kind in ("check", "land"):
-        raise SaysoError(f"run {target.id} is a `{target.kind}`, which edits no files of its own to put back")
+    if target.kind == "check":
+        raise SaysoError(f"run {target.id} is a `check`, which edits no files of its own to put back")
     if not os.path.isdir(target.worktree):
         raise SaysoError(f"the working tree of run {target.id} is gone: {target.worktree}")
     fields = {"parent": target.id, "worktree": target.worktree, "checkout": target.checkout}
