@@ -123,7 +123,21 @@ def test_codex_confines_the_checks_where_bubblewrap_cannot(project, real_agents,
 def test_the_seatbelt_profile_takes_paths_as_parameters_only(tmp_path):
     tree = tmp_path / 'a") (allow default'
     cell = Cell(tree, tree, tree, tmp_path / "t", Grants(), [], [tree / ".git"], [tmp_path / "key"], [], [])
-    with seatbelt.wrap(cell, ["true"]) as (_, _, profile, *parameters, command):
-        assert str(tmp_path) not in profile and (parameters[0], command) == (f"-DP0={tree}", "true")
-        assert profile.count("(param ") == len(parameters) and profile.count("(") == profile.count(")")
-        assert "(deny network*)" in profile and "(deny file-write*)" in profile
+    profile, paths = seatbelt.profile(cell, [])
+    assert str(tmp_path) not in profile and paths[0] == tree and "(deny default)" in profile
+    assert profile.count("(param ") == len(paths) and profile.count("(") == profile.count(")")
+    assert profile.index("(allow file-write* (subpath") < profile.index("(deny file-write* (subpath")
+
+
+def test_the_seatbelt_profile_closes_the_hosts_ports_that_are_not_granted(tmp_path):
+    table = """Proto Recv-Q Send-Q  Local Address          Foreign Address        (state)
+tcp4       0      0  127.0.0.1.5432         *.*                    LISTEN
+tcp46      0      0  *.6379                 *.*                    LISTEN
+tcp4       0      0  127.0.0.1.50123        127.0.0.1.5432         ESTABLISHED
+"""
+    cell = Cell(tmp_path, tmp_path, tmp_path, tmp_path, Grants(ports=[5432]), [], [], [], [], [])
+    profile = seatbelt.profile(cell, seatbelt.listening_ports(table))[0]
+    closed = [line for line in profile.splitlines() if line.startswith("(deny network")]
+    assert (
+        closed == ['(deny network-outbound (remote ip "localhost:6379"))'] and 'remote ip "*' not in profile
+    )

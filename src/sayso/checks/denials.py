@@ -1,28 +1,40 @@
 """Telling a check that the sandbox stopped from one that failed, and naming the grant that it needs."""
 
+import errno
 import json
 import os
 import re
 import shlex
 import shutil
+import socket
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
 from sayso import process
+from sayso.model.checks import CheckRun
 from sayso.model.config import Grants
 
 _READ_ONLY = re.compile(r"read-only file system|\bEROFS\b", re.I)
 _NOT_PERMITTED = re.compile(r"operation not permitted|\bEPERM\b", re.I)
 _OFFLINE = re.compile(
     r"failure in name resolution|network is unreachable|\bEAI_AGAIN\b|\bENETUNREACH\b|dns error"
-    r"|could(?: not|n't) resolve (?:host|proxy)|dial (?:tcp|udp)[^\n]*lookup|nodename nor servname",
+    r"|could(?: not|n't) resolve (?:host|proxy)|dial (?:tcp|udp)[^\n]*lookup|nodename nor servname"
+    r"|network (?:was|is) disabled|connectivity is disabled"
+    r"|\bENOTCACHED\b|--offline was specified|GOPROXY=off",
     re.I,
 )
 _REFUSED = re.compile(
     r"connection refused|\bECONNREFUSED\b|could(?: not|n't) connect|failed to connect", re.I
 )
+_ASSERTION = re.compile(r"\s*(?:AssertionError|assert(?:ion)?\b|Failed:|Error: expect\()")
+_UNSET = re.compile(
+    r"KeyError|not (?:set|found|defined|present|configured)|NotPresent|un(?:set|defined|bound)|missing|"
+    r"required|must be|\bset(?:ting)? the\b|null or",
+    re.I,
+)
 _PATH = re.compile(r"(?<![\w.])/[^\s'\"`:,)]+")
+_PORT = re.compile(r"(?:port[ =:]*|(?:localhost|127\.0\.0\.1|::1\]?)(?:['\"], |:))(\d{2,5})\b", re.I)
 _MISSING = re.compile(
     r"(?m)^(?:/bin/)?(?:sh|bash|make|env)(?:: (?:line )?\d+)?: '?([\w.+-]+)'?: (?:command not|not f|No such)"
 )
@@ -31,6 +43,13 @@ _MISSING = re.compile(
 def _grant(cause: str, key: str, value: object) -> str:
     line = f"sandbox: {{{key}: {json.dumps(value)}}}"
     return f"{cause}. To allow it, add this to sayso.yaml and run `sayso trust`: {line}"
+
+
+def evidence(ran: CheckRun, output: str) -> str:
+    """Where to look for a denial. A failed assertion speaks for itself, whatever else was printed."""
+    messages = {test.message for test in ran.tests if test.outcome in ("fail", "unloaded")}
+    only_assertions = messages and all(map(_ASSERTION.match, messages))
+    return "\n".join([*messages, "" if only_assertions else output])
 
 
 def denial(output: str, grants: Grants, allowed: list[Path], mounts: bool) -> str | None:
@@ -42,21 +61,22 @@ def denial(output: str, grants: Grants, allowed: list[Path], mounts: bool) -> st
                 folder = outside[-1] if outside[-1].is_dir() else outside[-1].parent
                 return _grant(f"the sandbox denied a write to {outside[-1]}", "write", [str(folder)])
     if not grants.network:
-        if _REFUSED.search(output) and (ports := _served_on_the_host(output, grants)):
+        refused = _REFUSED.search(output) or (not mounts and _NOT_PERMITTED.search(output))
+        if refused and (ports := _served_on_the_host(output, grants)):
             return _grant(f"the sandbox keeps it from port {ports[0]} of this machine", "ports", ports)
         if _OFFLINE.search(output):
             return _grant("the sandbox has no network", "network", True)
     if re.search(r"connect|socket", output, re.I):
-        granted = [os.path.expanduser(path) for path in grants.sockets]
         for path in dict.fromkeys(_PATH.findall(output)):
             with suppress(OSError):
-                if Path(path).is_socket() and not path.startswith(tuple(granted)):
+                if Path(path).is_socket() and not os.path.realpath(path).startswith(tuple(grants.sockets)):
                     return _grant(f"the sandbox keeps it from the socket {path}", "sockets", [path])
     return None
 
 
 def missing_variable(output: str, withheld: Iterable[str]) -> str | None:
-    if names := [name for name in withheld if re.search(rf"\b{re.escape(name)}\b", output)]:
+    complaints = "\n".join(filter(_UNSET.search, output.splitlines()))
+    if names := [name for name in withheld if re.search(rf"\b{re.escape(name)}\b", complaints)]:
         return _grant(f"checks do not get {', '.join(names)}, which looks secret", "env", names)
     return None
 
@@ -71,21 +91,23 @@ def _not_installed(program: str) -> str:
 
 
 def _served_on_the_host(output: str, grants: Grants) -> list[int]:
-    """The ports that the output names and that something outside listens on."""
-    import psutil
+    """The ports that something outside listens on, of those that the output names, or else the variables."""
+    settings = (f"port {value}" if name.endswith("PORT") else value for name, value in os.environ.items())
+    named = _PORT.findall(output) or _PORT.findall("\n".join(settings))
+    return sorted(filter(_is_taken, {*map(int, named)} - {*grants.ports}))
 
-    named = {
-        int(port)
-        for port in re.findall(r"(?:port[ =:]*|localhost:|127\.0\.0\.1(?:', |:)|::1\]?:)(\d{2,5})\b", output)
-    }
-    with suppress(psutil.Error):
-        served = {
-            each.laddr.port
-            for each in psutil.net_connections("tcp")
-            if each.status == "LISTEN" and each.laddr
-        }
-        return sorted((named & served) - set(grants.ports))
-    return []
+
+def _is_taken(port: int) -> bool:
+    """Found without connecting, and without the rights that a list of sockets needs on macOS."""
+    for host in ("127.0.0.1", "0.0.0.0"):
+        with socket.socket() as trial:
+            trial.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+            try:
+                trial.bind((host, port % 65536))
+            except OSError as cause:
+                if cause.errno == errno.EADDRINUSE:
+                    return True
+    return False
 
 
 def cannot_start(command: str, path: str | None) -> str | None:

@@ -22,9 +22,25 @@ _LEADING_OUT = (
 )
 _REGISTRIES = ("NPM_", "NODE_AUTH", "YARN_", "PIP_", "UV_", "POETRY_", "CARGO_")
 _PATH_LISTS = ("PATH", "PYTHONPATH", "NODE_PATH", "VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT")
-_LOGINS = (".ssh", ".aws", ".azure", ".gnupg", ".kube", ".docker/config.json", ".git-credentials", ".pgpass")
-_AGENT_LOGINS = (("CODEX_HOME", ".codex", "auth.json"), ("CLAUDE_CONFIG_DIR", ".claude", ".credentials.json"))
-_REGISTRY_LOGINS = (".netrc", ".npmrc", ".pypirc", ".cargo/credentials.toml")
+_LOGINS = """
+    .aws .azure .cache/huggingface/token .claude.json .docker/config.json .gem/credentials .gemini
+    .git-credentials .gnupg .kube .local/share/keyrings .local/share/opencode/auth.json .password-store
+    .pgpass .ssh .terraform.d/credentials.tfrc.json .vault-token Library/Keychains
+"""
+_CONFIG_LOGINS = "gcloud gh git/credentials github-copilot glab-cli hub op rclone"
+# The variable that moves a program's folder, its usual place, and the files there that may hold a key.
+_AGENT_LOGINS = (
+    ("CODEX_HOME", ".codex", "auth.json .credentials.json .env config.toml"),
+    ("CLAUDE_CONFIG_DIR", ".claude", ".credentials.json .claude.json settings.json"),
+    ("GH_CONFIG_DIR", ".config/gh", "hosts.yml"),
+)
+_NAMED_LOGINS = (
+    "AWS_SHARED_CREDENTIALS_FILE",
+    "GOOGLE_APPLICATION_CREDENTIALS",
+    "KUBECONFIG",
+    "SAYSO_CONFIG",
+)
+_REGISTRY_LOGINS = (".netrc", ".npmrc", ".pypirc", ".cargo/credentials.toml", ".cargo/credentials")
 
 
 def withheld(grants: Grants, installing: bool = False) -> list[str]:
@@ -35,14 +51,19 @@ def withheld(grants: Grants, installing: bool = False) -> list[str]:
     ]
 
 
-def credential_files(installing: bool = False) -> list[Path]:
+def credential_files(granted: Sequence[Path], grants: Grants, installing: bool = False) -> list[Path]:
+    """Less those that are granted, by their own path or by the variable that names them."""
     home, settings = Path.home(), config.user_file()
-    files = [home / name for name in (*_LOGINS, ".claude.json", *(() if installing else _REGISTRY_LOGINS))]
-    files += [
-        Path(os.environ.get(variable) or home / folder, name) for variable, folder, name in _AGENT_LOGINS
-    ]
-    files += [settings, *(settings.parent.with_name(name) for name in ("gh", "gcloud"))]
-    return [path.resolve() for path in files]
+    files = [home / name for name in (*_LOGINS.split(), *(() if installing else _REGISTRY_LOGINS))]
+    for variable, usual, names in _AGENT_LOGINS:
+        folders = {home / usual, Path(os.environ.get(variable) or home / usual)}
+        files += [folder / name for folder in folders for name in names.split()]
+    files += [settings, *(settings.parent.parent / name for name in _CONFIG_LOGINS.split())]
+    named = (os.environ.get(name, "") for name in _NAMED_LOGINS if name not in grants.env)
+    files += map(Path, filter(os.path.isfile, named))
+    there = {path.resolve() for path in files if os.path.exists(path)}
+    outermost = sorted(path for path in there if there.isdisjoint(path.parents))
+    return [path for path in outermost if not any(grant.is_relative_to(path) for grant in granted)]
 
 
 def variables(grants: Grants, temp: Path, installing: bool = False) -> dict[str, str]:
@@ -57,8 +78,6 @@ def aim_at_tree(
 ) -> None:
     """Have programs and imports that lead into a checkout of the user's lead into the judged tree."""
     others = [checkout for checkout in checkouts if checkout != seen_as]
-    if not others:
-        return
 
     def moved(entry: str) -> str:
         real = Path(os.path.realpath(entry)) if os.path.isabs(entry) else None
@@ -66,7 +85,10 @@ def aim_at_tree(
         there = (seen_as / path for path in inside if (tree / path).exists() or (seen_as / path).exists())
         return str(next(there, entry))
 
-    folders = pythons.editable_folders(_pythons(env, command), others)
+    programs = _pythons(env, command)
+    own = [checkout / name / "bin/python" for checkout in checkouts[:1] for name in (".venv", "venv")]
+    folders = pythons.editable_folders(programs, others) if others else []
+    folders += pythons.copied_folders([*programs, *filter(os.path.exists, own)], checkouts)
     for name in env.keys() & _PATH_LISTS:
         env[name] = os.pathsep.join(map(moved, env[name].split(os.pathsep)))
     if folders := [str(seen_as / folder) for folder in folders if (tree / folder).is_dir()]:

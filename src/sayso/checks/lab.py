@@ -4,7 +4,7 @@ import os
 import tempfile
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager, nullcontext
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -13,14 +13,14 @@ from msgspec.structs import replace
 
 from sayso import process, sandbox
 from sayso.checks import denials, environment, furnishing, project, runners
-from sayso.checks.mirror import Mirror
+from sayso.checks.mirror import Mirror, is_installed
 from sayso.git import disk, ignored, scratch, snapshots, view
 from sayso.git.repo import Repo
 from sayso.masking import MaskedLog
 from sayso.model.checks import CheckRun
 from sayso.model.config import Config
 from sayso.model.errors import Cancelled, RunError
-from sayso.sandbox import Cell, caches
+from sayso.sandbox import Cell, bubblewrap, caches
 
 _SETUP_TIMEOUT = 1800.0
 _TAIL = 32_768
@@ -80,15 +80,15 @@ class Lab:
             furnishing.cargo_target(root),
             _temp() as temp,
             MaskedLog(log, _TAIL) as output,
+            ExitStack() as held,
         ):
             build = self._config.build or project.build_command(root, command, present)
-            layered = furnishing.furnish(
-                repo, root, present, without, mounted=self._mounts, built=bool(build)
+            layered = held.enter_context(
+                furnishing.furnish(repo, root, present, without, mounted=self._mounts, built=bool(build))
             )
-            furnishing.link_git(repo, root, temp)
             seen_as = repo.root if self._mounts else root
-            if self._mounts and repo.common_dir.is_relative_to(seen_as):  # the real one is mounted there
-                (root / ".git").unlink()
+            if not (self._mounts and repo.common_dir.is_relative_to(seen_as)):  # else the real one is mounted
+                furnishing.link_git(repo, root, temp)
             place = self._place(command, root, seen_as, temp, cwd, layered)
             # A build that sayso only guessed at decides nothing: a check that needs it fails by itself.
             if (
@@ -132,7 +132,7 @@ class Lab:
         if (source.root / ".gitignore").exists() and not self._config.worktree.setup:
             mirror = Mirror(source.root, root)
             for path in ignored.present(source):
-                if furnishing.is_installed(source.root / path) and not os.path.lexists(root / path):
+                if is_installed(source.root / path) and not os.path.lexists(root / path):
                     mirror.lend(path)
 
     def _ignored_now(self) -> list[str]:
@@ -161,24 +161,25 @@ class Lab:
         repo, grants = self._repo, self._config.sandbox
         env = environment.variables(grants, temp, installing) | {"PATH": self._path(seen_as)}
         environment.aim_at_tree(env, command, self._checkouts, tree, seen_as)
-        own_caches = caches.folder("setup" if installing else "checks")
-        env |= caches.variables(own_caches)
-        if installing:
-            grants = replace(grants, network=True)
-            env |= caches.installer_variables(own_caches)
-        elif (repo.root / ".venv").is_dir():  # a sync would point the environment at the scratch tree
+        sockets = [str(path) for path in sandbox.granted_paths(repo.root, grants.sockets)]
+        grants = replace(grants, network=grants.network or installing, sockets=sockets)
+        role: caches.Role = "setup" if installing else "checks"
+        env |= caches.variables(repo, role, grants.network) | ({"CI": "true"} if installing else {})
+        if not installing and (repo.root / ".venv").is_dir():  # a sync would point it at the scratch tree
             env |= {"UV_NO_SYNC": "1"}
-        borrowed = caches.users() if self._mounts and not installing else {}
-        env |= {name: str(path) for name, path in borrowed.items() if name in env}
+        users = caches.users() if self._mounts and not installing else {}
+        borrowed = {name: path for name, path in users.items() if bubblewrap.can_layer(path)}
+        env |= {name: str(borrowed[name]) for name in borrowed.keys() & {"npm_config_cache"}}
+        granted = sandbox.writable_paths(repo.root, grants)
         cell = Cell(
             tree=tree,
             seen_as=seen_as,
             cwd=seen_as / cwd,
             temp=temp,
             grants=grants,
-            writable=[own_caches, *sandbox.writable_paths(repo.root, grants)],
+            writable=[caches.folder(repo, role), *granted],
             read_only=[repo.common_dir, *([seen_as / ".git"] * (tree == repo.root))],
-            hidden=[repo.home, *environment.credential_files(installing)],
+            hidden=[repo.home, *environment.credential_files(granted, grants, installing)],
             layered=[*borrowed.values(), *layered],
             needed=[command, *env.values(), *map(str, self._checkouts), *_link_targets(repo, self._ignored)],
         )
@@ -227,9 +228,7 @@ class Lab:
 
     def _why_stopped(self, ran: CheckRun, place: Place, output: str) -> str | None:
         cell = place.cell
-        said = "\n".join(
-            [*{test.message for test in ran.tests if test.outcome in ("fail", "unloaded")}, output]
-        )
+        said = denials.evidence(ran, output)
         allowed = [cell.seen_as, cell.temp, *cell.writable]
         return (
             (self._sandbox and denials.denial(said, cell.grants, allowed, self.confinement == "bubblewrap"))

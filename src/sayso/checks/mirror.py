@@ -1,26 +1,52 @@
 """Lending ignored files to another tree without a mount, so that its writes and its imports stay its own."""
 
+import hashlib
+import json
 import os
 import re
 import shutil
 from contextlib import suppress
 from pathlib import Path
+from typing import Self
 
 from sayso.checks import pythons
+from sayso.git import disk
 
 _COPY_BUDGET = 256 << 20  # past it, files are linked
+_LIBRARY_SIZE = 64 << 20  # a package's file of this size is a binary that nothing edits, and is linked
 _SCRIPT_SIZE = 1 << 16
 CACHES = re.compile(
     r"__pycache__|\.(?:pytest|mypy|ruff|import_linter)_cache|\.hypothesis|\.turbo|\.vite.*|.*\.(?:pyc|tsbuildinfo)"
 )
 
 
-class Mirror:
-    """Paths that lead into `source` are made to lead into `target`."""
+Stamps = dict[str, list[int]]
 
-    def __init__(self, source: Path, target: Path) -> None:
-        self._source, self._target = source, target
+
+def is_installed(path: Path) -> bool:
+    return path.name == "node_modules" or (path / pythons.VENV_MARK).exists()
+
+
+class Mirror:
+    """Paths that lead into `source` are made to lead into `target`.
+
+    Copies of installed packages go to the `shelf` when the block ends, so the next use copies only changes.
+    """
+
+    def __init__(self, source: Path, target: Path, shelf: Path | None = None) -> None:
+        self._source, self._target, self._shelf = source, target, shelf
         self._budget = _COPY_BUDGET
+        self._lent: dict[Path, tuple[Path, Stamps]] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for copy, (kept, stamps) in self._lent.items():
+            if copy.is_dir() and copy.resolve() == copy:
+                with suppress(OSError):  # the check may have locked it, and then it is copied anew
+                    copy.rename(kept)
+                    kept.with_suffix(".json").write_text(json.dumps(stamps))
 
     def lend(self, path: str, *, aged: bool = False) -> None:
         """`aged` dates the copies long ago, so that a build tool takes none of them for current."""
@@ -31,10 +57,8 @@ class Mirror:
                 self._link_again(origin, copy)
             elif origin.is_file():
                 self._file(origin, copy, aged)
-            elif origin.name == "node_modules":
-                self._packages(origin, copy)
-            elif (origin / pythons.VENV_MARK).exists():
-                self._venv(origin, copy)
+            elif is_installed(origin):
+                self._install(origin, copy)
             elif origin.is_dir():
                 copy.mkdir(exist_ok=True)
                 for name in os.listdir(origin):
@@ -59,34 +83,59 @@ class Mirror:
 
     def _rewritten(self, origin: Path, copy: Path) -> None:
         inside = re.compile(re.escape(os.fsencode(self._source)) + rb"(?![\w.-])")
-        copy.write_bytes(inside.sub(lambda _: os.fsencode(self._target), origin.read_bytes()))
+        content = origin.read_bytes()
+        is_binary = b"\0" in content  # a path of another length would break it
+        copy.write_bytes(content if is_binary else inside.sub(lambda _: os.fsencode(self._target), content))
         shutil.copymode(origin, copy)
 
-    def _packages(self, origin: Path, copy: Path) -> None:
-        """Each package is a link to the user's, apart from the workspace's own."""
-        copy.mkdir()
-        for entry in origin.iterdir():
-            if entry.is_symlink():
-                self._link_again(entry, copy / entry.name)
-            elif entry.is_file():
-                self._rewritten(entry, copy / entry.name)
-            elif entry.name == ".bin" or entry.name.startswith("@"):
-                self._packages(entry, copy / entry.name)
-            elif entry.name != ".cache" and not CACHES.fullmatch(entry.name):
-                (copy / entry.name).symlink_to(entry)
+    def _install(self, origin: Path, copy: Path) -> None:
+        """Real copies: through a link, a write would reach the user's file, and Node their workspace."""
+        known: Stamps = {}
+        stamps: Stamps = {}
+        if self._shelf:
+            self._shelf.mkdir(exist_ok=True)
+            kept = self._shelf / hashlib.sha256(os.fsencode(origin)).hexdigest()[:16]
+            with suppress(OSError, ValueError):
+                known = json.loads(kept.with_suffix(".json").read_text())
+                kept.rename(copy)
+            disk.delete(kept)
+            self._lent[copy] = kept, stamps
+        self._sync(str(origin), str(copy), known, stamps)
 
-    def _venv(self, origin: Path, copy: Path) -> None:
-        """Its scripts and editable pointers are rewritten, and each package is a link."""
-        copy.mkdir()
-        for entry in origin.iterdir():
-            twin = copy / entry.name
-            leads_to_packages = origin.name == "lib" or entry.name in ("bin", "lib", "site-packages")
-            is_script = origin.name == "bin" or entry.name == pythons.VENV_MARK or pythons.is_pointer(entry)
-            if entry.is_symlink():
-                self._link_again(entry, twin)
-            elif entry.is_dir() and leads_to_packages and origin.name != "site-packages":
-                self._venv(entry, twin)
-            elif entry.is_file() and is_script and entry.stat().st_size < _SCRIPT_SIZE:
-                self._rewritten(entry, twin)
-            elif entry.name != "__pycache__":
-                twin.symlink_to(entry)
+    def _sync(self, origin: str, copy: str, known: Stamps, stamps: Stamps) -> None:
+        os.makedirs(copy, exist_ok=True)
+        there = {entry.name: entry for entry in os.scandir(copy)}
+        skips_caches = origin.endswith("/node_modules")
+        for entry in list(os.scandir(origin)):
+            if skips_caches and (entry.name == ".cache" or CACHES.fullmatch(entry.name)):
+                continue
+            twin, old = f"{copy}/{entry.name}", there.pop(entry.name, None)
+            with suppress(FileNotFoundError, PermissionError):
+                if entry.is_dir(follow_symlinks=False):
+                    if old and not old.is_dir(follow_symlinks=False):
+                        os.unlink(twin)
+                    self._sync(entry.path, twin, known, stamps)
+                    continue
+                status = entry.stat(follow_symlinks=False)
+                stamp = [status.st_ino, status.st_size, status.st_ctime_ns]
+                if not old or known.get(twin) != [*stamp, old.stat(follow_symlinks=False).st_ctime_ns]:
+                    if old:
+                        disk.delete(Path(twin))
+                    self._package_file(Path(entry.path), Path(twin), status.st_size)
+                stamps[twin] = [*stamp, os.lstat(twin).st_ctime_ns]
+        for extra in there.values():
+            disk.delete(Path(extra.path))
+
+    def _package_file(self, origin: Path, copy: Path, size: int) -> None:
+        folder = origin.parent.name
+        names_paths = folder in ("bin", ".bin", "node_modules") or origin.name == pythons.VENV_MARK
+        if origin.is_symlink():
+            self._link_again(origin, copy)
+        elif size > _LIBRARY_SIZE or not origin.is_file():
+            copy.symlink_to(origin)
+        elif (folder == "site-packages" and pythons.is_pointer(origin)) or (
+            names_paths and size < _SCRIPT_SIZE
+        ):
+            self._rewritten(origin, copy)
+        else:
+            shutil.copy2(origin, copy)

@@ -15,6 +15,7 @@ _NODE = (
     ("pnpm-lock.yaml", "pnpm", "pnpm install --frozen-lockfile"),
     ("yarn.lock", "yarn", "yarn install --frozen-lockfile"),
     ("bun.lock", "bun", "bun install --frozen-lockfile"),
+    ("bun.lockb", "bun", "bun install --frozen-lockfile"),
     ("package-lock.json", "npm", "npm ci --no-audit --no-fund"),
 )
 _PYTHON = (("uv.lock", "uv", "uv sync --frozen"), ("poetry.lock", "poetry", "poetry install"))
@@ -126,7 +127,11 @@ def _python_candidates(root: Path) -> Iterator[tuple[str, object]]:
     interpreters = pythons.interpreters(root)
     for name, sites in interpreters:
         yield f"{name} -m pytest", any((site / "pytest").is_dir() for site in sites)
+    if not (root / ".venv").exists():
+        yield "uv run --frozen pytest", 'name = "pytest"' in _text(root / "uv.lock") and shutil.which("uv")
     yield "pytest", shutil.which("pytest")
+    # tox installs from the network, unless it finds its environment made.
+    yield "tox -e py", (root / ".tox/py").is_dir() and shutil.which("tox")
     if interpreters and any("unittest" in _text(path) for path in tests[:20]):
         folder = tests[0].relative_to(root).parts[0]
         found_from_root = tests[0].parent == root or (root / folder / "__init__.py").exists()

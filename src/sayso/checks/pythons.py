@@ -1,11 +1,13 @@
 """Python environments, read from their files: starting one would run code that an agent may have written."""
 
+import json
 import os
 import re
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
+from urllib.parse import unquote, urlsplit
 
 VENV_MARK = "pyvenv.cfg"
 
@@ -44,6 +46,22 @@ def editable_folders(programs: Iterable[Path | str], checkouts: Iterable[Path]) 
     return sorted(
         {folder for checkout in checkouts for path in pointers for folder in _pointed_at(path, checkout)}
     )
+
+
+def copied_folders(programs: Iterable[Path | str], checkouts: Sequence[Path]) -> list[str]:
+    """Where the sources lie of the pure packages that a plain `pip install .` copied from these checkouts."""
+    found = set()
+    for record in {
+        r for each in programs for s in sites(each) for r in s.glob("*.dist-info/direct_url.json")
+    }:
+        with suppress(OSError, ValueError, KeyError):
+            origin = json.loads(record.read_bytes())
+            folder = Path(os.path.realpath(unquote(urlsplit(origin["url"]).path)))
+            is_pure = "Root-Is-Purelib: true" in record.with_name("WHEEL").read_text()
+            if is_pure and not origin["dir_info"].get("editable"):
+                source = folder / "src" if (folder / "src").is_dir() else folder
+                found |= {str(source.relative_to(each)) for each in checkouts if source.is_relative_to(each)}
+    return sorted(found)
 
 
 def _pointed_at(pointer: Path, checkout: Path) -> Iterator[str]:

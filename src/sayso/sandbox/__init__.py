@@ -5,21 +5,17 @@ import shutil
 import sys
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from sayso.model.config import Grants
 from sayso.model.diagnosis import Diagnosis
+from sayso.model.errors import RunError
 from sayso.sandbox import bubblewrap, caches, codex, seatbelt
 from sayso.sandbox.cell import Cell, Confinement
 
 __all__ = ["Allowance", "Cell", "Confinement", "agent_allowance", "available", "diagnose", "writable_paths"]
 
 REMEDY = "install bubblewrap (`apt-get install bubblewrap`), and allow it user namespaces"
-
-
-class Tree(Protocol):
-    @property
-    def root(self) -> Path: ...
 
 
 class Allowance(NamedTuple):
@@ -47,19 +43,23 @@ def granted_paths(root: Path, paths: list[str]) -> list[Path]:
 
 
 def writable_paths(root: Path, grants: Grants) -> list[Path]:
-    """A sandbox can open only a path that is there."""
-    paths = granted_paths(root, grants.write)
+    """Those outside the tree, whose own copy is writable anyway. A sandbox opens only what is there."""
+    paths = [path for path in granted_paths(root, grants.write) if not path.is_relative_to(root)]
     for path in paths:
         if not path.exists():
-            path.mkdir(parents=True, exist_ok=True)
+            try:
+                path.mkdir(parents=True, exist_ok=True)
+            except OSError as cause:
+                raise RunError(f"cannot make {path} of `sandbox.write`: {cause.strerror}") from cause
     return paths
 
 
-def agent_allowance(repo: Tree, grants: Grants, temp: Path) -> Allowance:
-    folder = caches.folder("worker")
+def agent_allowance(repo: caches.Checkout, grants: Grants, temp: Path) -> Allowance:
+    folder = caches.folder(repo, "worker")
     write = [temp, folder, *writable_paths(repo.root, grants)]
     sockets = granted_paths(repo.root, grants.sockets)
-    return Allowance(caches.variables(folder), write, grants.network, grants.ports, sockets)
+    env = caches.variables(repo, "worker", grants.network)
+    return Allowance(env, write, grants.network, grants.ports, sockets)
 
 
 def diagnose() -> Diagnosis:

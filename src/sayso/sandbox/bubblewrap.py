@@ -17,6 +17,8 @@ _APART = ("--unshare-all", "--die-with-parent", "--cap-drop", "ALL")
 _SYSTEM = ("--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc")
 # Programs expect to write here, and the host's sockets live here.
 _SHARED_FOLDERS = ("/tmp", "/var/tmp", "/run")
+_FIRST_OPEN_PORT = 1024
+_NO_OVERLAYS = ("vfat", "exfat", "msdos", "ecryptfs", "9p", "drvfs", "cifs", "smb3", "vboxsf")
 
 
 def find() -> Confinement | None:
@@ -35,6 +37,14 @@ def find() -> Confinement | None:
     )
 
 
+def can_layer(folder: Path) -> bool:
+    """The kernel refuses a layer over a folder with a mount inside it, and on some file systems."""
+    rows = (line.split(" ") for line in os.fsdecode(Path("/proc/self/mounts").read_bytes()).splitlines())
+    kinds = {re.sub(r"\\([0-7]{3})", lambda code: chr(int(code[1], 8)), row[1]): row[2] for row in rows}
+    own = next((kinds[str(path)] for path in (folder, *folder.parents) if str(path) in kinds), "")
+    return own not in _NO_OVERLAYS and not any(point.startswith(f"{folder}/") for point in kinds)
+
+
 def _layer(path: Path | str) -> list[str]:
     return ["--overlay-src", str(path), "--tmp-overlay", str(path)]
 
@@ -45,7 +55,7 @@ def _bind(option: str, path: Path | str) -> list[str]:
 
 @contextmanager
 def _wrap(program: str, over_tmp: bool, cell: Cell, command: list[str]) -> Iterator[list[str]]:
-    sockets = [Path(os.path.expanduser(path)).resolve() for path in cell.grants.sockets]
+    sockets = [Path(path) for path in cell.grants.sockets]
     # A mount covers what is under it, so they are made from the root down.
     mounts: list[tuple[Path, list[str]]] = [
         *_shared_folders(cell, over_tmp),
@@ -57,10 +67,11 @@ def _wrap(program: str, over_tmp: bool, cell: Cell, command: list[str]) -> Itera
     mounts.sort(key=lambda mount: len(mount[0].parts))
     options = [word for _, words in mounts for word in words]
     for path in [*(p for p in cell.hidden if p.exists()), *_host_sockets(cell, sockets, mounts)]:
-        options += ["--tmpfs", str(path)] if path.is_dir() else ["--ro-bind", os.devnull, str(path)]
+        options += ["--tmpfs", str(path)] if path.is_dir() else ["--dev-bind", os.devnull, str(path)]
     network = ["--share-net"] * cell.grants.network
     with ExitStack() as held:
         if cell.grants.ports and not cell.grants.network:
+            network += ["--cap-add", "CAP_NET_BIND_SERVICE"] * (min(cell.grants.ports) < _FIRST_OPEN_PORT)
             command = held.enter_context(relay.bridged(cell.grants.ports, cell.temp, command))
         yield [program, *_APART, *network, *_SYSTEM, *options, "--chdir", str(cell.cwd), "--", *command]
 

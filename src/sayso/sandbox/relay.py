@@ -1,76 +1,113 @@
-"""Carrying granted ports into a network namespace, through Unix sockets.
+"""Lets a command with a private network reach granted ports on the host's loopback.
 
-Outside, `bridged` joins each socket to the host's port. Inside, this file runs as a program with no imports
-of sayso's, and joins the same port there to that socket.
+A helper in the sandbox opens the listening sockets and hands them out. sayso relays what connects to them.
 """
 
 import os
-import shutil
+import selectors
 import socket
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from functools import partial
 from pathlib import Path
 
-
-def _pour(source: socket.socket, sink: socket.socket) -> None:
-    with suppress(OSError):
-        while data := source.recv(1 << 16):
-            sink.sendall(data)
-        sink.shutdown(socket.SHUT_WR)
-
-
-def _join(near: socket.socket, connect: Callable[[], socket.socket]) -> None:
-    with near, suppress(OSError), connect() as far:
-        back = threading.Thread(target=_pour, args=(far, near), daemon=True)
-        back.start()
-        _pour(near, far)
-        back.join()
-
-
-def _serve(listener: socket.socket, connect: Callable[[], socket.socket]) -> None:
-    with suppress(OSError):
-        while True:
-            threading.Thread(target=_join, args=(listener.accept()[0], connect), daemon=True).start()
-
-
-def _connect_to_path(path: str) -> socket.socket:
-    connection = socket.socket(socket.AF_UNIX)
-    connection.connect(path)
-    return connection
+_HELPER = """
+import _socket as s, os, sys
+os.chdir(sys.argv[1])
+door = s.socket(s.AF_UNIX)
+door.connect("door")
+for port in sys.argv[2:]:
+    for family, host in (s.AF_INET, "127.0.0.1"), (s.AF_INET6, "::1"):
+        try:
+            listener = s.socket(family)
+            listener.bind((host, int(port)))
+        except OSError:
+            if family == s.AF_INET:
+                raise
+            continue
+        listener.listen(128)
+        door.sendmsg([b"."], [(s.SOL_SOCKET, s.SCM_RIGHTS, listener.fileno().to_bytes(4, sys.byteorder))])
+door.shutdown(s.SHUT_WR)
+door.recv(1)
+"""
+_CHUNK = 1 << 16
 
 
 @contextmanager
-def bridged(ports: list[int], temp: Path, command: list[str]) -> Iterator[list[str]]:
-    with ExitStack() as held:
-        # A socket's path is short, so it is named through a descriptor of its folder.
-        folder = os.open(temp, os.O_RDONLY)
-        held.callback(os.close, folder)
-        for port in ports:
-            path = f"/proc/self/fd/{folder}/port-{port}"
-            listener = held.enter_context(socket.create_server(path, family=socket.AF_UNIX))
-            held.callback(listener.shutdown, socket.SHUT_RDWR)
-            connect = partial(socket.create_connection, ("localhost", port))
-            threading.Thread(target=_serve, args=(listener, connect), daemon=True).start()
-        script = str(shutil.copy(__file__, temp))
-        yield [os.path.realpath(sys.executable), "-I", "-S", script, ",".join(map(str, ports)), *command]
+def bridged(ports: Sequence[int], temp: Path, argv: Sequence[str]) -> Iterator[list[str]]:
+    """`argv` with the helper run first. `temp` is shared with the sandbox."""
+    folder = temp / f"bridge-{os.urandom(4).hex()}"
+    folder.mkdir()
+    wake, woken = socket.socketpair()
+    with socket.socket(socket.AF_UNIX) as door, woken:
+        handle = os.open(folder, os.O_PATH)  # a socket's path holds only 107 bytes
+        door.bind(f"/proc/self/fd/{handle}/door")
+        os.close(handle)
+        door.listen()
+        server = threading.Thread(target=_serve, args=(door, woken), daemon=True)
+        server.start()
+        numbers = " ".join(map(str, set(ports)))
+        script = f'"$1" -I -S -c "$2" "$3" {numbers} && shift 3 && exec "$@"'
+        try:
+            yield [
+                "/bin/sh",
+                "-c",
+                script,
+                "sh",
+                os.path.realpath(sys.executable),
+                _HELPER,
+                str(folder),
+                *argv,
+            ]
+        finally:
+            wake.close()
+            server.join()
 
 
-def _inside(ports: str, *command: str) -> None:
-    listeners = []
-    for port in map(int, ports.split(",")):
-        for host, family in (("127.0.0.1", socket.AF_INET), ("::1", socket.AF_INET6)):
-            with suppress(OSError):
-                listeners.append((socket.create_server((host, port), family=family), port))
-    if os.fork():
-        os.execvp(command[0], command)
-    os.chdir(os.path.dirname(__file__))
-    for listener, port in listeners:
-        threading.Thread(target=_serve, args=(listener, partial(_connect_to_path, f"port-{port}"))).start()
-    threading.Event().wait()  # until the sandbox ends; a thread cannot start once the main one has left
+def _serve(door: socket.socket, woken: socket.socket) -> None:
+    with selectors.DefaultSelector() as selector, ExitStack() as listeners:
+        for each in (door, woken):
+            selector.register(each, selectors.EVENT_READ)
+        while True:
+            for key, _ in selector.select():
+                if key.fileobj is woken:
+                    return
+                if key.fileobj is door:
+                    selector.unregister(door)  # only the helper is heard: it runs before the command
+                    for listener in _receive(door):
+                        selector.register(listeners.enter_context(listener), selectors.EVENT_READ, listener)
+                    continue
+                with suppress(OSError):
+                    threading.Thread(target=_relay, args=(key.data.accept()[0],), daemon=True).start()
 
 
-if __name__ == "__main__":
-    _inside(*sys.argv[1:])
+def _receive(door: socket.socket) -> Iterator[socket.socket]:
+    with door.accept()[0] as helper:
+        while descriptors := socket.recv_fds(helper, 1, 1)[1]:
+            yield socket.socket(fileno=descriptors[0])
+
+
+def _relay(inner: socket.socket) -> None:
+    with inner, suppress(OSError), _connect(inner.getsockname()[1]) as outer:
+        for each in (inner, outer):
+            each.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        answers = threading.Thread(target=_pump, args=(outer, inner), daemon=True)
+        answers.start()
+        _pump(inner, outer)
+        answers.join()
+
+
+def _connect(port: int) -> socket.socket:
+    try:
+        return socket.create_connection(("127.0.0.1", port))
+    except ConnectionRefusedError:
+        return socket.create_connection(("::1", port))
+
+
+def _pump(source: socket.socket, target: socket.socket) -> None:
+    with suppress(OSError):
+        while chunk := source.recv(_CHUNK):
+            target.sendall(chunk)
+    with suppress(OSError):
+        target.shutdown(socket.SHUT_WR)

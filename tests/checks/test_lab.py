@@ -1,0 +1,187 @@
+import json
+import os
+import socket
+import subprocess
+import sys
+import tracemalloc
+import zipfile
+
+import pytest
+
+from sayso import sandbox
+from sayso.checks.lab import Lab
+from sayso.git import snapshots
+from sayso.model.config import Config, Grants, WorktreeConfig
+from tests.support.confinement import WAYS, confine
+from tests.support.tools import need
+
+
+def lab(repo, **settings):
+    return Lab(repo, Config(**settings), agent_sandboxed=False, owner="test", stop=lambda: False)
+
+
+def run(project, command, without=(), **settings):
+    tree = snapshots.take(project.repo).tree
+    log = project.folder / "log"
+    return lab(project.repo, **settings).run(command, tree, log=log, timeout=120, without=without)
+
+
+@pytest.fixture(params=WAYS)
+def anywhere(request, project, monkeypatch):
+    confine(request.param, project.folder, monkeypatch)
+    project.commit({".gitignore": "node_modules\n.venv\n__pycache__\n"})
+    return project
+
+
+def test_a_write_to_an_installed_package_reaches_neither_the_user_nor_the_next_check(anywhere):
+    anywhere.write({"node_modules/a/index.js": "one", "node_modules/a/gone.js": ""})
+    damage = "cd node_modules/a && printf two > index.js && rm gone.js && touch extra"
+    assert run(anywhere, damage).exit_code == 0
+    assert anywhere.read("node_modules/a/index.js") == "one"
+    look = "cd node_modules/a && cat index.js && echo *"
+    assert run(anywhere, look).tail == "onegone.js index.js\n"
+    anywhere.write({"node_modules/a/index.js": "new", "node_modules/a/gone.js": None})
+    assert run(anywhere, look).tail == "newindex.js\n"
+
+
+def test_an_ignored_file_can_be_left_out_of_one_check(anywhere):
+    anywhere.write({"node_modules/a/index.js": "", "node_modules/a/planted.js": ""})
+    assert run(anywhere, "ls node_modules/a", ["node_modules/a/planted.js"]).tail == "index.js\n"
+    assert run(anywhere, "ls node_modules/a").tail == "index.js\nplanted.js\n"
+
+
+def test_an_installed_package_that_requires_a_workspace_package_gets_the_judged_one(anywhere):
+    anywhere.commit({"calc/index.js": "console.log('old')"})
+    old = snapshots.take(anywhere.repo).tree
+    anywhere.write({"calc/index.js": "console.log('new')", "node_modules/plugin/index.js": "require('calc')"})
+    (anywhere.root / "node_modules/calc").symlink_to("../calc")
+    command = f"{need('node')} -r plugin -e ''"
+    assert lab(anywhere.repo).run(command, old, log=anywhere.folder / "log", timeout=60).tail == "old\n"
+
+
+def test_a_check_reads_the_users_git_history_and_cannot_change_it(anywhere):
+    anywhere.git("tag", "v1")
+    assert run(anywhere, "git describe --tags --dirty && git diff --exit-code").tail == "v1\n"
+    run(anywhere, "git tag -d v1; git branch made; git config user.name Other; git rm --cached .gitignore")
+    assert (anywhere.git("tag"), anywhere.git("branch", "--list", "made")) == ("v1", "")
+    assert (anywhere.git("config", "user.name"), anywhere.git("ls-files")) == ("Test", ".gitignore")
+
+
+@pytest.mark.parametrize("style", ["finder", "copy"])
+def test_python_imports_the_judged_tree_however_the_project_is_installed(anywhere, style):
+    anywhere.commit({"src/calc/__init__.py": "print('old')"})
+    old = snapshots.take(anywhere.repo).tree
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", ".venv"], check=True)
+    site = next(anywhere.root.glob(".venv/lib/*/site-packages"))
+    finder = f"""import importlib.util, sys
+MAPPING = {{'calc': '{anywhere.root}/src/calc'}}
+class Finder:
+    def find_spec(name, *_):
+        if name in MAPPING:
+            return importlib.util.spec_from_file_location(name, MAPPING[name] + '/__init__.py')
+sys.meta_path.append(Finder)
+"""
+    installs = {
+        "finder": {"calc.pth": "import __editable___calc_finder", "__editable___calc_finder.py": finder},
+        "copy": {
+            "calc/__init__.py": "print('new')",
+            "calc-1.dist-info/WHEEL": "Root-Is-Purelib: true\n",
+            "calc-1.dist-info/direct_url.json": json.dumps({"url": anywhere.root.as_uri(), "dir_info": {}}),
+        },
+    }
+    anywhere.write({site / name: text for name, text in installs[style].items()})
+    anywhere.write({"src/calc/__init__.py": "print('new')"})
+    command = ".venv/bin/python -c 'import calc'"
+    assert subprocess.check_output(command, shell=True) == b"new\n"  # which leaves its bytecode
+    assert lab(anywhere.repo).run(command, old, log=anywhere.folder / "log", timeout=60).tail == "old\n"
+
+
+def test_a_failed_assertion_is_no_denial_whatever_else_is_printed(project, monkeypatch):
+    monkeypatch.setenv("SERVICE_TOKEN", "dummy-token-1234")
+    test = "import unittest\nprint('telemetry: Network is unreachable; SERVICE_TOKEN is not set')\n"
+    project.commit(
+        {"test_a.py": test + "class T(unittest.TestCase):\n    def test_a(self): self.fail('no')\n"}
+    )
+    ran = run(project, "python -m unittest")
+    assert (ran.exit_code, ran.stopped) == (1, None)
+    assert run(project, "echo renamed SERVICE_TOKEN; false").stopped is None
+
+
+def test_a_port_that_only_a_variable_names_is_found_and_once_granted_serves_build_and_check(
+    project, monkeypatch
+):
+    need("bwrap")
+    project.commit(
+        {"ask.py": "import os, socket\nsocket.socket().connect(('127.0.0.1', int(os.environ['DB_PORT'])))"}
+    )
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        port = server.getsockname()[1]
+        monkeypatch.setenv("DB_PORT", str(port))
+        assert f"ports: [{port}]" in run(project, "python ask.py").stopped
+        assert (
+            run(project, "python ask.py", build="python ask.py", sandbox=Grants(ports=[port])).exit_code == 0
+        )
+
+
+def test_a_login_file_reads_as_empty_until_it_is_granted(project, private_home):
+    need("bwrap")
+    (private_home / ".pgpass").write_text("dummy")
+    ran = run(project, "cat ~/.pgpass")
+    assert (ran.exit_code, ran.tail) == (0, "")
+    assert run(project, "cat ~/.pgpass", sandbox=Grants(write=["~/.pgpass"])).tail == "dummy"
+
+
+def test_a_long_log_is_kept_whole_and_never_held_in_memory(project):
+    run(project, "true")
+    tracemalloc.start()
+    ran = run(project, "head -c 50000000 /dev/zero")
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert os.path.getsize(ran.log) == 50_000_000 and peak < 10_000_000
+    os.unlink(ran.log)
+
+
+def test_a_go_module_that_set_up_fetched_serves_the_checks_and_stays_out_of_the_users_cache(
+    project, private_home, monkeypatch
+):
+    need("go")
+    served = project.folder / "proxy/example.test/dep/@v"
+    served.mkdir(parents=True)
+    (served / "v1.0.0.mod").write_text("module example.test/dep\n")
+    (served / "v1.0.0.info").write_text('{"Version": "v1.0.0"}')
+    with zipfile.ZipFile(served / "v1.0.0.zip", "w") as module:
+        module.writestr("example.test/dep@v1.0.0/dep.go", "package dep\n")
+    for name in ("GOPATH", "GOMODCACHE"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("GOPROXY", (project.folder / "proxy").as_uri())
+    monkeypatch.setenv("GOSUMDB", "off")
+    main = 'package app\nimport _ "example.test/dep"\n'
+    project.commit({"go.mod": "module app\ngo 1.18\nrequire example.test/dep v1.0.0\n", "app.go": main})
+    project.git("worktree", "add", "-q", "../other")
+    other = project.repo.discover(project.folder / "other")
+    theirs = lab(other, worktree=WorktreeConfig(setup="go mod tidy"))
+    theirs.prepare_worktree(project.repo, project.folder / "log")
+    (served / "v1.0.0.zip").unlink()
+    ran = theirs.run("go build ./...", snapshots.take(other).tree, log=project.folder / "log2", timeout=120)
+    assert ran.exit_code == 0, ran.tail
+    assert not (private_home / "go").exists()
+
+
+def test_a_worker_gets_caches_of_its_own_for_each_repository(project, tmp_path):
+    project.write({".venv/pyvenv.cfg": ""})
+    allowance = sandbox.agent_allowance(project.repo, Grants(), tmp_path)
+    cache = allowance.env["UV_CACHE_DIR"]
+    assert any(cache.startswith(f"{folder}/") for folder in allowance.write)
+    assert allowance.env["UV_NO_SYNC"] == "1" and run(project, 'printf %s "$UV_CACHE_DIR"').tail != cache
+    elsewhere = project.repo._replace(common_dir=tmp_path / "other.git")
+    assert sandbox.agent_allowance(elsewhere, Grants(), tmp_path).env["UV_CACHE_DIR"] != cache
+
+
+def test_worktree_copy_takes_nothing_from_outside_the_repository(project):
+    project.commit({".gitignore": "link\n"})
+    project.write({"../outside/file": "private"})
+    (project.root / "link").symlink_to("../outside")
+    project.git("worktree", "add", "-q", "../other")
+    other = project.repo.discover(project.folder / "other")
+    lab(other, worktree=WorktreeConfig(copy=["link"])).prepare_worktree(project.repo, project.folder / "log")
+    assert (other.root / "link").is_symlink()
