@@ -33,6 +33,15 @@ def test_a_change_on_top_of_an_uncommitted_line_is_a_conflict_by_name(project):
     assert raised.value.paths == ["a"]
 
 
+def test_a_change_follows_a_file_that_the_parent_renamed(project):
+    project.commit({"a": LINES})
+    moved = project.commit({"a": None, "b": LINES})
+    project.git("checkout", "-q", "HEAD~")
+    commit = commit_of(project, lambda: project.write({"a": f"{LINES}agent\n"}), moved)
+    assert project.git("ls-tree", "--name-only", commit) == "b"
+    assert project.git("show", f"{commit}:b") == f"{LINES}agent"
+
+
 def test_a_first_commit_needs_no_identity(project, private_home, monkeypatch):
     (private_home / ".gitconfig").write_text("[user]\nuseConfigOnly = true\n")
     for name in ("AUTHOR_NAME", "AUTHOR_EMAIL", "COMMITTER_NAME", "COMMITTER_EMAIL"):

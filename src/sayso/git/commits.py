@@ -44,7 +44,8 @@ def apply_change(repo: Repo, before: Snapshot, after: Snapshot, parent: str | No
 
     current = trees.entries(repo, ours, {*old, *(above for path in old for above in disk.parents(path))})
     as_before = current == {path: entry for path, entry in old.items() if entry}
-    base = ours if as_before else conversions.cleaned(repo, ours, old)
+    # Only against the commit that the change was made on does a rename in the parent show as one.
+    base = ours if as_before else conversions.cleaned(repo, repo.commit(before.head or "") or ours, old)
     theirs = conversions.cleaned(repo, base, new)
     if links:
         base = trees.edit(repo, base, {path: pair[0] for path, pair in links.items()})
