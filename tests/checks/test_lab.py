@@ -185,3 +185,24 @@ def test_worktree_copy_takes_nothing_from_outside_the_repository(project):
     other = project.repo.discover(project.folder / "other")
     lab(other, worktree=WorktreeConfig(copy=["link"])).prepare_worktree(project.repo, project.folder / "log")
     assert (other.root / "link").is_symlink()
+
+
+def test_the_rest_of_an_ignored_folder_arrives_when_one_file_is_left_out(anywhere):
+    anywhere.write({".gitignore": "data\n", "data/a": "", "data/b": "", "data/c": "", "data/d/e": ""})
+    assert run(anywhere, "echo data/* data/d/*", ["data/b"]).tail == "data/a data/c data/d data/d/e\n"
+
+
+def test_an_ignored_file_written_between_two_snapshots_reaches_the_next_check(project):
+    project.commit({".gitignore": "*.env\n"})
+    assert run(project, "test -f a.env").exit_code == 1
+    project.write({"a.env": ""})
+    assert run(project, "test -f a.env").exit_code == 0
+
+
+def test_an_extension_module_older_than_its_source_is_not_trusted(project):
+    project.commit({".gitignore": "*.so\n", "fast.c": "int one;"})
+    project.write({"fast.abi3.so": ""})
+    assert run(project, "python -c pass").wrong_code is None
+    os.utime("fast.abi3.so", (1, 1))
+    assert "fast.c" in run(project, "python -c pass").wrong_code
+    assert run(project, "python -c pass", build="true").wrong_code is None

@@ -9,12 +9,14 @@ from pathlib import Path
 
 from sayso.checks.mirror import CACHES, Mirror, is_installed
 from sayso.checks.project import OUTPUT_NAMES
-from sayso.git import disk
+from sayso.git import disk, trees
 from sayso.git.repo import Repo
 from sayso.model.errors import RunError
 from sayso.sandbox.bubblewrap import can_layer
 
 _MAYBE_BUILT = (*OUTPUT_NAMES, "bin", "obj", "target")
+_EXTENSION = re.compile(r"\.(?:cpython-[^/]*|abi3)\.so$")
+_COMPILED = (".c", ".cc", ".cpp", ".h", ".hpp", ".pxd", ".pyx", ".rs")
 _SHARED_GIT_FILES = ("refs", "packed-refs", "reftable", "shallow", "info")
 _NOT_FOR_A_COPY = re.compile(rb"(?im)^\s*(?:worktree|bare|extraheader)\s*=.*$|(?<=://)[^/\s@]*:[^/\s@]*@")
 
@@ -23,30 +25,38 @@ _NOT_FOR_A_COPY = re.compile(rb"(?im)^\s*(?:worktree|bare|extraheader)\s*=.*$|(?
 def furnish(
     repo: Repo, tree: Path, ignored: Sequence[str], without: Sequence[str], *, mounted: bool, built: bool
 ) -> Iterator[list[Path]]:
-    """Copy or link the ignored paths in, and give those that are to be mounted instead.
+    """Copy the ignored paths in, and give those that are to be mounted instead.
 
     A tree that is `built` before its check gets none of the user's build output.
     """
-    with Mirror(repo.root, tree, tree.with_name("packages")) as mirror:
-        yield _fill(repo, tree, mirror, ignored, without, mounted, built)
-
-
-def _fill(
-    repo: Repo,
-    tree: Path,
-    mirror: Mirror,
-    ignored: Sequence[str],
-    without: Sequence[str],
-    mounted: bool,
-    built: bool,
-) -> list[Path]:
     layered = []
-    prober, hidden = disk.Prober(tree), set(without)
+    with Mirror(repo.root, tree, repo.root if mounted else tree, tree.with_name("packages")) as mirror:
+        for path in _wanted(repo.root, tree, ignored, set(without), built):
+            origin = repo.root / path
+            hidden_inside = [tree / each for each in without if each.startswith(f"{path}/")]
+            if mounted and origin.is_symlink():
+                (tree / path).parent.mkdir(parents=True, exist_ok=True)
+                (tree / path).symlink_to(os.readlink(origin))
+            elif mounted and not hidden_inside and _takes_a_layer(origin):
+                layered.append(origin)
+            else:
+                mirror.lend(path, aged=True)
+                for each in hidden_inside:
+                    if each.parent.resolve().is_relative_to(tree):
+                        disk.delete(each)
+        yield layered
+
+
+def _takes_a_layer(origin: Path) -> bool:
+    return origin.is_dir() and origin.name not in _MAYBE_BUILT and can_layer(origin)
+
+
+def _wanted(root: Path, tree: Path, ignored: Sequence[str], hidden: set[str], built: bool) -> list[str]:
+    """The ignored paths that the tree has room for. A folder is split where a part of it must stay out."""
     holding_hidden = {above for path in hidden for above in disk.parents(path)}
-    pending = list(ignored)
+    prober, pending, wanted = disk.Prober(tree), list(ignored), []
     while pending:
-        path = pending.pop()
-        origin = repo.root / path
+        origin = root / (path := pending.pop())
         blocked = any(prober.status(above) and not prober.is_folder(above) for above in disk.parents(path))
         if (
             blocked
@@ -55,24 +65,30 @@ def _fill(
             or _is_rebuilt(origin, tree / path, built)
         ):
             continue
-        is_folder = origin.is_dir() and not origin.is_symlink()
-        if is_folder and path in holding_hidden and is_installed(origin) and not prober.status(path):
-            mirror.lend(path)
-            for each in hidden:
-                if each.startswith(f"{path}/") and (tree / each).parent.resolve().is_relative_to(tree):
-                    disk.delete(tree / each)
-        elif is_folder and (prober.is_folder(path) or path in holding_hidden):
+        is_split = prober.is_folder(path) or (path in holding_hidden and not is_installed(origin))
+        if is_split and origin.is_dir() and not origin.is_symlink():
             pending += [f"{path}/{name}" for name in os.listdir(origin)]
-        elif prober.status(path):
+        elif not prober.status(path):
+            wanted.append(path)
+    return wanted
+
+
+def stale_extension(repo: Repo, tree: str, root: Path, ignored: Sequence[str]) -> str | None:
+    """An ignored Python extension module that may have been compiled from other sources than the tree's."""
+    modules = [
+        repo.root / path for path in ignored if _EXTENSION.search(path) and (repo.root / path).exists()
+    ]
+    if not modules:
+        return None
+    oldest = min(modules, key=os.path.getmtime)
+    for path in trees.files(repo, tree):
+        if not path.endswith(_COMPILED) or not (root / path).is_file():
             continue
-        elif is_folder and mounted and origin.name not in _MAYBE_BUILT and can_layer(origin):
-            layered.append(origin)
-        elif mounted and origin.is_symlink():
-            (tree / path).parent.mkdir(parents=True, exist_ok=True)
-            (tree / path).symlink_to(os.readlink(origin))
-        else:
-            mirror.lend(path, aged=True)
-    return layered
+        users = repo.root / path
+        is_same = users.is_file() and users.read_bytes() == (root / path).read_bytes()
+        if not is_same or users.stat().st_mtime > oldest.stat().st_mtime:
+            return f"{oldest.name} was not compiled from this {path}; name the command for that as `build:`"
+    return None
 
 
 def _is_rebuilt(origin: Path, place: Path, built: bool) -> bool:

@@ -1,6 +1,7 @@
 """Running a command on any git tree as if it were the user's project, confined."""
 
 import os
+import re
 import tempfile
 import threading
 from collections.abc import Iterator, Sequence
@@ -12,7 +13,7 @@ import msgspec
 from msgspec.structs import replace
 
 from sayso import process, sandbox
-from sayso.checks import denials, environment, furnishing, project, runners
+from sayso.checks import denials, environment, furnishing, project, pythons, runners
 from sayso.checks.mirror import Mirror, is_installed
 from sayso.git import disk, ignored, scratch, snapshots, view
 from sayso.git.repo import Repo
@@ -90,6 +91,8 @@ class Lab:
             if not (self._mounts and repo.common_dir.is_relative_to(seen_as)):  # else the real one is mounted
                 furnishing.link_git(repo, root, temp)
             place = self._place(command, root, seen_as, temp, cwd, layered)
+            compiles = build or re.search(r"\b(?:build|build_ext|install|make|maturin|tox)\b", command)
+            stale = None if compiles else furnishing.stale_extension(repo, tree, root, present)
             # A build that sayso only guessed at decides nothing: a check that needs it fails by itself.
             if (
                 build
@@ -105,6 +108,8 @@ class Lab:
                 )
         foreign = [path for path in ran.outside if any(map(Path(path).is_relative_to, self._checkouts))]
         wrong_code = f"it imported {foreign[0]}, and not the tree's own copy" if foreign else None
+        if {"pytest", "unittest"} & {*ran.runners} or "python" in command:
+            wrong_code = wrong_code or stale
         return replace(ran, log=str(log), wrong_code=wrong_code)
 
     def shell(
@@ -130,9 +135,10 @@ class Lab:
                 how = ran.stopped or ("it timed out" if ran.timed_out else f"exit code {ran.exit_code}")
                 raise RunError(f"the worktree's set-up `{command}` failed: {how}", ran.tail[-4000:])
         if (source.root / ".gitignore").exists() and not self._config.worktree.setup:
-            mirror = Mirror(source.root, root)
+            mirror = Mirror(source.root, root, root)
             for path in ignored.present(source):
-                if is_installed(source.root / path) and not os.path.lexists(root / path):
+                installed = is_installed(source.root / path) or pythons.is_built(source.root / path)
+                if installed and (root / path).parent.is_dir() and not os.path.lexists(root / path):
                     mirror.lend(path)
 
     def _ignored_now(self) -> list[str]:
@@ -169,7 +175,7 @@ class Lab:
             env |= {"UV_NO_SYNC": "1"}
         users = caches.users() if self._mounts and not installing else {}
         borrowed = {name: path for name, path in users.items() if bubblewrap.can_layer(path)}
-        env |= {name: str(borrowed[name]) for name in borrowed.keys() & {"npm_config_cache"}}
+        env |= {name: str(borrowed[name]) for name in borrowed.keys() & {"npm_config_cache", "UV_CACHE_DIR"}}
         granted = sandbox.writable_paths(repo.root, grants)
         cell = Cell(
             tree=tree,

@@ -28,13 +28,13 @@ def is_installed(path: Path) -> bool:
 
 
 class Mirror:
-    """Paths that lead into `source` are made to lead into `target`.
+    """Paths that lead into `source` are made to lead into `target`, which commands see at `seen_as`.
 
     Copies of installed packages go to the `shelf` when the block ends, so the next use copies only changes.
     """
 
-    def __init__(self, source: Path, target: Path, shelf: Path | None = None) -> None:
-        self._source, self._target, self._shelf = source, target, shelf
+    def __init__(self, source: Path, target: Path, seen_as: Path, shelf: Path | None = None) -> None:
+        self._source, self._target, self._seen_as, self._shelf = source, target, seen_as, shelf
         self._budget = _COPY_BUDGET
         self._lent: dict[Path, tuple[Path, Stamps]] = {}
 
@@ -85,7 +85,7 @@ class Mirror:
         inside = re.compile(re.escape(os.fsencode(self._source)) + rb"(?![\w.-])")
         content = origin.read_bytes()
         is_binary = b"\0" in content  # a path of another length would break it
-        copy.write_bytes(content if is_binary else inside.sub(lambda _: os.fsencode(self._target), content))
+        copy.write_bytes(content if is_binary else inside.sub(lambda _: os.fsencode(self._seen_as), content))
         shutil.copymode(origin, copy)
 
     def _install(self, origin: Path, copy: Path) -> None:
@@ -94,7 +94,7 @@ class Mirror:
         stamps: Stamps = {}
         if self._shelf:
             self._shelf.mkdir(exist_ok=True)
-            kept = self._shelf / hashlib.sha256(os.fsencode(origin)).hexdigest()[:16]
+            kept = self._shelf / hashlib.sha256(os.fsencode(f"{origin}\0{self._seen_as}")).hexdigest()[:16]
             with suppress(OSError, ValueError):
                 known = json.loads(kept.with_suffix(".json").read_text())
                 kept.rename(copy)

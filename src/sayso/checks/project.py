@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shutil
+import tomllib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -49,7 +50,20 @@ def _node_program(root: Path) -> str:
 
 
 def setup_command(root: Path) -> str | None:
-    return " && ".join(row[2] for row in (_locked(root, _PYTHON), _locked(root, _NODE)) if row) or None
+    rows = filter(None, (_locked(root, _PYTHON), _locked(root, _NODE)))
+    return " && ".join(row[2] + _uv_test_tools(root) * (row[1] == "uv") for row in rows) or None
+
+
+def _uv_test_tools(root: Path) -> str:
+    """The flags for the extras and groups that hold the tests' needs, which uv leaves out by default."""
+    try:
+        found = tomllib.loads(_text(root / "pyproject.toml"))
+    except ValueError:
+        return ""
+    extras = found.get("project", {}).get("optional-dependencies", {})
+    offered = {"extra": extras, "group": found.get("dependency-groups", {})}
+    wanted = ("test", "tests", "testing", "dev")
+    return "".join(f" --{kind} {name}" for kind, names in offered.items() for name in wanted if name in names)
 
 
 def _packages(root: Path) -> list[Path]:

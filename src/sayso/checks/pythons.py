@@ -17,6 +17,11 @@ def is_pointer(path: Path) -> bool:
     return path.suffix in (".pth", ".egg-link") or (path.suffix == ".py" and "editable" in path.name)
 
 
+def is_built(path: Path) -> bool:
+    """Whether an editable install left this ignored file among the sources: a version, or an extension."""
+    return bool(re.fullmatch(r"_*(?:\w+_)?version_*\.py|\w+\.(?:cpython-.+|abi3)\.so", path.name))
+
+
 def sites(program: Path | str) -> list[Path]:
     """The package folders of the environment that a program such as `python` or `pytest` belongs to."""
     prefix = Path(program).absolute().parent.parent
