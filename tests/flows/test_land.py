@@ -5,7 +5,7 @@ import pytest
 
 import sayso
 from sayso.cli.main import main
-from sayso.flows import land_checkout
+from sayso.flows.land.checkout import Checkout
 from tests.support.landing import adds, land, work
 from tests.support.project import report
 
@@ -171,7 +171,7 @@ def test_a_landing_that_died_after_moving_the_branch_is_finished_by_the_next(rep
         raise SystemExit
 
     with monkeypatch.context() as patch, pytest.raises(SystemExit):
-        patch.setattr(land_checkout.Checkout, "follow", die)
+        patch.setattr(Checkout, "follow", die)
         land(run)
     head = repo.git("rev-parse", "HEAD")
     repo.write({"old": "edited since\n"})

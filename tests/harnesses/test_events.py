@@ -11,8 +11,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sayso.harnesses import strict_schema
-from sayso.harnesses.claude_events import ClaudeEvents
-from sayso.harnesses.codex_events import CodexEvents
+from sayso.harnesses.claude.events import ClaudeEvents
+from sayso.harnesses.codex.events import CodexEvents
 from sayso.harnesses.transcript import EVENT_LIMIT, OVERSIZED
 from sayso.model.agent import Usage
 from tests.support.model_server import schema_fault

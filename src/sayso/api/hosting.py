@@ -13,14 +13,14 @@ from sayso.runs.run import Watcher
 
 if TYPE_CHECKING:
     from sayso.config.migrate import Migration
-    from sayso.hosting.codex_setup import Preparation
+    from sayso.hosting.codex.setup import Preparation
 
 _THE_LOOP = ".the-loop/cli-config.yaml"
 
 
 def host_prepare(folder: PathLike, *, cwd: PathLike | None = None) -> "Preparation":
     """Give Codex sayso's instructions, its Stop hook and trust for one checkout."""
-    from sayso.hosting.codex_setup import prepare
+    from sayso.hosting.codex.setup import prepare
 
     return prepare(resolve(cwd, folder))
 

@@ -10,9 +10,9 @@ from msgspec.structs import replace
 
 from sayso.api.common import PathLike, Project, open_project
 from sayso.files import try_lock
-from sayso.fleet import poll, poll_checkouts
-from sayso.fleet.poll import Poller, item_of
-from sayso.fleet.poll_events import Event, Events
+from sayso.fleet import poll
+from sayso.fleet.poll import Poller, checkouts, item_of
+from sayso.fleet.poll.events import Event, Events
 from sayso.flows import drive
 from sayso.flows.item.selection import choose_agent
 from sayso.git.repo import Repo
@@ -29,7 +29,7 @@ INTERVAL = 30.0
 JOBS = 2
 
 _ISSUE = re.compile(
-    rf"(?:({poll_checkouts.NAME})#|#|https?://[^/]+/({poll_checkouts.NAME})/issues/)?0*([1-9]\d{{0,9}})(?:[/#?].*)?",
+    rf"(?:({checkouts.NAME})#|#|https?://[^/]+/({checkouts.NAME})/issues/)?0*([1-9]\d{{0,9}})(?:[/#?].*)?",
     re.ASCII,
 )
 
@@ -67,7 +67,7 @@ def loop_once(*, cwd: PathLike | None = None, watcher: Watcher | None = None) ->
     project = _open(cwd, watcher)
     events, faults = _events(project), []
     moved: list[Record] = []
-    for name in poll_checkouts.names(project.repo, project.config):
+    for name in checkouts.names(project.repo, project.config):
         try:
             moved += _pass(project, name, events)
         except UsageError:
@@ -91,7 +91,7 @@ def loop_serve(
     from sayso.fleet.queue import local_queue
 
     project, stop = _open(cwd, watcher), stop or threading.Event()
-    names, events = poll_checkouts.names(project.repo, project.config), _events(project)
+    names, events = checkouts.names(project.repo, project.config), _events(project)
     if not interval > 0 or jobs < 1:
         raise UsageError("the interval must be more than 0 seconds, and there must be at least one job")
     lifecycle.require_writable(project.store)
@@ -176,7 +176,7 @@ def _events(project: Project) -> Events:
 
 
 def _poller(project: Project, name: str, events: Events) -> Poller:
-    store = Store(poll_checkouts.obtain(project.repo, project.config, name))
+    store = Store(checkouts.obtain(project.repo, project.config, name))
     return Poller(store, project.config, name, events)
 
 
@@ -184,7 +184,7 @@ def _parse(project: Project, issue: str | int) -> tuple[str, int]:
     found = _ISSUE.fullmatch(str(issue).strip())
     if not found:
         raise UsageError(f"`{issue}` is not an issue; write 12, owner/name#12 or its address")
-    names = poll_checkouts.names(project.repo, project.config)
+    names = checkouts.names(project.repo, project.config)
     given = found[1] or found[2]
     fitting = [name for name in names if given is None or name.lower() == given.lower()]
     if len(fitting) != 1:
@@ -195,9 +195,9 @@ def _parse(project: Project, issue: str | int) -> tuple[str, int]:
 
 
 def _items(project: Project) -> Iterator[tuple[Store, Record]]:
-    names = poll_checkouts.names(project.repo, project.config)
-    checkouts = (poll_checkouts.existing(project.repo, project.config, name) for name in names)
-    for store in map(Store, dict.fromkeys(filter(None, checkouts))):
+    names = checkouts.names(project.repo, project.config)
+    found = (checkouts.existing(project.repo, project.config, name) for name in names)
+    for store in map(Store, dict.fromkeys(filter(None, found))):
         yield from ((store, record) for record in poll.items(store))
 
 

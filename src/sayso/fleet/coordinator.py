@@ -77,7 +77,7 @@ class Coordinator:
 
     def _queue(self) -> AbstractContextManager[Queue]:
         if self.config.queue:
-            from sayso.fleet.remote_queue import remote_queue
+            from sayso.fleet.remote.queue import remote_queue
 
             return remote_queue(self.store, self.config.queue, self.batch.id, self.tell)
         from sayso.fleet.queue import local_queue

@@ -93,7 +93,7 @@ def _supervise(line: socket.socket) -> None:
     job = msgspec.json.decode(line.makefile("rb").read(), type=Job)
     store = Store(Repo.discover(job.root))
     if job.remote:
-        from sayso.fleet.remote_task import work_on
+        from sayso.fleet.remote.task import work_on
 
         line.sendall(work_on(store, job.run).encode())
     else:

@@ -17,10 +17,11 @@ from dbos import error as dbos_error
 from sayso import config as settings
 from sayso.files import append_private
 from sayso.fleet import batch as batches
-from sayso.fleet import coordinator, parcels
+from sayso.fleet import coordinator
 from sayso.fleet.batch import Order
 from sayso.fleet.queue import engine
-from sayso.fleet.remote_task import holding, lock_key
+from sayso.fleet.remote import parcels
+from sayso.fleet.remote.task import holding, lock_key
 from sayso.fleet.supervisors import Job, Supervisors
 from sayso.git.repo import Repo
 from sayso.model.config import Config

@@ -37,7 +37,7 @@ def with_block(text: bytes, path: Path) -> bytes:
     if b"\0" in text:
         raise SaysoError(f"{path} is not UTF-8 text, so Codex cannot read it; nothing was written")
     newline = b"\r\n" if b"\r\n" in text else b"\n"
-    block = f"{BEGIN}\n{prompts.render('item_instructions').strip()}\n{END}".encode().replace(b"\n", newline)
+    block = f"{BEGIN}\n{prompts.render('item-instructions').strip()}\n{END}".encode().replace(b"\n", newline)
     markers = list(_MARKER.finditer(text))
     if not markers:
         gap = newline * (1 if text.endswith(b"\n") else 2) if text else b""

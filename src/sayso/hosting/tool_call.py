@@ -32,7 +32,7 @@ class _Answered(Struct):
 
 
 def call_tool(agent: Agent, repo: Repo, tool: str, arguments: dict[str, Any]) -> Any:
-    prompt = prompts.render("mcp_call", tool=tool, arguments=prompts.fenced(json.dumps(arguments), "json"))
+    prompt = prompts.render("mcp-call", tool=tool, arguments=prompts.fenced(json.dumps(arguments), "json"))
     with tempfile.TemporaryDirectory(prefix="sayso-") as folder:
         request = harnesses.TurnRequest(
             prompt=prompt, role="mcp", access="read", schema=_Asked, repo=repo, folder=Path(folder)

@@ -35,7 +35,7 @@ def relay_question(thread: Thread, name: str, question: str) -> str:
     """Put the agent's question to the people on GitHub, and word their answer for the agent."""
     gate = Gate(kind="question", commands=["answer", "revise"])
     heard, _ = thread.ask(name, gate, "The agent has a question", comments.block(question))
-    return prompts.render("item_answer", question=prompts.fenced(question), answer=heard.text)
+    return prompts.render("item-answer", question=prompts.fenced(question), answer=heard.text)
 
 
 def _open_host(thread: Thread) -> str:
@@ -50,7 +50,7 @@ def _turn(thread: Thread, order: Order, name: str, prompt: str, access: Access, 
     earlier = [turn for step, turn in run.results("turn", Turn).items() if step.endswith(suffix)]
     previous = next((turn for turn in reversed(earlier) if turn.thread), None)
     if earlier and earlier[-1].failure:
-        prompt = prompts.render("item_interrupted") + prompt
+        prompt = prompts.render("item-interrupted") + prompt
     if run.config.host == "tmux":
         run.step("effect", f"{name}/gate", str, lambda: _open_host(thread))
         return hosted.take_turn(run, name + suffix, agent, prompt, previous)

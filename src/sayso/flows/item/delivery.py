@@ -69,7 +69,7 @@ def await_feedback(thread: Thread, name: str, pushed: Pushed) -> str:
         thread.note(phase="pull request")
     gate = Gate(kind="feedback", commands=["revise"], url=thread.item.pull_url or "")
     heard = thread.wait(name, gate, f"Pull request #{thread.item.pull} is open at {pushed.commit[:7]}")
-    return prompts.render("item_feedback", words=f"On the pull request:\n\n{heard.text}", findings="")
+    return prompts.render("item-feedback", words=f"On the pull request:\n\n{heard.text}", findings="")
 
 
 def take_in_commits(thread: Thread, name: str, pushed: Pushed) -> Pushed:

@@ -105,7 +105,7 @@ def approve(thread: Thread, name: str, plan: Plan, phase: str, wish: str = "") -
         )
         shown, must_write = document, heard.choice == "revise"
         sent_back |= must_write
-        wish = prompts.render("item_feedback", words=heard.text, findings=review.for_agent)
+        wish = prompts.render("item-feedback", words=heard.text, findings=review.for_agent)
         now = run.step("check", f"{step}/unchanged", str, lambda: _digest_now(thread, phase))
         if not must_write and now == document.digest:
             plan.approved[path] = document
@@ -118,7 +118,7 @@ def _write(thread: Thread, name: str, plan: Plan, phase: str, news: str) -> None
         """Saves the document, or gives the agent's question."""
         thread.note(phase=phase)
         prompt = prompts.render(
-            "item_document",
+            "item-document",
             phase=phase,
             purpose=_PURPOSES[phase],
             tree=str(thread.run.repo.root),

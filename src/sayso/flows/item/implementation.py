@@ -61,7 +61,7 @@ def make(thread: Thread, name: str, plan: Plan, start: Snapshot, news: str, earl
         if heard.choice == "approve":
             return replace(result, shown=[*result.shown, f"Pushed as it is on the word of `{heard.by}`."])
         findings = f"{result.for_agent}\n\n{review.for_agent}"
-        news = prompts.render("item_feedback", words=heard.text or "Mend what was found.", findings=findings)
+        news = prompts.render("item-feedback", words=heard.text or "Mend what was found.", findings=findings)
     return result
 
 
@@ -81,7 +81,7 @@ def _work(
         snapshots.pin(run.repo, {f"refs/sayso/{run.id}/{step}/base": tree})
         run.note(before=before, after=None, agent=order.agent)
         issue = prompts.fenced(order.brief.text, "markdown")
-        text = prompts.render("item_task", issue=issue, approved=plan.listed, news=news)
+        text = prompts.render("item-task", issue=issue, approved=plan.listed, news=news)
         with Trial(run, order.task, CheckPlan(), before, order.agent, own=own, scope=step) as trial:
             prompt = worker_prompt(run, replace(order.task, text=text), trial.visible_checks)
             turn = conversation.say(thread, order, step, prompt, "write", WorkerAnswer)

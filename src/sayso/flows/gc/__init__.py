@@ -8,7 +8,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from sayso.files import try_lock
-from sayso.flows import gc_worktrees
+from sayso.flows.gc import workspaces
 from sayso.flows.land import alone
 from sayso.git import disk, scratch, state, view, worktrees
 from sayso.model.errors import SaysoError
@@ -55,14 +55,14 @@ class Collector:
     def _worktrees(self, records: list[Record]) -> set[str]:
         """Gives the runs whose worktree or branch stays."""
         repo, in_use = self.repo, set[str]()
-        listed = gc_worktrees.checkouts(repo)
-        for name in gc_worktrees.names(repo):
+        listed = workspaces.checkouts(repo)
+        for name in workspaces.names(repo):
             root, branch = worktrees.path_of(repo, name), worktrees.branch_name(name)
             runs = [record for record in records if record.id == name or record.worktree == str(root)]
             what = ("worktree", storable(str(root))) if root.exists() else ("branch", branch)
             try:
-                gc_worktrees.require_dispensable(repo, name, runs, listed)
-                whole = gc_worktrees.remove(repo, name, runs, self.dry_run)
+                workspaces.require_dispensable(repo, name, runs, listed)
+                whole = workspaces.remove(repo, name, runs, self.dry_run)
             except SaysoError as reason:
                 self.result.kept.append(Swept(*what, storable(str(reason))))
                 in_use |= {run.id for run in runs}
@@ -118,7 +118,7 @@ class Collector:
 
     def _leftovers(self) -> None:
         repo, runs = self.repo, self.store.runs
-        present = [root for root in (repo.root, *gc_worktrees.checkouts(repo)) if root.exists()]
+        present = [root for root in (repo.root, *workspaces.checkouts(repo)) if root.exists()]
         wanted = {view.folder(repo._replace(root=root)) for root in present}
         for place in set(view.folder(repo).parent.glob("*")) - wanted:
             if _idle(place) > _HOUR:

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from sayso import config as settings
 from sayso import harnesses
-from sayso.fleet import parcels
+from sayso.fleet.remote import parcels
 from sayso.fleet.supervisors import advance
 from sayso.flows.requests import TaskRequest
 from sayso.git import worktrees

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from sayso.flows.land_checkout import Checkout
+from sayso.flows.land.checkout import Checkout
 from sayso.git import diffs, disk, ignored, snapshots, worktrees
 from sayso.git.repo import Repo, named
 from sayso.model.errors import SaysoError

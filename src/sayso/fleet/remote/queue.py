@@ -10,9 +10,10 @@ from dbos import DBOS, SetWorkflowID
 
 from sayso import config as settings
 from sayso.files import write_atomically
-from sayso.fleet import parcels, worker
+from sayso.fleet import worker
 from sayso.fleet.queue import engine
-from sayso.fleet.remote_task import Assignment
+from sayso.fleet.remote import parcels
+from sayso.fleet.remote.task import Assignment
 from sayso.flows.requests import TaskRequest
 from sayso.git.repo import Repo
 from sayso.model.errors import SaysoError

@@ -9,10 +9,10 @@ from threading import Event
 from msgspec.structs import replace
 
 from sayso.files import try_lock
-from sayso.flows import drive, land_checkout, workspace
-from sayso.flows.land_changes import Candidate, History, trailers
-from sayso.flows.land_checkout import Checkout, Move
-from sayso.flows.land_checks import Examiner, Layer
+from sayso.flows import drive, workspace
+from sayso.flows.land.changes import Candidate, History, trailers
+from sayso.flows.land.checkout import Checkout, Move, finish_interrupted, move_branch, position
+from sayso.flows.land.checks import Examiner, Layer
 from sayso.git import commits, trees
 from sayso.git.repo import named
 from sayso.masking import mask
@@ -61,8 +61,8 @@ class Landing:
 
     def _land(self, targets: list[Record]) -> None:
         with self._no_writer():
-            land_checkout.finish_interrupted(self.repo)
-        branch, head = land_checkout.position(self.repo)
+            finish_interrupted(self.repo)
+        branch, head = position(self.repo)
         if not targets:
             return
         self._find_landed(targets)
@@ -79,7 +79,7 @@ class Landing:
         for group in filter(None, (here, elsewhere)):
             if stack := self._passing_stack(group, Checkout(self.repo, head), examiner):
                 with self._no_writer():
-                    land_checkout.make(self.repo, Move(branch, head, stack[-1].commit, group is here))
+                    move_branch(self.repo, Move(branch, head, stack[-1].commit, group is here))
                 head = stack[-1].commit
                 self.settled += stack
                 self.landed |= {layer.record.id: layer.commit for layer in stack}

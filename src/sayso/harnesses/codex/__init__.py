@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from sayso.files import write_atomically
 from sayso.harnesses import probe
-from sayso.harnesses.codex_events import CodexEvents
+from sayso.harnesses.codex.events import CodexEvents
 from sayso.harnesses.environment import KEY_NAME, hidden_from_commands
 from sayso.harnesses.protocol import Launch, TurnRequest
 from sayso.harnesses.schema import strict_schema

@@ -11,7 +11,7 @@ from contextlib import closing, suppress
 import msgspec
 
 from sayso.files import append_private, locked, write_atomically
-from sayso.fleet.poll_events import Events
+from sayso.fleet.poll.events import Events
 from sayso.flows.item.selection import able_hosts
 from sayso.github import comments, listening
 from sayso.github.client import Client, Refused

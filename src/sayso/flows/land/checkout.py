@@ -108,7 +108,7 @@ def position(repo: Repo) -> tuple[str, str]:
     return branch, head
 
 
-def make(repo: Repo, move: Move) -> None:
+def move_branch(repo: Repo, move: Move) -> None:
     """Move the branch, unless it or the files have changed since the checks began."""
     if position(repo) != (move.branch, move.old):
         raise SaysoError(f"{move.branch} moved while the checks ran; land again")

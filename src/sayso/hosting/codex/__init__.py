@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from sayso.harnesses.codex import home
-from sayso.hosting.codex_setup import prepare as prepare
+from sayso.hosting.codex.setup import prepare as prepare
 from sayso.hosting.transcripts import Conversation, Entry, Progress, at, entries, text_of
 from sayso.model.agent import Agent, Usage
 from sayso.model.errors import RunError

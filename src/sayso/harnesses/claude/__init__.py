@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from sayso.files import write_atomically
-from sayso.harnesses import claude_sandbox, probe
-from sayso.harnesses.claude_events import ClaudeEvents
+from sayso.harnesses import probe
+from sayso.harnesses.claude import sandbox
+from sayso.harnesses.claude.events import ClaudeEvents
 from sayso.harnesses.protocol import Launch, TurnRequest
 from sayso.harnesses.schema import strict_schema
 from sayso.model.agent import Agent
@@ -63,8 +64,8 @@ def launch(agent: Agent, request: TurnRequest, temp: Path) -> Launch:
         settings |= {key: value for key, value in _user_settings().items() if key in _CONNECTION}
     else:
         mode, tools, flags = "acceptEdits", _WRITE_TOOLS, ["--setting-sources=user"]
-        settings["sandbox"], variables = claude_sandbox.prepare(request, temp)
-        settings["permissions"]["deny"] = [f"Read(/{claude_sandbox.records(request)}/**)"]
+        settings["sandbox"], variables = sandbox.prepare(request, temp)
+        settings["permissions"]["deny"] = [f"Read(/{sandbox.records(request)}/**)"]
         env |= variables
     write_atomically(temp / "settings.json", json.dumps(settings))
     options = {
@@ -87,17 +88,17 @@ def launch(agent: Agent, request: TurnRequest, temp: Path) -> Launch:
         "client_composed": True,
     }
     events = ClaudeEvents(request.thread, request.spent)
-    return Launch(argv, f"{json.dumps(message)}\n", env, events, claude_sandbox.PLACEHOLDERS)
+    return Launch(argv, f"{json.dumps(message)}\n", env, events, sandbox.PLACEHOLDERS)
 
 
 def diagnose(agent: Agent) -> list[Diagnosis]:
     logged_in = probe.ask("claude", "auth", "status").returncode == 0
     login = ("logged in", "") if logged_in else ("not logged in", "Run `claude auth login`")
-    fault = claude_sandbox.fault()
+    fault = sandbox.fault()
     return [
         probe.version("claude", TRIED),
         Diagnosis("claude login", logged_in, *login),
-        Diagnosis("claude sandbox", not fault, fault or "starts", claude_sandbox.REMEDY if fault else ""),
+        Diagnosis("claude sandbox", not fault, fault or "starts", sandbox.REMEDY if fault else ""),
     ]
 
 

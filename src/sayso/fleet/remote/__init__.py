@@ -1,0 +1,1 @@
+"""A queue that machines share: the submitter's side, the worker's, and what travels between them."""
