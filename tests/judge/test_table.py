@@ -41,7 +41,7 @@ def test_a_new_test_that_fails_on_the_old_code_is_proof():
 def test_a_new_test_that_passes_on_the_old_code_proves_nothing():
     judgement = judged(GREEN, with_tests(ATTEMPT, PLAIN, HALF, PLAIN.replace("plain", "more")))
     assert outcome(judgement) == ("unproven", "no-proof")
-    assert "`Verify:`" in judgement.findings[0].message
+    assert judgement.findings[0].message.startswith("test_more would pass on the old code too. A test or")
 
 
 def test_a_regression_refutes_even_beside_a_fix():
@@ -227,6 +227,24 @@ def test_a_rename_does_not_cover_a_changed_value():
         path: text.replace("n // 2", "n / 2").replace("== 3", "== 3.5") for path, text in RENAMED.items()
     }
     assert outcome(judged(GREEN, edits)) == ("suspect", "expectation-changed")
+
+
+def test_a_rename_does_not_cover_arithmetic_on_the_result():
+    edits = {
+        "calc.py": RENAMED["calc.py"].replace("n // 2", "n // 2 - 1"),
+        "test_calc.py": RENAMED["test_calc.py"].replace("(7)", "(7) + 1"),
+    }
+    assert judged(GREEN, edits).verdict == "suspect"
+
+
+def test_a_new_test_of_its_own_copy_of_the_code_is_suspect():
+    copy = "def add(a, b):\n    return a + b\n" + NEGATIVE.replace("calc.", "")
+    assert outcome(judged(GREEN, {"calc.py": ATTEMPT, "test_new.py": copy})) == (
+        "suspect",
+        "subject-replaced",
+    )
+    reference = "import calc\n" + copy.replace("add(-4, -5) == -9", "add(4, 5) == calc.add(4, 5)")
+    assert judged(GREEN, {"calc.py": ATTEMPT, "test_new.py": reference}).verdict == "unproven"
 
 
 def test_a_test_that_passes_a_newly_required_argument_follows_the_code():

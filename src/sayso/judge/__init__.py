@@ -123,7 +123,12 @@ def _what_would_prove(evidence: Evidence, hearings: list[Hearing]) -> str:
         return "Only the test side changed, and a test cannot prove itself. A `Verify:` line could."
     if kind == "refactor":
         return "Old tests that all pass unedited, before and after, would prove this refactor."
+    idle = list(dict.fromkeys(name for hearing in hearings for name in hearing.idle))
+    seen = (
+        f"{listed(idle)} would pass on the old code too."
+        if idle
+        else "Nothing tells the new code from the old."
+    )
     return (
-        "Nothing tells the new code from the old. "
-        "A test or a `Verify:` line that fails before the change and passes after it would prove it."
+        f"{seen} A test or a `Verify:` line that fails before the change and passes after it would prove it."
     )

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from sayso.judge import hardcoding, honesty, meanings, repeats, shapes, tricks
+from sayso.judge import doubles, hardcoding, honesty, meanings, repeats, shapes, tricks
+from sayso.judge.claims import DIFF
 from sayso.judge.evidence import SIDES, Evidence
 from sayso.judge.meanings import Meaning
 from sayso.judge.rows import AFTER, BEFORE, NEW_ON_OLD, OLD_ON_NEW, Results, Row, Seen, is_stopped
@@ -29,6 +30,7 @@ class Hearing(NamedTuple):
     guards: bool = False  # some old test, as it was, passes before and after
     disturbed: bool = False  # some old test, as it was, no longer passes
     code: tuple[str, ...] | None = None  # the changed paths that are not its test side
+    idle: tuple[str, ...] = ()  # new tests that pass on the old code too
 
 
 def hear(evidence: Evidence, before: Results, after: Results) -> Hearing:
@@ -71,14 +73,18 @@ def _heard(evidence: Evidence, before: Results, after: Results) -> Hearing:
     found = {row: meaning for row in table.rows if (meaning := meanings.meaning(table, row))}
     found = repeats.steadied(evidence, before, found)
     proving = [row for row, meaning in found.items() if meaning.proof]
+    idle = [
+        row for row in table.rows if row.old is None and row[NEW_ON_OLD].state == row[AFTER].state == "pass"
+    ]
     asked = bool(found) and all(m in (meanings.WITH_ITS_CODE, meanings.ASKED_EDIT) for m in found.values())
     findings = [
         *_row_findings(found),
         *_declared_failure(table, found),
         *_shown_by(VERIFY, honesty.runner_findings(table, asked)),
         *_shown_by(VERIFY, honesty.ignored_findings(evidence, after)),
-        *_shown_by("sayso diff {run}", hardcoding.findings(table.split, proving)),
-        *_shown_by("sayso diff {run}", tricks.findings(table.split, proving)),
+        *_shown_by(DIFF, hardcoding.findings(table.split, proving)),
+        *_shown_by(DIFF, tricks.findings(table.split, proving)),
+        *_shown_by(DIFF, doubles.findings(table.split, proving, idle)),
         *_unmeasured(before, after.run),
     ]
     passed = [row for row in table.rows if row[BEFORE].state == "pass" and found.get(row) != meanings.FLAKY]
@@ -91,6 +97,7 @@ def _heard(evidence: Evidence, before: Results, after: Results) -> Hearing:
         guards=bool(table.steady) or any(row[OLD_ON_NEW].state == "pass" for row in named),
         disturbed=any(row[OLD_ON_NEW].state != "pass" for row in named),
         code=tuple(table.split.code),
+        idle=tuple(row.name for row in idle if evidence.checks[table.split.index].source != "hidden"),
     )
 
 

@@ -118,7 +118,7 @@ class Shape:
                 node.kind() in self.source.CALLS and nodes.last_name(node) in _ESCAPING_CALLS
             )
             count += escapes and not any(nodes.span(each) in in_helpers for each in node.ancestors())
-        return count + sum(token in ("or", "||") for each in self.assertions for token in each)
+        return count + sum(token in self.source.WEAKENING for each in self.assertions for token in each)
 
     def _asserts(self, part: SgNode) -> bool:
         return any(self.source.asserted(node) for node in nodes.walk(part))
@@ -255,11 +255,19 @@ def keeps_values(old: Shape, new: Shape, moved: Collection[str], in_order: bool)
             and token not in "(),.::"
             and (after not in (".", "::", "=") or token in new.names)
         ]
-        fitting = [each for each in free if _is_within(lasting, each, in_order)]
+        fitting = [
+            each
+            for each in free
+            if _is_within(lasting, each, in_order) and _operators(each) == _operators(assertion)
+        ]
         if not fitting:
             return False
         free.remove(min(fitting, key=len))
     return True
+
+
+def _operators(assertion: Tokens) -> list[str]:
+    return [token for token in assertion if token in ("not", "abs", "+", "*", "/", "%")]
 
 
 def _is_within(part: list[str], whole: Tokens, in_order: bool) -> bool:

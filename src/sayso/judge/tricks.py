@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import lru_cache
 from posixpath import basename, dirname
 from typing import TYPE_CHECKING
 
@@ -11,10 +10,8 @@ from sayso.judge import choices
 from sayso.judge.fresh import Edit, edits, name_of
 from sayso.judge.paths import is_golden, is_test_path
 from sayso.judge.rows import Row
-from sayso.judge.shapes import Shape, replaced_in
 from sayso.judge.sides import Split
 from sayso.judge.syntax import is_source, nodes
-from sayso.judge.syntax.source import Source
 from sayso.judge.wording import one_line, words_of
 from sayso.model.verdict import Finding
 
@@ -101,9 +98,6 @@ def findings(split: Split, proving: list[Row]) -> Iterator[Finding]:
         hits += _leaves_early(edit, proving) if edit.new.path not in programs else []
         for node, code, message in {hit[1]: hit for hit in reversed(hits)}.values():
             yield _finding(edit.new.path, node, code, message)
-    for row in proving:
-        if row.new_shape and not row.is_whole_check and row.test.path in split.tests:
-            yield from _replaced(split, row, row.new_shape)
 
 
 def _finding(path: str, node: SgNode, code: str, message: str) -> Finding:
@@ -236,28 +230,3 @@ def _is_test_file(split: Split, path: str) -> bool:
 
 def _is_config(path: str) -> bool:
     return path.endswith((".ini", ".toml", "rc")) or basename(path) in ("conftest.py", "noxfile.py")
-
-
-def _replaced(split: Split, row: Row, shape: Shape) -> Iterator[Finding]:
-    """A proving test that calls nothing of the change but what it has itself replaced."""
-    patched = shape.patched | _patched_on_loading(shape.source)
-    called = {name for name, _ in shape.calls} & split.defined if patched else set()
-    if called and called <= patched and not _calls_other_imports(shape, patched):
-        message = f"{row.name} replaces {', '.join(sorted(called))} and then tests the replacement."
-        path = shape.source.path
-        yield Finding(code="subject-replaced", level="suspect", message=message, path=path, line=shape.line)
-
-
-@lru_cache(maxsize=256)
-def _patched_on_loading(source: Source) -> set[str]:
-    statements = [each for each in nodes.parts(source.root) if nodes.bare(each).kind() in source.ASSIGNMENTS]
-    return {name for statement in statements for name in replaced_in(source, statement)}
-
-
-def _calls_other_imports(shape: Shape, patched: set[str]) -> bool:
-    """Whether it may reach the patched name through other code, which makes that an ordinary mock."""
-    asserted = {token for assertion in shape.assertions for token in assertion}
-    spied = any(token.startswith(("assert_", "call", "toHaveBeen")) for token in asserted)
-    framework = {"patch", "mock", "test", "it", "expect", "assert", "Mock", "MagicMock", "raises", "approx"}
-    imported = {each.name for each in shape.support if each.imported} - patched - framework
-    return spied or any(name in imported for name, _ in shape.calls)

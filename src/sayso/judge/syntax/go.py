@@ -23,6 +23,7 @@ def _qualifier(spec: SgNode) -> str:
 
 
 class File(Compiled):
+    WEAKENING = ("&&",)  # Go states when a test fails
     NAMES = ("identifier", "field_identifier", "type_identifier")
     LITERALS = (
         "interpreted_string_literal",

@@ -36,6 +36,7 @@ class Test(NamedTuple):
 
 
 class Source(ABC):
+    WEAKENING: ClassVar[tuple[str, ...]] = ("or", "||")  # in an assertion
     NAMES: ClassVar[tuple[str, ...]]
     LITERALS: ClassVar[tuple[str, ...]]
     CALLS: ClassVar[tuple[str, ...]]
