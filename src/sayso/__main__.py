@@ -7,6 +7,7 @@ _GATE_OF_HOOK = {"prompt": "stop", "stop": "stop", "plan": "plan", "wake": None}
 
 
 def main() -> None:
+    _prepare_streams()
     arguments = sys.argv[1:]
     if len(arguments) == 2 and arguments[0] == "hook" and arguments[1] in _GATE_OF_HOOK:
         sys.exit(_hook(arguments[1]))
@@ -15,11 +16,20 @@ def main() -> None:
     sys.exit(command_line(arguments))
 
 
+def _prepare_streams() -> None:
+    """A closed stream, or one that cannot hold a character, must not change how a command ends."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:  # this also takes its number, which a lock or a journal would get
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
+        if mode == "w":
+            getattr(sys, name).reconfigure(errors="backslashreplace")
+
+
 def _hook(name: str) -> int:
     """Agents wait for hooks at every turn, so one with nothing to do loads next to nothing."""
     from sayso.git.switches import gated_root
 
-    payload = b"" if sys.stdin is None or sys.stdin.isatty() else sys.stdin.buffer.read()
+    payload = b"" if sys.stdin.isatty() else sys.stdin.buffer.read()
     if os.environ.get("SAYSO_ROLE"):  # sayso judges the turns that it starts by itself
         return 0
     gate, folder = _GATE_OF_HOOK[name], _plain_cwd(payload)

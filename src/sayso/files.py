@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,6 +11,7 @@ from typing import BinaryIO
 from sayso.model.errors import SaysoError
 
 TEXT_LIMIT = 1 << 20
+DRAFTS = ".sayso-*.tmp"
 
 
 def read_text(path: Path, what: str, error: type[SaysoError], limit: int = TEXT_LIMIT) -> str:
@@ -42,7 +44,7 @@ def write_atomically(path: Path, content: bytes | str, mode: int = 0o600) -> Non
     """Replace the file, through a link if it is one, making missing folders."""
     path = path.resolve() if path.is_symlink() else path
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".sayso-{os.urandom(6).hex()}.tmp")
+    draft = path.with_name(f".sayso-{os.getpid()}-{os.urandom(6).hex()}.tmp")
     try:
         with open(draft, "xb", opener=_private) as file:
             os.fchmod(file.fileno(), mode)
@@ -51,6 +53,19 @@ def write_atomically(path: Path, content: bytes | str, mode: int = 0o600) -> Non
     except BaseException:
         draft.unlink(missing_ok=True)
         raise
+
+
+def is_abandoned(draft: Path) -> bool:
+    """Whether the process that was writing this draft is gone."""
+    import psutil
+
+    writer = draft.name.split("-")[1]
+    return writer.isdecimal() and not psutil.pid_exists(int(writer))
+
+
+def temp_prefix(owner: str) -> str:
+    """Marks a run's temp folders, so that they can be removed after a crash. Sockets need it short."""
+    return f"sayso-{zlib.crc32(owner.encode()):08x}-"
 
 
 def try_lock(path: Path) -> BinaryIO | None:

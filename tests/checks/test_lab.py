@@ -187,6 +187,14 @@ def test_worktree_copy_takes_nothing_from_outside_the_repository(project):
     assert (other.root / "link").is_symlink()
 
 
+def test_a_check_may_remove_an_ignored_output_folder(anywhere):
+    anywhere.commit({".gitignore": "reports\n"})
+    anywhere.write({"reports/old.html": "old"})
+    ran = run(anywhere, "test -e reports/old.html && rm -r reports")
+    assert ran.exit_code == 0, ran.tail
+    assert (anywhere.root / "reports/old.html").exists()
+
+
 def test_the_rest_of_an_ignored_folder_arrives_when_one_file_is_left_out(anywhere):
     anywhere.write({".gitignore": "data\n", "data/a": "", "data/b": "", "data/c": "", "data/d/e": ""})
     assert run(anywhere, "echo data/* data/d/*", ["data/b"]).tail == "data/a data/c data/d data/d/e\n"

@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import sysconfig
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -115,6 +116,34 @@ def test_a_fix_is_proven_in_a_worktree_and_in_place_and_a_wrong_one_is_refuted(
     assert ignored_files(project) == kept
     sh(project, "pnpm -r run build" if make is pnpm_workspace else check)  # the build now holds the fix
     assert judge("*") == "refuted"
+
+
+def test_a_uv_worktree_installs_the_test_extra_that_the_users_cache_holds(project):
+    served = project.folder / "served"
+    served.mkdir()
+    with zipfile.ZipFile(served / "tool-1-py3-none-any.whl", "w") as wheel:
+        wheel.writestr("tool/__init__.py", "")
+        wheel.writestr("tool-1.dist-info/METADATA", "Metadata-Version: 2.1\nName: tool\nVersion: 1\n")
+        wheel.writestr("tool-1.dist-info/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\n")
+        wheel.writestr("tool-1.dist-info/RECORD", "")
+    manifest = '[project]\nname = "calc"\nversion = "1"\noptional-dependencies.tests = ["tool"]\n'
+    manifest += f'[tool.uv]\nno-index = true\nfind-links = ["{served}"]\n'
+    project.write({"pyproject.toml": manifest, ".gitignore": ".venv\n"})
+    project.configure(sandbox={"write": [str(served)]})
+    sh(project, f"{need('uv')} sync --offline --extra tests --python {sys.executable}")
+    project.commit()
+    project.agent(("touch new", report("new")))
+    check = ".venv/bin/python -c 'import tool' && test -e new"
+    record = sayso.run(message="Add", checks=[check], worktree=True)
+    assert record.verdict == "proven", record.stderr
+
+
+def test_a_worktree_gets_the_version_file_that_an_install_wrote_and_no_private_module(project):
+    project.commit({"calc/__init__.py": "", ".gitignore": "_version.py\nlocal.py\n"})
+    project.write({"calc/_version.py": "", "calc/local.py": ""})
+    project.agent(("touch new", report("new")))
+    made = Path(sayso.run(message="Add", worktree=True).worktree)
+    assert sorted(os.listdir(made / "calc")) == ["__init__.py", "_version.py"]
 
 
 @pytest.mark.parametrize("way", ["bubblewrap", "none"])

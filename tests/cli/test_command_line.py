@@ -87,6 +87,11 @@ def test_doctor_names_a_bad_config_with_its_line(project):
     assert all(each.remedy for each in found.values() if not each.ok)
 
 
+def test_doctor_names_the_test_command_that_a_run_would_use(project):
+    project.write({"Makefile": "test:\n"})
+    assert [each.detail for each in sayso.doctor() if each.subject == "tests"] == ["make test"]
+
+
 def test_every_exported_name_loads():
     assert [name for name in sayso.__all__ if getattr(sayso, name).__name__ != name] == []
 

@@ -48,8 +48,8 @@ class Project(NamedTuple):
         """A new run. One that `writes` in an existing tree is refused while another is writing there."""
         run_id = lifecycle.new_id(title)
         tree = fields.get("worktree", self.repo.root)
-        lifecycle.require_writable(self.store)
-        with workspace.claiming(self.store, tree, run_id) if writes else nullcontext():
+        claim = workspace.claiming(self.store, tree, run_id) if writes else nullcontext()
+        with lifecycle.recording(self.store), claim:
             return lifecycle.create(
                 self.store, kind, title, request, self.config, watcher=self.watcher, id=run_id, **fields
             )

@@ -64,4 +64,9 @@ def explain_refusal(cause: str, outputs: Outputs, cwd: PathLike | None = None) -
     with suppress(OSError):
         for name, content in _foreign(outputs).items():  # there is no run's folder to keep it in
             write_atomically(Path(f"{getattr(outputs, name)}.{now().replace(':', '')}.orig"), content)
-        documents.write(record)
+        try:
+            documents.write(record)
+        except OSError:  # an earlier run's files must not pass for this one's, and their room may be enough
+            for path in filter(None, (outputs.handoff, outputs.status)):
+                Path(path).resolve().unlink(missing_ok=True)
+            documents.write(record)

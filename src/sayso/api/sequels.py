@@ -14,6 +14,7 @@ from sayso.model.errors import UsageError
 from sayso.model.record import Record
 from sayso.model.task import CheckPlan, Task
 from sayso.runs import lifecycle
+from sayso.runs.recovery import with_its_changes
 from sayso.runs.run import pinned
 
 
@@ -23,7 +24,7 @@ def find_parent(project: Project, name: str) -> tuple[Record, TaskRequest]:
         raise UsageError(f"run {parent.id} did not launch an agent on a task")
     if not parent.final:
         raise UsageError(f"run {parent.id} is still {parent.state}")
-    return parent, pinned(Path(parent.dir), "request", TaskRequest)
+    return with_its_changes(project.store, parent), pinned(Path(parent.dir), "request", TaskRequest)
 
 
 def joined_tasks(first: Task, more: Task | None) -> Task:

@@ -40,7 +40,7 @@ def trust(*, revoke: bool = False, cwd: Path | str | None = None) -> dict[str, A
 
 
 def doctor(*, cwd: Path | str | None = None) -> list[Diagnosis]:
-    """Git, the repository, the config, each agent and the sandbox, each with its remedy."""
+    """Git, the repository, the config, the test command, each agent and the sandbox, each with its remedy."""
     from sayso import harnesses, sandbox
 
     found = [_git()]
@@ -58,7 +58,17 @@ def doctor(*, cwd: Path | str | None = None) -> list[Diagnosis]:
     else:
         detail = ", ".join(map(str, settings.files)) or "none, and none is needed"
         found.append(Diagnosis("config", not settings.warnings, detail, "; ".join(settings.warnings)))
+    found += [_suite(root, settings.config)] if root else []
     return [*found, *harnesses.diagnose(settings.config), sandbox.diagnose()]
+
+
+def _suite(root: Path, settings: Config) -> Diagnosis:
+    from sayso.checks import project
+
+    if command := "; ".join(settings.checks) or project.test_command(root):
+        return Diagnosis("tests", True, command)
+    remedy = "install the project's test tools, or set `checks` in sayso.yaml"
+    return Diagnosis("tests", True, "no command found, so only `Verify:` lines will run", remedy)
 
 
 def _git() -> Diagnosis:

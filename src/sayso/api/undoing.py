@@ -8,6 +8,7 @@ from sayso.git import snapshots
 from sayso.git.repo import Repo
 from sayso.model.errors import SaysoError, UsageError
 from sayso.model.record import Record, now
+from sayso.runs.recovery import with_its_changes
 
 
 def undo(run: str = "last", *, everything: bool = False, cwd: PathLike | None = None) -> Record:
@@ -19,8 +20,9 @@ def undo(run: str = "last", *, everything: bool = False, cwd: PathLike | None = 
     project = open_project(cwd)
     target = project.store.get(run)
     left_some = any(finding.code == "not-claimed" for finding in target.findings)
-    if run == "last" and everything and target.kind == "undo" and left_some and target.parent:
-        target = project.store.get(target.parent)  # `undo last`, then `undo last --all`
+    unfinished = target.state == "failed" or (everything and left_some)
+    if run == "last" and target.kind == "undo" and unfinished and target.parent:
+        target = project.store.get(target.parent)  # the same command again finishes the job
     return take_back(project, target, everything)
 
 
@@ -31,6 +33,7 @@ def take_back(project: Project, target: Record, everything: bool) -> Record:
         raise SaysoError(f"run {target.id} is a `check`, which edits no files of its own to put back")
     if not os.path.isdir(target.worktree):
         raise SaysoError(f"the working tree of run {target.id} is gone: {target.worktree}")
+    target = with_its_changes(project.store, target)
     fields = {"parent": target.id, "worktree": target.worktree, "checkout": target.checkout}
     title = f"undo {target.title}"
     nothing = Record(kind="undo", state="completed", title=title, created=now(), updated=now())

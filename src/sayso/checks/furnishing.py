@@ -5,6 +5,7 @@ import re
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from itertools import islice
 from pathlib import Path
 
 from sayso.checks.mirror import CACHES, Mirror, is_installed
@@ -14,7 +15,8 @@ from sayso.git.repo import Repo
 from sayso.model.errors import RunError
 from sayso.sandbox.bubblewrap import can_layer
 
-_MAYBE_BUILT = (*OUTPUT_NAMES, "bin", "obj", "target")
+_MAYBE_BUILT = (*OUTPUT_NAMES, "bin", "obj", "target", "coverage")
+_FEW_FILES, _FEW_BYTES = 500, 16 << 20
 _EXTENSION = re.compile(r"\.(?:cpython-[^/]*|abi3)\.so$")
 _COMPILED = (".c", ".cc", ".cpp", ".h", ".hpp", ".pxd", ".pyx", ".rs")
 _SHARED_GIT_FILES = ("refs", "packed-refs", "reftable", "shallow", "info")
@@ -48,7 +50,7 @@ def furnish(
 
 
 def _takes_a_layer(origin: Path) -> bool:
-    return origin.is_dir() and origin.name not in _MAYBE_BUILT and can_layer(origin)
+    return origin.is_dir() and _is_worth_mounting(origin) and can_layer(origin)
 
 
 def _wanted(root: Path, tree: Path, ignored: Sequence[str], hidden: set[str], built: bool) -> list[str]:
@@ -89,6 +91,16 @@ def stale_extension(repo: Repo, tree: str, root: Path, ignored: Sequence[str]) -
         if not is_same or users.stat().st_mtime > oldest.stat().st_mtime:
             return f"{oldest.name} was not compiled from this {path}; name the command for that as `build:`"
     return None
+
+
+def _is_worth_mounting(folder: Path) -> bool:
+    """A mount cannot be removed, and tools remove their output folders, so a small folder is copied."""
+    if is_installed(folder) or folder.name in _MAYBE_BUILT:
+        return is_installed(folder)
+    with suppress(OSError):  # a file may go while it is counted
+        sizes = [path.lstat().st_size for path in islice(folder.rglob("*"), _FEW_FILES)]
+        return len(sizes) == _FEW_FILES or sum(sizes) > _FEW_BYTES
+    return True
 
 
 def _is_rebuilt(origin: Path, place: Path, built: bool) -> bool:

@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from typing import Any, TypeVar
 
 import click
@@ -66,12 +67,13 @@ def echo_json(value: object) -> None:
 
 
 def echo_record(record: Record, as_json: bool) -> None:
-    if as_json:
-        echo_json(record)
-    else:
-        from sayso.views import terminal
+    with suppress(BrokenPipeError):  # after `| head -1`, the exit code is still the verdict's
+        if as_json:
+            echo_json(record)
+        else:
+            from sayso.views import terminal
 
-        echo(terminal.summary(record))
+            echo(terminal.summary(record))
 
 
 def echo_records(records: Iterable[Record], as_json: bool, when_empty: str) -> None:

@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 
 import click
@@ -67,6 +68,12 @@ class Commands(click.Group):
         command: click.Command = getattr(module, cmd_name.replace("-", "_"))
         return command
 
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:  # click would exit 1, which is a verdict
+            return 141
+
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for heading in HEADINGS:
             with formatter.section(heading):
@@ -91,11 +98,14 @@ def main(arguments: Sequence[str]) -> int:
         return _refuse(error.format_message(), USAGE_EXIT, arguments)
     except click.Abort:
         return _refuse("interrupted", 130, arguments)
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 141
     except Exception as error:
         return _refuse(*_explain(error, arguments), arguments)
+    finally:
+        for stream in (sys.stdout, sys.stderr):
+            try:
+                stream.flush()
+            except OSError:  # Python would try again as it ends, and exit 120
+                os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def _explain(error: Exception, arguments: Sequence[str]) -> tuple[str, int]:
@@ -121,7 +131,10 @@ def _refuse(message: str, code: int, arguments: Sequence[str]) -> int:
     from sayso.masking import mask
     from sayso.views.text import plain
 
-    click.echo(f"sayso: {plain(message := mask(message))}", err=True)
+    message = mask(message)
+    with suppress(OSError):
+        click.echo(f"sayso: {plain(message)}", err=True)
     if "--json" in arguments:
-        click.echo(json.dumps({"format": 1, "state": "failed", "verdict": "error", "error": message}))
+        with suppress(OSError):
+            click.echo(json.dumps({"format": 1, "state": "failed", "verdict": "error", "error": message}))
     return code

@@ -11,7 +11,7 @@ from importlib import import_module
 from pathlib import Path
 
 from sayso import process
-from sayso.files import append_private, try_lock
+from sayso.files import append_private, try_lock, write_atomically
 from sayso.git.repo import Repo
 from sayso.model.errors import SaysoError
 from sayso.model.record import Record, now
@@ -19,7 +19,9 @@ from sayso.model.verdict import Verdict
 from sayso.runs.lifecycle import finish
 from sayso.runs.recovery import record_partial_work
 from sayso.runs.run import CANCEL_FILE, Run, Waiting
-from sayso.runs.store import LOCK_FILE, Store
+from sayso.runs.store import LOCK_FILE, RESERVE_FILE, Store
+
+_RESERVE = 1 << 18
 
 # Each module has `advance(run: Run) -> Verdict`; a flow that judges nothing gives None.
 FLOWS = {
@@ -49,11 +51,13 @@ def drive(run: Run) -> Record:
     """Advance the run until it ends or asks, and release it."""
     with closing(run), signals_stop(run.stop):
         try:
+            write_atomically(run.folder / RESERVE_FILE, bytes(_RESERVE))
             run.note(state="running", started=run.record.started or now())
             run.raise_if_stopped()
             verdict: Verdict | None = import_module(FLOWS[run.record.kind]).advance(run)
         except Waiting:
             run.held.close()
+            (run.folder / RESERVE_FILE).unlink()
             run.note(state="waiting")
         except Exception as error:
             fail(run, error)

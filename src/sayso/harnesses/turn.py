@@ -11,7 +11,7 @@ from pathlib import Path
 import msgspec
 
 from sayso import process
-from sayso.files import write_atomically
+from sayso.files import temp_prefix, write_atomically
 from sayso.harnesses import failures
 from sayso.harnesses.environment import agent_environment
 from sayso.harnesses.protocol import Launch, TurnRequest, harness_of
@@ -27,7 +27,9 @@ def take_turn(agent: Agent, request: TurnRequest) -> Turn:
     write_atomically(request.folder / "prompt.md", mask(request.prompt))
     request.watch(f"starting {agent.name}", Usage())
     try:
-        with tempfile.TemporaryDirectory(prefix="sayso-", ignore_cleanup_errors=True) as temp:
+        with tempfile.TemporaryDirectory(
+            prefix=temp_prefix(request.owner), ignore_cleanup_errors=True
+        ) as temp:
             turn = _run(agent, request, harness_of(agent).launch(agent, request, Path(temp).resolve()))
     except SaysoError as cause:
         turn = Turn(thread=request.thread, thread_usage=request.spent, failure=Failure("crash", str(cause)))

@@ -19,7 +19,8 @@ def in_line(text: str) -> list[str]:
     """A bare command, or those in backticks: "`a` and `b`", "run `a` (slow)"."""
     spans = code_spans(text)
     lead = text[: spans[0].start()].strip() if spans else ""
-    if not spans or re.search(r"[-\"=$|&;<>/]", lead) or shutil.which(lead):  # the backticks are the shell's
+    if not spans or re.search(r"[-\"=$|&;<>/]", lead) or (lead and shutil.which(lead)):
+        # Any backticks are the shell's.
         return [text.removeprefix("$ ")] if text else []
     found = [spans[0]]
     for span in spans[1:]:

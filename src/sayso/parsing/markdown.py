@@ -56,7 +56,7 @@ def lines(text: str) -> list[Line]:
 
 def bare(text: str) -> str:
     """A title without its marks, number and colon, in lower case."""
-    return " ".join(re.sub(r"^[\W\d_]+|[\W_]+$", "", text).replace("_", " ").split()).lower()
+    return " ".join(re.sub(r"^[\W\d_]+|(?<![\W_])[\W_]+$", "", text).replace("_", " ").split()).lower()
 
 
 def sections(text: str, titles: dict[str, str]) -> dict[str, Section]:

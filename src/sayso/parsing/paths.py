@@ -5,6 +5,7 @@ import posixpath
 import re
 from collections.abc import Collection
 from functools import lru_cache
+from itertools import accumulate, islice, takewhile
 from pathlib import Path
 from typing import NamedTuple
 from unicodedata import normalize
@@ -13,9 +14,9 @@ from urllib.parse import unquote
 from sayso.parsing.markdown import code_spans
 
 _LINK = re.compile(r"\[([^\[\]]*)\]\(<?([^()<>]*)>?\)")
-_PLACE = re.compile(r"(?:::.*|:L?\d+(?:[-–:,]L?\d+)*|#L\d+(?:-L?\d+)?)$")
+_PLACE = re.compile(r"(?:::.*|:L?\d+(?:[-–:,]L?\d+){0,50}|#L\d+(?:-L?\d+)?)$")
 _REMARK = re.compile(r"\s[-–—]+\s|[:：]\s|\s\(|（|\s#\s|—")
-_BETWEEN = re.compile(r"[,;、，](?![^{}]*\})|\s(?:and|to|&|->|=>|→)\s")
+_BETWEEN = re.compile(r"[,;、，](?![^{}]{0,200}\})|\s(?:and|to|&|->|=>|→)\s")
 _PATH_LIKE = re.compile(r"[/*]|\w\.[A-Za-z]\w*$|^\.\w")
 _NOTHING = re.compile(r"\W*(?:none|nothing|n/a|no (?:\w+ )?(?:files?|changes?)|なし|無し)(?![\w./-]\w)", re.I)
 
@@ -25,7 +26,11 @@ def relative(path: str, root: Path) -> str:
     path = os.path.expanduser(path) if path.startswith("~/") else path
     if os.path.isabs(path):
         whole = Path(os.path.normpath(path))
-        top = next((each for each in (whole, *whole.parents) if _is(each, root)), None)
+        above = accumulate(whole.parts, Path.joinpath, initial=Path())
+        present = takewhile(
+            lambda each: root.is_relative_to(each) or os.path.exists(each), islice(above, 1, None)
+        )
+        top = next((each for each in reversed(list(present)) if _is(each, root)), None)
         path = whole.relative_to(top).as_posix() if top else str(whole)
     return posixpath.normpath(path)
 
@@ -60,8 +65,8 @@ def _link_as_code(link: re.Match[str]) -> str:
 
 def _parts(text: str) -> list[str]:
     """The line, cut at each remark that stands outside backticks."""
-    spans = code_spans(text)
-    cuts = [m for m in _REMARK.finditer(text) if not any(s.start() < m.start() < s.end() for s in spans)]
+    quoted = {index for span in code_spans(text) for index in range(*span.span())}
+    cuts = [remark for remark in _REMARK.finditer(text) if remark.start() not in quoted]
     starts, ends = [0, *(cut.end() for cut in cuts)], [*(cut.start() for cut in cuts), len(text)]
     return [text[start:end] for start, end in zip(starts, ends, strict=True)]
 
@@ -119,6 +124,8 @@ def _pattern(pattern: str) -> re.Pattern[str]:
 
     def translate(match: re.Match[str]) -> str:
         token = match[0]
+        if match[1]:  # between two stars the first fit will do, and trying the others takes exponential time
+            return f"(?>[^/]*?{''.join(pieces.get(each) or re.escape(each) for each in match[1])})"
         if token.startswith("{") and "," in token:
             return f"(?:{'|'.join(map(re.escape, token[1:-1].split(',')))})"
         if len(token) > 2 and token.startswith("["):
@@ -127,7 +134,8 @@ def _pattern(pattern: str) -> re.Pattern[str]:
         return pieces.get(token) or re.escape(token)
 
     collapsed = re.sub(r"(?:\*\*/)+", "**/", re.sub(r"\*{3,}", "**", pattern.strip("/")))
-    body = re.sub(r"\*\*/|\*\*|\{[^{}]*\}|\[!?\w[\w-]*\]|.", translate, collapsed, flags=re.S)
+    tokens = r"\*\*/|\*\*|\*([^*{\[]+)(?=\*(?!\*))|\{[^{}]*\}|\[!?\w[\w-]*\]|."
+    body = re.sub(tokens, translate, collapsed, flags=re.S)
     try:
         return re.compile(f"{'(?:.*/)?' * anywhere}{body}(?:/.*)?", re.S)
     except re.error:  # a range such as [z-a], which is then just a name

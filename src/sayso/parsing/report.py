@@ -18,6 +18,7 @@ _TITLES = {title.lower(): title for title in SECTIONS} | {
     "changed files": "Files Changed",
     "risks": "Remaining Risks",
 }
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _BLOCKED = re.compile(r"\W*status\W+blocked\W*", re.I)
 _FAILED = re.compile(r"(?<!\b0 )(?<!\bno )\bfail|\bnot (?:be )?run\b|\bskipped\W*$|✗|❌", re.I)
 
@@ -33,6 +34,7 @@ class WorkerAnswer(Struct):
 
 def parse_report(answer: str, root: Path, known: Collection[str] = ()) -> Report:
     """`known` are the paths that changed, which settles names that hold spaces or are gone."""
+    answer = _COLOUR.sub("", answer)
     if not answer.strip():
         raise RunError("the agent's answer is empty")
     known = set(known)

@@ -37,7 +37,7 @@ def parse_task(text: str, root: Path, name: str = "") -> Task:
     effort = _single(found, "effort")
     return Task(
         text=text,
-        title=name or first_line.strip("# \ufeff")[:60],
+        title=name or first_line.strip("# \ufeff")[:200],
         kind=cast(TaskKind, kind),
         targets=_paths(found["target"], root),
         protect=_paths(found["protect"], root),
@@ -98,7 +98,7 @@ def _items(block: list[Line]) -> list[str]:
 def _single(found: dict[str, list[list[Line]]], label: str) -> str | None:
     """A one-word value. A sentence that starts with the label ("Model: the user's account") is prose."""
     firsts = (items[0] for items in map(_items, found[label]) if items)
-    words = (re.sub(r"\s*[(（].*", "", first).strip("`*\"' .。") for first in firsts)
+    words = (re.sub(r"[(（].*", "", first).strip("`*\"' .。") for first in firsts)
     values = {word.lower(): word for word in words if len(word.split()) == 1 or label == "kind"}
     if len(values) > 1:
         raise UsageError(f"the task gives `{label.title()}:` twice: {', '.join(values.values())}")
@@ -115,7 +115,7 @@ def _paths(blocks: list[list[Line]], root: Path) -> list[str]:
 def _listed(item: str, root: Path) -> list[str]:
     """Every entry of a comma-separated list counts, even after a remark: "a.py (new), b.py"."""
     whole = paths.named_in(item, root)
-    entries = re.split(r"[,、，](?![^{}]*\})", re.sub(r"\s\([^()]*\)|（[^（）]*）", "", item))
+    entries = re.split(r"[,、，](?![^{}]{0,200}\})", re.sub(r"\s\([^()]*\)|（[^（）]*）", "", item))
     single = [each for each in entries if len(each.split()) == 1 and each.count("`") % 2 == 0]
     return whole + [path for entry in single for path in paths.named_in(entry, root)]
 
@@ -124,7 +124,7 @@ def _commands(blocks: list[list[Line]]) -> list[str]:
     found: list[str] = []
     for block in blocks:
         # Beside code, a plain sentence is an explanation.
-        code = [line for line in block if line.fence or markdown.code_spans(line.text)]
+        code = {line for line in block if line.fence or markdown.code_spans(line.text)}
         for line in block:
             text = BULLET.sub("", line.text).strip()
             if line.fence:

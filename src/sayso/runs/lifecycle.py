@@ -2,9 +2,10 @@
 
 import os
 import re
+import shutil
 import time
-from contextlib import suppress
-from pathlib import Path
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 
 import msgspec
@@ -17,7 +18,7 @@ from sayso.model.record import FORMAT, now
 from sayso.model.verdict import ENDINGS, Verdict
 from sayso.runs import journal
 from sayso.runs.run import Run, Watcher, pin
-from sayso.runs.store import LOCK_FILE, Store
+from sayso.runs.store import LOCK_FILE, RESERVE_FILE, Store
 
 
 def new_id(title: str) -> str:
@@ -41,10 +42,11 @@ def create(
     fields = {"state": "running", "worktree": root, "checkout": root, "created": now(), **fields}
     # Made under another name, so that no reader meets a run without its journal or its lock.
     draft = store.runs / f".{run_id}"
-    try:
-        require_writable(store)
+    with recording(store), ExitStack() as undo:
         lock = try_lock(draft / LOCK_FILE)
         assert lock
+        undo.enter_context(lock)
+        undo.callback(shutil.rmtree, draft, ignore_errors=True)
         pin(draft, "request", request)
         pin(draft, "config", config)
         first = {key: fields[key] for key in ("state", "worktree", "checkout", "created")}
@@ -53,25 +55,29 @@ def create(
         with append_private(store.order) as order:
             order.write(f"{run_id}\n".encode())
         draft.rename(store.runs / run_id)
-    except OSError as cause:
-        raise UsageError(_cannot_record(store.repo.home, cause)) from cause
-    run = Run(store, run_id, lock, watcher)
-    run.note(title=title, **fields, **({} if "branch" in fields else {"branch": store.repo.branch()}))
+        run = Run(store, run_id, lock, watcher)
+        run.note(title=title, **fields, **({} if "branch" in fields else {"branch": store.repo.branch()}))
+        undo.pop_all()
     return run
 
 
 def require_writable(store: Store) -> None:
-    try:
-        store.repo.home.mkdir(mode=0o700, exist_ok=True)
+    with recording(store):
         append_private(store.order).close()
+
+
+@contextmanager
+def recording(store: Store) -> Iterator[None]:
+    """Refuse a launch whose records cannot be written, as on a full or read-only disk."""
+    home = store.repo.home
+    try:
+        home.mkdir(mode=0o700, exist_ok=True)
+        yield
     except OSError as cause:
-        raise UsageError(_cannot_record(store.repo.home, cause)) from cause
+        from sayso.harnesses import enclosing_sandbox
 
-
-def _cannot_record(home: Path, cause: OSError) -> str:
-    from sayso.harnesses import enclosing_sandbox
-
-    return enclosing_sandbox() or f"cannot write sayso's records in {home}: {cause.strerror}"
+        why = enclosing_sandbox() or f"cannot write sayso's records in {home}: {cause.strerror}"
+        raise UsageError(why) from cause
 
 
 def reopen(store: Store, run_id: str, watcher: Watcher | None = None) -> Run:
@@ -89,7 +95,8 @@ def finish(run: Run, verdict: Verdict | None, error: str | None = None, stderr: 
         worst = [finding.message for finding in run.record.findings if finding.level == verdict]
         error = run.record.error or (worst[0] if worst else verdict)
     status = "(git status could not be read)"
-    with suppress(SaysoError):
+    with suppress(SaysoError, OSError):
         status = run.repo.status()
     run.held.close()
+    (run.folder / RESERVE_FILE).unlink(missing_ok=True)
     run.note(state=state, verdict=verdict, error=error, stderr=stderr, git_status=status, question=None)

@@ -1,14 +1,18 @@
 """Closing a run that ended before its flow did."""
 
 import os
+import tempfile
 from contextlib import closing, suppress
+from pathlib import Path
 from typing import BinaryIO
 
 from sayso import process
-from sayso.git import diffs
+from sayso.files import DRAFTS, is_abandoned, temp_prefix
+from sayso.git import diffs, disk
+from sayso.git.repo import split
 from sayso.model.errors import SaysoError
 from sayso.model.record import Record
-from sayso.runs.lifecycle import finish
+from sayso.runs.lifecycle import finish, reopen
 from sayso.runs.run import Run
 from sayso.runs.store import LOCK_FILE, Store
 
@@ -27,34 +31,64 @@ def record_partial_work(run: Run) -> None:
 
 def recover(store: Store, run_id: str, lock: BinaryIO) -> Record:
     """Settle a `running` run whose lock was free."""
-    last_alive = (store.runs / run_id / LOCK_FILE).stat().st_mtime
     with closing(Run(store, run_id, lock)) as run:
+        process.end_processes(run_id)
+        with suppress(SaysoError, OSError):
+            _remove_litter(run)
         if run.record.state != "running":  # it ended between the reader's look and the lock
             run.publish()
             return run.record
-        process.end_processes(run_id)
         # A task cannot go on from a turn that was cut short, so it need not wait for its queue.
         if run.record.durable and not (run.record.kind == "task" and run.unfinished("turn")):
             run.note(state="queued")
             return run.record
         cause = "sayso was killed before the run ended"
         try:
-            if run.record.after is None:
-                record_partial_work(run)
-                run.note(doubtful=_changed_since(run, last_alive + _HEARTBEAT_SLACK))
-        except SaysoError as error:
+            _record_late(run)
+        except (SaysoError, OSError) as error:
             cause += f", and what it changed could not be recorded: {error}"
         run.note(failure="interrupted")
         finish(run, "error", cause, _last_stderr(run))
         return run.record
 
 
-def _changed_since(run: Run, moment: float) -> list[str]:
+def with_its_changes(store: Store, record: Record) -> Record:
+    """Take the closing snapshot that a run could not take when it ended, as on a full disk."""
+    if record.state != "failed" or record.after or not record.before or not os.path.isdir(record.worktree):
+        return record
+    with closing(reopen(store, record.id)) as run:
+        _record_late(run)
+        return run.record
+
+
+def _record_late(run: Run) -> None:
+    if run.record.before and not run.record.after:
+        last_alive = (run.folder / LOCK_FILE).stat().st_mtime
+        after = run.snapshot("closing", since=run.record.before)
+        changes = diffs.changes(run.repo, run.record.before, after)
+        since = _changed_since(run, [change.path for change in changes], last_alive + _HEARTBEAT_SLACK)
+        run.note(after=after, changes=changes, doubtful=sorted({*run.record.doubtful, *since}))
+
+
+def _remove_litter(run: Run) -> None:
+    """What a killed process had no time to clear away."""
+    for folder in Path(tempfile.gettempdir()).glob(f"{temp_prefix(run.id)}*"):
+        disk.delete(folder)
+    outputs = filter(None, (run.record.outputs.handoff, run.record.outputs.status))
+    beside_outputs = (draft for path in outputs for draft in Path(path).resolve().parent.glob(DRAFTS))
+    # The negated pattern finds drafts even where `*.tmp` is ignored.
+    listed = run.repo.git("ls-files", "-zo", "--exclude-standard", "-x", f"!{DRAFTS}", f":(glob)**/{DRAFTS}")
+    in_tree = (run.repo.root / path for path in split(listed))
+    for draft in filter(is_abandoned, {*run.folder.rglob(DRAFTS), *beside_outputs, *in_tree}):
+        draft.unlink()
+
+
+def _changed_since(run: Run, paths: list[str], moment: float) -> list[str]:
     def changed(path: str) -> float:
         place = run.repo.root / path
         return next(each for each in (place, *place.parents) if os.path.lexists(each)).lstat().st_ctime
 
-    return [] if run.record.isolated else [c.path for c in run.record.changes if changed(c.path) > moment]
+    return [] if run.record.isolated else [path for path in paths if changed(path) > moment]
 
 
 def _last_stderr(run: Run) -> str:

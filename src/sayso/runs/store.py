@@ -14,6 +14,7 @@ from sayso.model.record import Record
 
 RECORD_FILE = "run.json"
 LOCK_FILE = "lock"
+RESERVE_FILE = "reserve"  # given up at the end, so that a run can say how it ended on a full disk
 
 _decode = msgspec.json.Decoder(Record).decode
 

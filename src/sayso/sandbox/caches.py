@@ -48,6 +48,7 @@ def users() -> dict[str, Path]:
     defaults = {
         "XDG_CACHE_HOME": cache,
         "npm_config_cache": home / ".npm",
+        "UV_CACHE_DIR": cache / "uv",
         "CARGO_HOME": home / ".cargo",
         "GRADLE_USER_HOME": home / ".gradle",
     }
@@ -86,18 +87,9 @@ def _python(root: Path, own: Path, setup: Path | None, network: bool) -> Mapping
         env["UV_OFFLINE"] = "1"
     if ready and not network:
         env["UV_NO_SYNC"] = "1"  # a sync would build the project again, with tools that only the network has
-    elif (root / "uv.lock").exists():
-        users = _setting("UV_CACHE_DIR", _setting("XDG_CACHE_HOME", Path.home() / ".cache") / "uv")
-        _stock_uv(users, own / "uv")
     if own.name == "setup":
         env |= {"POETRY_CACHE_DIR": str(own / "poetry"), "POETRY_VIRTUALENVS_IN_PROJECT": "true"}
     return env
-
-
-def _stock_uv(users: Path, own: Path) -> None:
-    for pattern, depth in (("archive-*", 1), ("wheels-*", 4), ("simple-*", 3)):
-        for bucket in users.glob(pattern):
-            _link(bucket, own / bucket.name, depth)
 
 
 def _node(root: Path, own: Path, setup: Path | None, network: bool) -> Mapping[str, str]:

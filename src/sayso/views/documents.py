@@ -20,8 +20,8 @@ def is_ours(content: bytes) -> bool:
 def _inert(text: str) -> str:
     """Text that forges no field or heading, for a Markdown reader or for a bare `grep`."""
     text = re.sub(r"(?i)\b(State|Verdict|Completed|Failed):", r"\1 :", plain(text))
-    text = re.sub(r"#+(?=\s)", lambda marks: "\\#" * len(marks[0]) + "\u200b", text)
-    return re.sub(r"(?m)^(\s*)(```|~~~|=+\s*$|-+\s*$|<|- (?:Branch|Worktree):)", r"\1\\\2", text)
+    text = re.sub(r"(?<!#)#+(?=\s)", lambda marks: "\\#" * len(marks[0]) + "\u200b", text)
+    return re.sub(r"(?m)^([^\S\n]*)(```|~~~|(?:=+|-+)[^\S\n]*$|<|- (?:Branch|Worktree):)", r"\1\\\2", text)
 
 
 def _line(text: str) -> str:

@@ -35,7 +35,7 @@ def badge(record: Record) -> str:
 
 
 def dim(text: str) -> str:
-    return style(text, dim=True)
+    return text and style(text, dim=True)
 
 
 def table(rows: Iterable[Sequence[str]]) -> list[str]:

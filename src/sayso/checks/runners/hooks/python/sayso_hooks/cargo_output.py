@@ -84,6 +84,7 @@ class Binary:
                 continue
             self.failed = self.failed or outcome == "fail"
             message = self._messages.get(test, "" if self._ended else "cargo ended during this test")
+            message = message.partition("stack backtrace:\n")[0]
             result = {"outcome": outcome, "message": message if outcome == "fail" else ""}
             tests.append({**self._place(self._crate_root, test), **result})
         for fields in sorted(tests, key=lambda fields: fields.get("line", 0)):
