@@ -233,7 +233,13 @@ class Run:
             cause = "sayso was killed during the agent's turn"
             return Turn(thread=previous.thread if previous else None, failure=Failure("interrupted", cause))
 
-        turn = self.step("turn", name, Turn, take, interrupted)
+        return self.turn_step(name, take, interrupted)
+
+    def turn_step(
+        self, name: str, take: Callable[[], Turn], recover: Callable[[], Turn] | None = None
+    ) -> Turn:
+        """A turn, however it is taken, with its tokens counted once."""
+        turn = self.step("turn", name, Turn, take, recover)
         spent = sum((each.usage for each in self.results("turn", Turn).values()), Usage())
         if spent != self.record.usage:
             self.note(usage=spent)
