@@ -119,9 +119,9 @@ def test_our_hook_from_another_installation_is_replaced_and_the_operators_stay(p
     stop = [{"hooks": [{"type": "command", "command": command} for command in group]} for group in groups]
     (home / "hooks.json").write_text(json.dumps({"hooks": {"Stop": stop, "SessionStart": []}}))
     sayso.host_prepare(project.root)
-    assert stop_commands(home) == [theirs[0], hooks.stop_command(), *theirs[1:]]
+    assert stop_commands(home) == [theirs[0], f"{sys.executable} -P -m sayso hook stop", *theirs[1:]]
     assert "SessionStart" in (home / "hooks.json").read_text()
-    assert hooks.remove_stop_hook(home / "hooks.json")
+    hooks.set_hook(home / "hooks.json", "stop", present=False)
     assert stop_commands(home) == theirs
 
 

@@ -53,7 +53,7 @@ def gate(
     if remove_hooks:
         for path in files.values():
             for name in hooks.EVENTS:
-                hooks.set_hook(path, name, None)
+                hooks.set_hook(path, name, present=False)
     return Gates(
         root=str(repo.root),
         stop=bool(gated_root(str(repo.root), "stop")),
@@ -86,7 +86,7 @@ def _install(files: list[Path]) -> None:
     for path, name in wanted:  # a file that cannot be read refuses before the first write
         hooks.has_hook(path, name)
     for path, name in wanted:
-        hooks.set_hook(path, name, hooks.TIMEOUT)
+        hooks.set_hook(path, name, present=True)
 
 
 def _has_hooks(path: Path) -> bool:

@@ -62,7 +62,10 @@ def was_told(record: Record) -> bool:
 
 def set_told(record: Record, told: bool) -> None:
     with suppress(OSError):
-        _told(record).touch() if told else _told(record).unlink()
+        if told:
+            _told(record).touch()
+        else:
+            _told(record).unlink()
 
 
 def _told(record: Record) -> Path:

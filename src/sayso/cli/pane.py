@@ -14,10 +14,10 @@ from sayso.git.repo import Repo
 from sayso.hosting.pane import adopt_environment
 from sayso.model.errors import SaysoError
 from sayso.model.record import Record
-from sayso.runs.run import ACTIVITY_FILE, PROGRESS_FILE
+from sayso.runs.run import PROGRESS_FILE
 from sayso.runs.store import Store
 from sayso.views.terminal import dim, headline, question_lines, summary
-from sayso.views.text import one_line, plain
+from sayso.views.text import ACTIVITY_FILE, one_line, plain
 
 _REFRESH = 0.1
 

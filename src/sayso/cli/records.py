@@ -113,7 +113,9 @@ def logs(run: str, follow: bool) -> None:
     current = None
     for name, chunk in records.logs(run, follow=follow):
         if name != current:
-            echo("\n" * bool(current) + click.style(f"==> {plain(name)} <==", bold=True))
+            if current:
+                echo("")
+            echo(click.style(f"==> {plain(name)} <==", bold=True))
             current = name
         shown = plain(f"{chunk.decode(errors='replace')}\n") if sys.stdout.isatty() else chunk
         click.echo(shown, nl=False)

@@ -16,6 +16,7 @@ from sayso.fleet import batch as batches
 from sayso.fleet.batch import Batch, Entry
 from sayso.flows import drive
 from sayso.git import commits, snapshots
+from sayso.git.guards import RUN_TRAILER
 from sayso.git.repo import Repo
 from sayso.model.errors import SaysoError, UsageError
 from sayso.model.record import Record
@@ -115,7 +116,8 @@ class Coordinator:
                 self._hold_back(entry, self.stop_reason or f"the budget is spent ({spent:,} tokens)")
             elif self._is_due(entry) and len(active) < self.jobs:
                 moved = True
-                active |= {entry.run} if self._launch(entry, queue) else set()
+                if self._launch(entry, queue):
+                    active.add(entry.run)
         if self.observe:
             self.observe(self._current())
         return self._wait_for_limits() or bool(active or moved)
@@ -175,7 +177,7 @@ class Coordinator:
             base = request.base
             for record in self._ancestors(entry, {}).values():
                 if record.before and record.after and record.changes:
-                    message = f"{record.title}\n\nSayso-Run: {record.id}"
+                    message = f"{record.title}\n\n{RUN_TRAILER}: {record.id}"
                     base = commits.commit_change(repo, record.before, record.after, base, message)
             snapshots.pin(repo, {f"refs/sayso/{run.id}/base": base or ""})
             pin(run.folder, "request", replace(request, base=base))

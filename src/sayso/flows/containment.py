@@ -5,12 +5,10 @@ from typing import Any
 from sayso.git import diffs, guards
 from sayso.model.agent import Agent, Role, Turn
 from sayso.model.errors import TreeChanged
-from sayso.model.snapshot import Change, Snapshot
+from sayso.model.snapshot import LOCAL_KINDS, Change, Snapshot
 from sayso.model.verdict import Finding
 from sayso.parsing.paths import matches, relative
 from sayso.runs.run import Run
-
-_VOIDING = ("hooks", "config", "exclude", "history", "head", "index")
 
 
 def read_only_turn(run: Run, name: str, agent: Agent, prompt: str, *, role: Role, **options: Any) -> Turn:
@@ -46,7 +44,7 @@ def _writes(run: Run, before: Snapshot, after: Snapshot) -> tuple[list[Change], 
     return changes, findings + [
         Finding(code=f"{each.kind}-changed", level="refuted", message=each.what, detail=each.reversal)
         for each in guards.disturbances(run.repo, before, after, read_only=True)
-        if each.kind in _VOIDING
+        if each.kind in LOCAL_KINDS
     ]
 
 

@@ -92,9 +92,8 @@ def _starting_point(run: Run, continuation: Continuation | None) -> Snapshot:
 
     first = continuation.before
     carried = carry_start(run, "before", first, continuation.after, now)
-    return replace(
-        first, tree=carried.tree, large=carried.large
-    )  # git's own state still counts from the first
+    # Git's own state still counts from the first start.
+    return replace(first, tree=carried.tree, large=carried.large)
 
 
 def _opening_prompt(run: Run, request: TaskRequest, checks: list[str]) -> str:
@@ -113,14 +112,18 @@ def _for_forgetful(agent: Agent, opening: str) -> str:
 
 
 def worker_prompt(run: Run, task: Task, checks: list[str]) -> str:
+    return prompts.render("worker", **task_slots(run, task, checks))
+
+
+def task_slots(run: Run, task: Task, checks: list[str]) -> dict[str, str]:
+    """What every agent that gets a task is told of it."""
     protected = [*task.protect, *run.config.protect]
-    return prompts.render(
-        "worker",
-        tree=str(run.repo.root),
-        task=in_own_tree(run, task.text),
-        checks="\n".join(prompts.fenced(check, "sh") for check in checks) or "None are declared.",
-        protected=", ".join(f"`{path}`" for path in protected) or "none",
-    )
+    return {
+        "tree": str(run.repo.root),
+        "task": in_own_tree(run, task.text),
+        "checks": "\n".join(prompts.fenced(check, "sh") for check in checks) or "None are declared.",
+        "protected": ", ".join(f"`{path}`" for path in protected) or "none",
+    }
 
 
 def in_own_tree(run: Run, text: str) -> str:

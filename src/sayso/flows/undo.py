@@ -9,12 +9,10 @@ from sayso.git import diffs, disk, guards, restore
 from sayso.git.repo import Repo
 from sayso.model.errors import SaysoError
 from sayso.model.record import Record
-from sayso.model.snapshot import Snapshot
+from sayso.model.snapshot import LOCAL_KINDS, Snapshot
 from sayso.model.verdict import Finding
 from sayso.parsing.paths import matches
 from sayso.runs.run import Run, storable
-
-_GIT_STATE = ("hooks", "config", "exclude", "history", "head", "index")
 
 
 class UndoRequest(Struct):
@@ -73,7 +71,7 @@ def plan_undo(repo: Repo, target: Record, now: Snapshot, everything: bool) -> Pl
     notes += [
         Finding(code="not-undone", level="note", message=f"not undone: {each.what}", detail=each.reversal)
         for each in guards.disturbances(repo, before, after, read_only=True)
-        if each.kind in _GIT_STATE
+        if each.kind in LOCAL_KINDS
     ]
     return Plan(paths, notes)
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from sayso.git import shadow, trees
-from sayso.git.repo import LITERAL, MAX_PATHSPECS, Repo
+from sayso.git.repo import LITERAL, Repo, groups
 from sayso.model.snapshot import Change, Snapshot
 
 
@@ -24,11 +24,9 @@ def patch(repo: Repo, before: Snapshot, after: Snapshot, paths: Iterable[str] = 
 
     It is made away from the working tree, where an attribute could pass a source file off as binary.
     """
-    wanted = sorted(paths)
     if before.tree == after.tree:
         return b""
-    groups = [wanted[start : start + MAX_PATHSPECS] for start in range(0, len(wanted) or 1, MAX_PATHSPECS)]
     config = {"core.quotePath": "false"}
     with shadow.temporary(repo, trees.is_sha256(after.tree), config) as plain:
         command = ("diff-tree", "-r", "-p", "--no-renames", before.tree, after.tree, "--")
-        return b"".join(plain.git(*command, *group, env=LITERAL) for group in groups)
+        return b"".join(plain.git(*command, *group, env=LITERAL) for group in groups(sorted(paths)) or [[]])

@@ -9,8 +9,6 @@ from sayso.git.repo import Repo, named, split
 from sayso.git.state import State
 from sayso.model.snapshot import Disturbance, DisturbanceKind, Snapshot
 
-__all__ = ["Disturbance", "disturbances"]
-
 RUN_TRAILER = "Sayso-Run"
 _MAY_BE_SECRET = ("url", "credential", "header", "token", "pass", "proxy", "key", "secret")
 

@@ -6,7 +6,7 @@ import tempfile
 from sayso import process
 from sayso.files import locked
 from sayso.git import disk, settings, snapshots, view
-from sayso.git.repo import MAX_PATHSPECS, Repo, split
+from sayso.git.repo import Repo, groups, split
 from sayso.model.errors import RunError
 from sayso.model.snapshot import Snapshot
 
@@ -51,8 +51,7 @@ def _newer(repo: Repo, folders: list[str], moment: int) -> list[str]:
     found = []
     with tempfile.NamedTemporaryFile(prefix="sayso-") as marker:
         os.utime(marker.name, ns=(moment, moment))
-        for start in range(0, len(folders), MAX_PATHSPECS):
-            group = [f"./{folder}" for folder in folders[start : start + MAX_PATHSPECS]]
+        for group in groups([f"./{folder}" for folder in folders]):
             command = ["find", *group, "!", "-type", "d", "-newercm", marker.name, "-print0"]
             result = process.capture(command, cwd=repo.root, env={**os.environ, "LC_ALL": "C"})
             passing = (b"Permission denied", b"No such file or directory")

@@ -1,7 +1,7 @@
 """A working tree, and the one way to call git."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from subprocess import CompletedProcess
 from typing import NamedTuple
@@ -39,6 +39,11 @@ def join(fields: Iterable[str]) -> bytes:
     return os.fsencode("".join(f"{field}\0" for field in fields))
 
 
+def groups(paths: Sequence[str], size: int = MAX_PATHSPECS) -> list[Sequence[str]]:
+    """The paths, as many at a time as one call should take."""
+    return [paths[start : start + size] for start in range(0, len(paths), size)]
+
+
 def named(paths: Iterable[str], limit: int = 5) -> str:
     """A few of the paths, for a message."""
     names = sorted(paths)
@@ -62,6 +67,14 @@ def call(
     return process.capture(
         ["git", *_QUIET, *arguments], cwd=cwd, env={**environment(), **ours, **(env or {})}, stdin=stdin
     )
+
+
+def _checked(
+    command: str, result: CompletedProcess[bytes], answers: tuple[int, ...]
+) -> CompletedProcess[bytes]:
+    if result.returncode not in answers:
+        raise RunError(f"git {command} failed: {result.stderr.decode(errors='replace').strip()}")
+    return result
 
 
 class Repo(NamedTuple):
@@ -91,10 +104,14 @@ class Repo(NamedTuple):
         return self.common_dir / "sayso"
 
     def git(self, *arguments: str, stdin: bytes = b"", env: Mapping[str, str] | None = None) -> bytes:
-        result = call(self.root, *arguments, stdin=stdin, env=env)
-        if result.returncode:
-            raise RunError(f"git {arguments[0]} failed: {result.stderr.decode(errors='replace').strip()}")
-        return result.stdout
+        return _checked(arguments[0], call(self.root, *arguments, stdin=stdin, env=env), (0,)).stdout
+
+    def ask(
+        self, *arguments: str, stdin: bytes = b"", env: Mapping[str, str] | None = None
+    ) -> tuple[bool, bytes]:
+        """For the commands whose exit code 1 is an answer."""
+        result = _checked(arguments[0], call(self.root, *arguments, stdin=stdin, env=env), (0, 1))
+        return result.returncode == 0, result.stdout
 
     def text(self, *arguments: str, stdin: bytes = b"", env: Mapping[str, str] | None = None) -> str:
         return os.fsdecode(self.git(*arguments, stdin=stdin, env=env)).rstrip("\n")

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from sayso.git import disk, shadow, state, trees
-from sayso.git.repo import LITERAL, MAX_PATHSPECS, Repo, split
+from sayso.git.repo import LITERAL, Repo, groups, split
 from sayso.git.shadow import Shadow
 from sayso.model.snapshot import Snapshot
 
@@ -25,8 +25,7 @@ def inside(repo: Repo, view: Shadow, folders: list[str]) -> set[str]:
     """The files that are not ignored in folders of which the index holds nothing."""
     no_index = {"GIT_INDEX_FILE": str(view.folder / "none"), **LITERAL}
     files: set[str] = set()
-    for start in range(0, len(folders), MAX_PATHSPECS):
-        group = folders[start : start + MAX_PATHSPECS]
+    for group in groups(folders):
         for path in split(view.git(*_OTHERS, "--", *group, env=no_index)):
             if path.endswith("/"):
                 nested = set(_nested(repo, view, path))

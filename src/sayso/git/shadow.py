@@ -12,8 +12,7 @@ from pathlib import Path
 
 from sayso.files import write_atomically
 from sayso.git import disk, settings
-from sayso.git.repo import Repo, call, join, split
-from sayso.model.errors import RunError
+from sayso.git.repo import Repo, join, split
 
 _CONFIG = {
     "core.fileMode": "true",
@@ -60,11 +59,7 @@ class Shadow:
         return self._repo.git(*arguments, stdin=stdin, env={**self._env, **(env or {})})
 
     def ask(self, *arguments: str, stdin: bytes = b"") -> tuple[bool, bytes]:
-        """For the commands whose exit code 1 is an answer."""
-        result = call(self.work, *arguments, stdin=stdin, env=self._env)
-        if result.returncode not in (0, 1):
-            raise RunError(f"git {arguments[0]} failed: {result.stderr.decode(errors='replace').strip()}")
-        return result.returncode == 0, result.stdout
+        return self._repo.ask(*arguments, stdin=stdin, env=self._env)
 
     def ignored(self, paths: Iterable[str]) -> set[str]:
         """Those that the ignore rules match, tracked or not."""

@@ -11,6 +11,7 @@ from sayso.git.repo import Repo
 from sayso.model.errors import RunError, UsageError
 from sayso.model.snapshot import Snapshot
 
+CHECKOUT_NOTE = "sayso-checkout"  # in a worktree's git folder; it names the checkout that it came from
 _ATTEMPTS = 3  # a file that is written or deleted while git reads it fails the attempt
 
 
@@ -72,7 +73,7 @@ def _distrust_new_filters(repo: Repo, since: Snapshot | None, now: state.State) 
 
 def main_checkout(repo: Repo) -> Repo | None:
     """The checkout that one of sayso's worktrees was made from."""
-    note = repo.git_dir / "sayso-checkout"
+    note = repo.git_dir / CHECKOUT_NOTE
     if not note.is_file():
         return None
     root = repo.root / os.fsdecode(note.read_bytes())

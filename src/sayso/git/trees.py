@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sayso.git.disk import parents
-from sayso.git.repo import LITERAL, MAX_PATHSPECS, Repo, call, join, split
+from sayso.git.repo import LITERAL, MAX_PATHSPECS, Repo, groups, join, split
 from sayso.model.errors import RunError
 
 FILE, EXECUTABLE, LINK, SUBMODULE, FOLDER = "100644", "100755", "120000", "160000", "040000"
@@ -86,12 +86,12 @@ def parse_differences(output: bytes) -> Differences:
     return found
 
 
-def differences(repo: Repo, old: str, new: str, env: Mapping[str, str] | None = None) -> Differences:
+def differences(repo: Repo, old: str, new: str) -> Differences:
     """The old and the new entry of each file that differs."""
     if old == new:
         return {}
     options = ("-r", "--raw", "-z", "--no-renames", "--ignore-submodules=none")
-    return parse_differences(repo.git("diff-tree", *options, old, new, "--", env=env))
+    return parse_differences(repo.git("diff-tree", *options, old, new, "--"))
 
 
 def read(repo: Repo, tree: str, paths: Iterable[str]) -> dict[str, bytes]:
@@ -118,9 +118,8 @@ def blobs(repo: Repo, names: Mapping[str, str]) -> Iterator[tuple[str, bytes]]:
 
 def contents(repo: Repo, wanted: Mapping[str, Entry]) -> Iterator[tuple[str, bytes]]:
     """The content of every entry, a few at a time to spare memory."""
-    paths = list(wanted)
-    for start in range(0, len(paths), _BLOBS_AT_ONCE):
-        names = {path: wanted[path].id for path in paths[start : start + _BLOBS_AT_ONCE]}
+    for group in groups(list(wanted), _BLOBS_AT_ONCE):
+        names = {path: wanted[path].id for path in group}
         found = dict(blobs(repo, names))
         if lost := names.keys() - found.keys():
             raise RunError(f"git no longer has the stored content of {min(lost)}")
@@ -143,10 +142,8 @@ def grep(repo: Repo, tree: str, text: str) -> list[str]:
     """The files that hold this exact text, which may span lines."""
     longest = max(text.replace("\0", "\n").split("\n"), key=len)[:1000]
     options = ("-l", "-z", "-F", "--no-color", "--no-textconv", "-e", longest)
-    result = call(repo.root, "grep", *options, tree, "--")
-    if result.returncode not in (0, 1):
-        raise RunError(f"git grep failed: {result.stderr.decode(errors='replace').strip()}")
-    paths = [name.removeprefix(f"{tree}:") for name in split(result.stdout)]
+    _, found = repo.ask("grep", *options, tree, "--")
+    paths = [name.removeprefix(f"{tree}:") for name in split(found)]
     if longest == text:
         return paths
     return [path for path, content in read(repo, tree, paths).items() if os.fsencode(text) in content]

@@ -7,9 +7,8 @@ from pathlib import Path
 from sayso.files import locked, write_atomically
 from sayso.git import disk, index, settings, trees, view
 from sayso.git.repo import Repo, split
+from sayso.git.snapshots import CHECKOUT_NOTE
 from sayso.model.errors import RunError, SaysoError, UsageError
-
-_MADE = "sayso-checkout"  # written last, in the worktree's git folder; it names the checkout it came from
 
 
 def branch_name(name: str) -> str:
@@ -38,7 +37,7 @@ def preflight(repo: Repo) -> list[str]:
 def create(repo: Repo, name: str, base: str) -> Repo:
     """A worktree on the new branch `sayso/NAME` at `base`. Asked again, it gives the one that it made."""
     root = path_of(repo, name)
-    if (root / ".git").is_file() and (_git_dir(root) / _MADE).exists():
+    if (root / ".git").is_file() and (_git_dir(root) / CHECKOUT_NOTE).exists():
         return Repo(root, _git_dir(root), repo.common_dir)
     commit = repo.commit(base)
     if commit is None:
@@ -48,7 +47,7 @@ def create(repo: Repo, name: str, base: str) -> Repo:
     try:
         made = Repo(root, _git_dir(root), repo.common_dir)
         _fill(repo, repo, made, commit)
-        write_atomically(made.git_dir / _MADE, os.fsencode(repo.root))
+        write_atomically(made.git_dir / CHECKOUT_NOTE, os.fsencode(repo.root))  # last: it marks it as made
     except (SaysoError, OSError) as cause:
         remove(repo, name)
         preflight(repo)

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 # The programs that are found on PATH by name, in order of preference. Each is a module of this package.
 PROGRAMS: tuple[Program, ...] = tuple(name for name in get_args(Program) if name != "command")
+# Asked to resume anything else, a program takes it for a name or a flag, or starts afresh.
+THREAD_ID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,8 +44,8 @@ class TurnRequest:
 
     @property
     def native_thread(self) -> str:
-        """The id to resume by. Given anything but a UUID, a program searches, or starts afresh."""
-        if not re.fullmatch(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", self.thread or ""):
+        """The id to resume by."""
+        if not THREAD_ID.fullmatch(self.thread or ""):
             raise RunError(f"cannot resume {self.thread!r}: that is not the id of a conversation")
         return str(self.thread)
 

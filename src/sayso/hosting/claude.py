@@ -5,9 +5,13 @@ import os
 import re
 from pathlib import Path
 
+import msgspec
+
+from sayso.harnesses.claude import home
+from sayso.harnesses.claude.events import Tokens
 from sayso.hosting import hooks
 from sayso.hosting.transcripts import Conversation, Entry, Progress, at, text_of
-from sayso.model.agent import Agent, Usage
+from sayso.model.agent import Agent
 from sayso.model.errors import RunError
 
 
@@ -52,7 +56,7 @@ def literal(prompt: str) -> str:
 
 
 def find(marker: str, folder: Path, since: float) -> Conversation | None:
-    projects = Path(os.environ.get("CLAUDE_CONFIG_DIR", "").strip() or "~/.claude").expanduser() / "projects"
+    projects = home() / "projects"
     return next((Conversation(marker, str(path)) for path in projects.glob(f"*/{marker}.jsonl")), None)
 
 
@@ -71,10 +75,8 @@ def follow(progress: Progress, entry: Entry) -> None:
     elif entry.get("isApiErrorMessage"):
         progress.error, progress.ended = text, True
     elif entry.get("type") == "assistant":
-        used = at(entry, "message", "usage") or {}
-        fresh = used.get("input_tokens", 0) + used.get("cache_creation_input_tokens", 0)
-        usage = Usage(fresh, used.get("cache_read_input_tokens", 0), used.get("output_tokens", 0))
-        progress.usage[str(at(entry, "message", "id"))] = usage
+        used = msgspec.convert(at(entry, "message", "usage") or {}, Tokens)
+        progress.usage[str(at(entry, "message", "id"))] = used.usage()
         progress.answer = text or progress.answer
     elif entry.get("subtype") == "turn_duration":
         progress.ended = True

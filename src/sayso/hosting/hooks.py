@@ -13,34 +13,18 @@ TIMEOUT = 600
 EVENTS = {"stop": "Stop", "prompt": "UserPromptSubmit"}  # by the name that `sayso hook` takes
 
 
-def stop_command() -> str:
-    return str(_hook("stop", TIMEOUT)["command"])
-
-
-def stop_entry(timeout: int = TIMEOUT) -> dict[str, Any]:
+def stop_entry() -> dict[str, Any]:
     """One element of `hooks.Stop`."""
-    return {"hooks": [_hook("stop", timeout)]}
-
-
-def install_stop_hook(path: Path, timeout: int = TIMEOUT) -> bool:
-    return set_hook(path, "stop", timeout)
-
-
-def remove_stop_hook(path: Path) -> bool:
-    return set_hook(path, "stop", None)
-
-
-def has_stop_hook(path: Path) -> bool:
-    return has_hook(path, "stop")
+    return {"hooks": [_hook("stop")]}
 
 
 def has_hook(path: Path, name: str) -> bool:
     return any(_is_ours(hook, name) for group in _read(path, name)[1] for hook in group["hooks"])
 
 
-def _hook(name: str, timeout: int) -> dict[str, Any]:
+def _hook(name: str) -> dict[str, Any]:
     command = shlex.join(process.own_module("sayso", "hook", name))
-    return {"type": "command", "command": command, "timeout": timeout}
+    return {"type": "command", "command": command, "timeout": TIMEOUT}
 
 
 def _is_ours(hook: Any, name: str) -> bool:
@@ -73,13 +57,13 @@ def _read(path: Path, name: str) -> tuple[dict[str, Any], list[dict[str, Any]]]:
     return document, groups
 
 
-def set_hook(path: Path, name: str, timeout: int | None) -> bool:
-    """Leave exactly one such hook of ours in the file, or with no timeout none. Says whether it changed."""
-    wanted = None if timeout is None else _hook(name, timeout)
+def set_hook(path: Path, name: str, *, present: bool) -> None:
+    """Leave exactly one such hook of ours in the file, or none."""
+    wanted = _hook(name) if present else None
     document, groups = _read(path, name)
     ours = [(group, hook) for group in groups for hook in group["hooks"] if _is_ours(hook, name)]
     if [hook for _, hook in ours] == ([wanted] if wanted else []):
-        return False
+        return
     # Codex trusts a hook by its position, so ours is replaced where it stands.
     if wanted and ours:
         group, hook = ours.pop(0)
@@ -94,4 +78,3 @@ def set_hook(path: Path, name: str, timeout: int | None) -> bool:
         del document["hooks"][EVENTS[name]]
     mode = path.stat().st_mode & 0o777 if path.exists() else 0o600
     write_atomically(path, json.dumps(document, indent=2, ensure_ascii=False) + "\n", mode)
-    return True

@@ -113,11 +113,7 @@ def take_turn(run: Run, name: str, agent: Agent, prompt: str, previous: Turn | N
             failure=failure,
         )
 
-    turn = run.step("turn", name, Turn, take)
-    spent = sum((each.usage for each in run.results("turn", Turn).values()), Usage())
-    if spent != run.record.usage:
-        run.note(usage=spent)
-    return turn
+    return run.turn_step(name, take)
 
 
 class _Watch:

@@ -27,13 +27,12 @@ def call(
     server: str | None = None,
     cwd: Path | None = None,
     env: process.Environment | None = None,
-    stdin: bytes = b"",
 ) -> CompletedProcess[bytes]:
     """One tmux command, on the user's own server unless `server` names another."""
     # To tmux, an argument that ends in a semicolon ends the command.
     literal = [f"{each[:-1]}\\;" if each.endswith(";") else each for each in arguments]
     argv = ["tmux", *(["-L", server, "-f", os.devnull] if server else []), *literal]
-    return process.capture(argv, cwd=cwd, env=env, stdin=stdin, timeout=_ANSWER_WITHIN)
+    return process.capture(argv, cwd=cwd, env=env, timeout=_ANSWER_WITHIN)
 
 
 def run(
@@ -41,10 +40,9 @@ def run(
     server: str | None = None,
     cwd: Path | None = None,
     env: process.Environment | None = None,
-    stdin: bytes = b"",
 ) -> str:
     """As `call`, giving the output, or a RunError with tmux's own words."""
-    result = call(*arguments, server=server, cwd=cwd, env=env, stdin=stdin)
+    result = call(*arguments, server=server, cwd=cwd, env=env)
     if result.returncode:
         raise RunError(f"tmux {arguments[0]} failed: {result.stderr.decode(errors='replace').strip()}")
     return result.stdout.decode(errors="replace").rstrip("\n")

@@ -133,7 +133,8 @@ def show(
     if diff:
         patch = sayso.diff(result["id"])
         result["diff"] = patch[:_DIFF_LIMIT].decode(errors="replace")
-        result |= {"diff_bytes_left_out": len(patch) - _DIFF_LIMIT} if len(patch) > _DIFF_LIMIT else {}
+        if len(patch) > _DIFF_LIMIT:
+            result["diff_bytes_left_out"] = len(patch) - _DIFF_LIMIT
     return result
 
 
@@ -157,9 +158,8 @@ def _task(text: str | None, file: str | None, worktree: bool) -> Path | str:
         require_committed_setup()
     if (text is None) == (file is None):
         raise UsageError("give `task` or `task_file`, and not both")
-    return (
-        inside(file) if file else f"{text or ''}\n"
-    )  # with a line end, text is never taken for a file's name
+    # With a line end, text is never taken for a file's name.
+    return inside(file) if file else f"{text or ''}\n"
 
 
 def _told(record: Record) -> Result:

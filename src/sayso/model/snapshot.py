@@ -7,6 +7,8 @@ from msgspec import Struct
 DisturbanceKind = Literal[
     "hooks", "config", "exclude", "history", "head", "index", "remote-refs", "branch-config", "other-checkout"
 ]
+# The kinds that a fetch, or work in another checkout, cannot explain.
+LOCAL_KINDS = ("hooks", "config", "exclude", "history", "head", "index")
 
 
 class Snapshot(Struct, kw_only=True, omit_defaults=True):

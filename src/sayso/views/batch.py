@@ -30,7 +30,8 @@ def finished_line(record: Record, records: Sequence[Record]) -> str:
 
 def _totals(records: Sequence[Record]) -> str:
     spent = sum((record.usage for record in records), Usage())
-    return f"{count(len(records), 'task')}: {tally(records)}{f' · {tokens(spent)}' * bool(spent.total)}"
+    totals = f"{count(len(records), 'task')}: {tally(records)}"
+    return f"{totals} · {tokens(spent)}" if spent.total else totals
 
 
 def live_table(records: Sequence[Record]) -> str:
@@ -43,11 +44,9 @@ def summary(records: Sequence[Record], background: bool = False) -> str:
     rows = [(badge(record), record.id, one_line(record.error or "", 100)) for record in records]
     resumable = any(not (record.started and record.final) or record.failure for record in records)
     commands = [("sayso ui", "read them")]
-    commands += [("sayso land --proven", "merge what is proven")] * any(
-        r.verdict == "proven" for r in records
-    )
-    commands += [(f"sayso batch --resume {records[0].batch}", "launch what was held back")] * (
-        resumable and not background
-    )
+    if any(record.verdict == "proven" for record in records):
+        commands.append(("sayso land --proven", "merge what is proven"))
+    if resumable and not background:
+        commands.append((f"sayso batch --resume {records[0].batch}", "launch what was held back"))
     blocks = [table(rows), table((command, dim(purpose)) for command, purpose in commands)]
     return "\n\n".join([_totals(records), *("\n".join(f"  {line}" for line in block) for block in blocks)])

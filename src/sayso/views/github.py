@@ -50,9 +50,8 @@ def summary(record: Record) -> str:
 def evidence(record: Record) -> str:
     """The findings, checks and deciding tests, as Markdown in which no outside text is markup."""
     findings = [_finding(finding) for finding in record.findings[:_MOST]]
-    findings += [f"- and {count(len(record.findings) - _MOST, 'more finding')}"] * (
-        len(record.findings) > _MOST
-    )
+    if len(record.findings) > _MOST:
+        findings.append(f"- and {count(len(record.findings) - _MOST, 'more finding')}")
     checks = _table(
         ("Check", "Before", "After", "Tests"),
         (

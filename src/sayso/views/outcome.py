@@ -1,12 +1,13 @@
 """What came of a run, in one line."""
 
 from sayso.model.record import Record
+from sayso.views.text import count
 
 
 def outcome(record: Record) -> str:
-    count = len(record.changes)
-    names = ", ".join(change.path for change in record.changes[:3]) + (", …" if count > 3 else "")
-    changed = f"{count} file{'s' * (count > 1)} changed ({names})" if count else "no files changed"
+    paths = [change.path for change in record.changes]
+    names = ", ".join(paths[:3]) + (", …" if len(paths) > 3 else "")
+    changed = f"{count(len(paths), 'file')} changed ({names})" if paths else "no files changed"
     return f"{changed}, verification {_verification(record)}"
 
 

@@ -9,7 +9,7 @@ from sayso.model.record import Question, Record
 from sayso.model.review import Claim, Place, Point, Review, Round
 from sayso.prompts import fenced
 from sayso.views.terminal import badge, dim, patch
-from sayso.views.text import count, one_line
+from sayso.views.text import count, first_few, one_line
 
 _COLOURS = {"CONFIRMED": "red", "REFUTED": "green", "UNVERIFIABLE": "yellow"}
 _NAMED = 10
@@ -35,8 +35,9 @@ def history(review: Review, with_confirmed: bool) -> str:
     groups = {
         "These were refuted. Do not raise one again without new evidence:": review.ruled("REFUTED"),
         "These wait for a person. Do not repeat them:": review.ruled("UNVERIFIABLE"),
-        "These are confirmed already. Do not repeat them:": review.ruled("CONFIRMED") * with_confirmed,
     }
+    if with_confirmed:
+        groups["These are confirmed already. Do not repeat them:"] = review.ruled("CONFIRMED")
     return "".join(
         f"{lead}\n\n"
         + "".join(f"- {_claim(p)} ({p.ruling_place}: {one_line(p.reason, 300)})\n" for p in points)
@@ -59,11 +60,13 @@ def question(review: Review) -> Question:
     points = review.ruled("UNVERIFIABLE")
     rows = [f"{_name(review, p)} {_claim(p)} ({one_line(p.reason, 300)})" for p in points]
     mixed = {p.round for p in points} & {p.round for p in review.ruled("CONFIRMED")}
-    caution = " The revised plan may already answer them: see its diff." * bool(mixed and review.plan_diff)
+    context = "`accept` counts them as confirmed, and `dismiss` drops them."
+    if mixed and review.plan_diff:
+        context += " The revised plan may already answer them: see its diff."
     return Question(
         kind="unverifiable",
         text="\n".join([f"The files could not settle {count(len(points), 'finding')}:", *rows]),
-        context=f"`accept` counts them as confirmed, and `dismiss` drops them.{caution}",
+        context=context,
         options=["accept", "dismiss"],
         closed=True,
     )
@@ -79,24 +82,31 @@ def _cited(place: Place) -> str:
 
 def _stated(point: Point) -> list[str]:
     lines = [f"  {point.id}  {point.given.severity}  {_claim(point)}  {_cited(point.place)}"]
-    return lines + [dim(f"      fix: {one_line(point.given.fix, 500)}")] * bool(point.given.fix)
+    if point.given.fix:
+        lines.append(dim(f"      fix: {one_line(point.given.fix, 500)}"))
+    return lines
 
 
 def _ruled(point: Point) -> str:
-    ruling = style(point.ruling, fg=_COLOURS[point.ruling]) + " by you" * point.settled
+    ruling = style(point.ruling, fg=_COLOURS[point.ruling]) + (" by you" if point.settled else "")
     return f"  {point.id}  {ruling}  {one_line(point.reason, 500)}  {_cited(point.ruling_place)}"
 
 
 def _round_blocks(review: Review, this: Round) -> list[list[str]]:
     points = [point for point in review.points if point.round == this.number]
     audit, found, missed = ([point for point in points if point.id[0] == letter] for letter in "AFM")
-    lead = f"Round {this.number}. " * (len(review.rounds) > 1)
+    lead = f"Round {this.number}. " if len(review.rounds) > 1 else ""
 
     def block(title: str, lines: list[str], always: bool = False) -> list[str]:
         return [style(one_line(title), bold=True), *lines] if lines or always else []
 
     def own(findings: list[Point]) -> list[str]:
-        return [line for p in findings for line in _stated(p) + [_ruled(p)] * bool(p.reason)]
+        lines = []
+        for point in findings:
+            lines += _stated(point)
+            if point.reason:
+                lines.append(_ruled(point))
+        return lines
 
     stated = [line for point in found for line in _stated(point)]
     return [
@@ -113,9 +123,8 @@ def terminal_blocks(record: Record) -> list[list[str]]:
     closing = [one_line(note) for note in review.notes]
     if review.critic.name == review.validator.name:
         closing.append(one_line(f"{review.critic.name} took both roles, in separate threads."))
-    if left := review.not_reviewed:
-        more = f" and {len(left) - _NAMED:,} more" * (len(left) > _NAMED)
-        closing.append(one_line(f"Not reviewed, for lack of room: {', '.join(left[:_NAMED])}{more}."))
+    if review.not_reviewed:
+        closing.append(f"Not reviewed, for lack of room: {first_few(review.not_reviewed, _NAMED)}.")
         closing.append("Name fewer paths, or use --loop with a higher --max.")
     if record.kind == "review" and record.state == "completed":
         closing.append(f"Net verdict: {badge(record)}")

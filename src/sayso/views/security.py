@@ -39,7 +39,8 @@ def markdown(review: Review) -> str:
             for label, text in (("Why", point.reason), ("Fix", given.fix))
             if text
         ]
-    parts += ["None."] * (parts[-1] == "## Confirmed")
+    if not review.ruled("CONFIRMED"):
+        parts.append("None.")
     lists = {
         "Refuted": [f"{p.given.claim} ({p.ruling_place}: {p.reason})" for p in review.ruled("REFUTED")],
         "Not reviewed": review.not_reviewed,

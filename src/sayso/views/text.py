@@ -1,6 +1,7 @@
-"""Keeping untrusted text inert."""
+"""Small pieces of wording, in which untrusted text stays inert."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from sayso.model.agent import Usage
@@ -24,7 +25,13 @@ def one_line(text: str, width: int = 2000) -> str:
 
 
 def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
+
+
+def first_few(names: Sequence[str], shown: int, width: int = 2000) -> str:
+    """The first names and a count of the rest, on one line."""
+    listed = one_line(", ".join(names[:shown]), width)
+    return f"{listed} and {len(names) - shown:,} more" if len(names) > shown else listed
 
 
 def tokens(usage: Usage) -> str:

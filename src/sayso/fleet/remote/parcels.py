@@ -41,13 +41,10 @@ def send(repo: Repo, run_id: str, leg: Leg, files: Mapping[str, bytes], base: st
     listing = f"040000 tree {trees.compose(repo, empty, write=files)}\tfiles\n"
     if leg == "result":
         prefix = f"refs/sayso/{run_id}/"
-        for row in repo.text(
-            "for-each-ref", "--format=%(objecttype) %(objectname) %(refname)", prefix
-        ).splitlines():
-            kind, target, name = row.split(" ", 2)
-            listing += f"040000 tree {target}\tref-{quote(name.removeprefix(prefix), safe='')}\n" * (
-                kind == "tree"
-            )
+        refs = repo.text("for-each-ref", "--format=%(objecttype) %(objectname) %(refname)", prefix)
+        for kind, target, name in (row.split(" ", 2) for row in refs.splitlines()):
+            if kind == "tree":
+                listing += f"040000 tree {target}\tref-{quote(name.removeprefix(prefix), safe='')}\n"
     commit = commits.commit_tree(
         repo, repo.text("mktree", stdin=listing.encode()), [base], f"sayso {leg} {run_id}"
     )

@@ -3,7 +3,7 @@
 from sayso import prompts
 from sayso.flows.containment import read_only_turn
 from sayso.flows.delegate.work import Work
-from sayso.flows.task import in_own_tree
+from sayso.flows.task import task_slots
 from sayso.git.repo import Repo
 from sayso.hosting import pane
 from sayso.masking import mask
@@ -63,27 +63,24 @@ class Thread:
 
 def _opening(work: Work) -> str:
     run, request = work.run, work.request
-    protected = [*request.task.protect, *run.config.protect]
     return prompts.render(
         "delegate",
-        task=in_own_tree(run, request.task.text),
-        tree=str(run.repo.root),
         context=run.step("check", "context", str, lambda: prompts.fenced(mask(_context(run.repo)))),
-        checks="\n".join(prompts.fenced(check, "sh") for check in work.checks) or "None are declared.",
-        protected=", ".join(f"`{path}`" for path in protected) or "none",
+        **task_slots(run, request.task, work.checks),
         writing=prompts.render("delegate-writes") if request.allow_writes else "",
     )
 
 
 def _context(repo: Repo) -> str:
     status = repo.status().splitlines()
-    hidden = [f"… and {len(status) - _STATUS_LINES:,} more"] * (len(status) > _STATUS_LINES)
+    if len(status) > _STATUS_LINES:
+        status[_STATUS_LINES:] = [f"… and {len(status) - _STATUS_LINES:,} more"]
     commits = repo.query("log", "-5", "--no-show-signature", "--no-color", "--format=%h %<(100,trunc)%s")
     return "\n".join(
         [
             f"Branch: {repo.branch() or '(detached)'}",
             "Status:",
-            *(status[:_STATUS_LINES] + hidden or ["(clean)"]),
+            *(status or ["(clean)"]),
             "Recent commits:",
             *(storable(line.rstrip()) for line in (commits or "(none)").splitlines()),
         ]

@@ -142,8 +142,9 @@ class Collector:
                 total += size
 
     def _delete(self, kind: str, paths: list[Path], reason: str, name: Path | None = None) -> None:
-        for path in () if self.dry_run else paths:
-            disk.delete(path)
+        if not self.dry_run:
+            for path in paths:
+                disk.delete(path)
         self.result.removed += [
             Swept(kind, storable(str(path)), reason) for path in ([name] if name else paths)
         ]

@@ -14,6 +14,7 @@ from sayso.flows.land.changes import Candidate, History, trailers
 from sayso.flows.land.checkout import Checkout, Move, finish_interrupted, move_branch, position
 from sayso.flows.land.checks import Examiner, Layer
 from sayso.git import commits, trees
+from sayso.git.guards import RUN_TRAILER
 from sayso.git.repo import named
 from sayso.masking import mask
 from sayso.model.errors import SaysoError
@@ -135,7 +136,9 @@ class Landing:
             return Layer(record, parent)
         if clashes := checkout.clashes(change, self.history.in_place(record)):
             raise SaysoError(f"it would overwrite your uncommitted or ignored {named(clashes)}")
-        message = f"{one_line(record.title, 72)}\n\nSayso-Run: {record.id}\nSayso-Verdict: {record.verdict}"
+        message = (
+            f"{one_line(record.title, 72)}\n\n{RUN_TRAILER}: {record.id}\nSayso-Verdict: {record.verdict}"
+        )
         return Layer(record, commits.commit_tree(repo, tree, [parent], message))
 
     def _require_predecessors(self, candidate: Candidate, stack: list[Layer]) -> None:

@@ -67,8 +67,10 @@ class History:
         if record.kind not in (*_WORK, "check"):
             raise SaysoError(f"a run of the kind `{record.kind}` has no change to land")
         if record.verdict != "proven" and record.verdict not in accept:
-            remedy = f"; `--accept {record.verdict}` lands it even so" * (record.verdict in ACCEPTABLE)
-            raise SaysoError(f"its verdict is {record.verdict}, not proven{remedy}")
+            reason = f"its verdict is {record.verdict}, not proven"
+            if record.verdict in ACCEPTABLE:
+                reason += f"; `--accept {record.verdict}` lands it even so"
+            raise SaysoError(reason)
         if not (before and after and record.changes):
             raise SaysoError("it changed nothing")
         judged = {change.path for change in record.changes}

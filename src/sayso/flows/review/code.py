@@ -2,18 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
 
 from msgspec import Struct
 
 from sayso import prompts
 from sayso.flows.review.request import BUDGET, ReviewRequest
 from sayso.git import diffs, trees
-from sayso.git.repo import Repo
+from sayso.git.repo import Repo, groups
 from sayso.model.snapshot import Snapshot
 from sayso.parsing.paths import matches
-
-_READ_AT_ONCE = 200
 
 
 class Part(Struct):
@@ -45,8 +42,9 @@ def gather(repo: Repo, request: ReviewRequest, after: Snapshot) -> Code:
             if len(parts) == request.rounds:
                 break
             parts.append(Part("", []))
-        parts[-1].text += text
-        parts[-1].paths += [path] * bool(text)
+        if text:
+            parts[-1].text += text
+            parts[-1].paths.append(path)
         settled.add(path)
     return Code(parts, [path for path in pending if path not in settled])
 
@@ -56,13 +54,8 @@ def in_scope(repo: Repo, snapshot: Snapshot, patterns: list[str]) -> list[str]:
     return [path for path in paths if not patterns or any(matches(path, each) for each in patterns)]
 
 
-def _batches(paths: list[str]) -> Iterator[list[str]]:
-    remaining = iter(paths)
-    return iter(lambda: list(islice(remaining, _READ_AT_ONCE)), [])
-
-
 def _patches(repo: Repo, before: Snapshot, after: Snapshot, paths: list[str]) -> Iterator[tuple[str, str]]:
-    for batch in _batches([path for path in paths if path not in before.large and path not in after.large]):
+    for batch in groups([path for path in paths if path not in before.large and path not in after.large]):
         patch = diffs.patch(repo, before, after, batch).decode(errors="replace")
         sections = re.split(r"(?m)^(?=diff --git )", patch)[1:]
         if len(sections) != len(batch):  # a change of type is two sections
@@ -73,7 +66,7 @@ def _patches(repo: Repo, before: Snapshot, after: Snapshot, paths: list[str]) ->
 
 def _listings(repo: Repo, snapshot: Snapshot, paths: list[str]) -> Iterator[tuple[str, str]]:
     """Each file with its line numbers; a binary file holds nothing to read."""
-    for batch in _batches(paths):
+    for batch in groups(paths):
         for path, content in trees.read(repo, snapshot.tree, batch).items():
             lines = content[: BUDGET * 4].decode(errors="replace").removesuffix("\n").split("\n")
             numbered = "\n".join(f"{number}\t{line}" for number, line in enumerate(lines, 1))

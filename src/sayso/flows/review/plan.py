@@ -34,7 +34,8 @@ def present(text: str, earlier: str | None, name: str) -> tuple[Sending, str]:
         lead = f"The plan has been revised. It is at `{name}`, and this is what changed:"
         return "diff", f"{lead}\n\n{prompts.fenced(diff, 'diff')}"
     how: Sending = "full" if earlier is None else "fallback" if diff else "unchanged"
-    lead = f"The plan is at `{name}`{', unchanged since the last round' * (how == 'unchanged')}:"
+    remark = ", unchanged since the last round" if how == "unchanged" else ""
+    lead = f"The plan is at `{name}`{remark}:"
     return how, f"{lead}\n\n{prompts.fenced(text, 'markdown')}"
 
 

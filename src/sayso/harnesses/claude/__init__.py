@@ -30,7 +30,7 @@ _CONNECTION = ("env", "model", "apiKeyHelper", "awsAuthRefresh", "awsCredentialE
 
 
 def home() -> Path:
-    return Path(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude").expanduser()
+    return Path(os.environ.get("CLAUDE_CONFIG_DIR", "").strip() or "~/.claude").expanduser()
 
 
 def models(agent: Agent) -> list[str]:

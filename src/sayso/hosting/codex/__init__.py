@@ -2,19 +2,20 @@
 
 import json
 import os
-import re
 import time
 from collections.abc import Iterator
 from pathlib import Path
 
+import msgspec
+
 from sayso.harnesses.codex import home
+from sayso.harnesses.codex.events import Tokens
+from sayso.harnesses.protocol import THREAD_ID
 from sayso.hosting.codex.setup import prepare as prepare
 from sayso.hosting.transcripts import Conversation, Entry, Progress, at, entries, text_of
-from sayso.model.agent import Agent, Usage
+from sayso.model.agent import Agent
 from sayso.model.errors import RunError
 
-# Given anything else, `codex resume` takes it for a name or a flag.
-_ID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _DAY = 86400
 _CLOCK_SLACK = 2
 
@@ -76,9 +77,8 @@ def follow(progress: Progress, entry: Entry) -> None:
     if not progress.started:
         progress.started = progress.marker in _said(entry)
     elif event == "token_count" and (last := at(entry, "payload", "info", "last_token_usage")):
-        cached = last.get("cached_input_tokens", 0)
         reply = str(at(entry, "payload", "info", "total_token_usage"))
-        progress.usage[reply] = Usage(last["input_tokens"] - cached, cached, last["output_tokens"])
+        progress.usage[reply] = msgspec.convert(last, Tokens).usage()
     elif event == "task_complete":
         progress.answer = at(entry, "payload", "last_agent_message") or ""
         progress.error = at(entry, "payload", "error", "message")
@@ -116,7 +116,7 @@ def _opening(path: Path) -> tuple[Entry, str]:
 
 def _identify(path: Path, meta: Entry, folder: Path) -> Conversation:
     thread, cwd = at(meta, "payload", "id"), at(meta, "payload", "cwd")
-    if meta.get("type") != "session_meta" or not isinstance(thread, str) or not _ID.fullmatch(thread):
+    if meta.get("type") != "session_meta" or not isinstance(thread, str) or not THREAD_ID.fullmatch(thread):
         raise RunError(f"{path} has no conversation id that is safe to resume by")
     if not isinstance(cwd, str) or not os.path.isabs(cwd):
         raise RunError(f"{path} names no absolute working directory")

@@ -37,9 +37,9 @@ def prepare(folder: Path) -> Preparation:
     with locked(home() / ".sayso.lock"):
         # Whatever can refuse does so before the first write.
         level, trusting = _with_trust(config, folder)
-        hooks.has_stop_hook(hooks_file)
+        hooks.has_hook(hooks_file, "stop")
         written = instructions.write_block(folder, repo, home())
-        hooks.install_stop_hook(hooks_file)
+        hooks.set_hook(hooks_file, "stop", present=True)
         if trusting is not None:
             write_atomically(config, trusting, config.stat().st_mode & 0o777 if config.exists() else 0o600)
     return Preparation(
