@@ -47,6 +47,7 @@ def test_the_default_is_the_marked_one_or_else_the_first(install):
         ([HarnessConfig(name="theirs"), CODEX], {}, "sayso trust"),
         ([MINE], {"profile": "deep"}, "a profile is a Codex setting"),
         ([MINE], {"timeout": 0}, "more than 0 seconds"),
+        ([MINE], {"timeout": float("inf")}, "must be finite"),
     ],
 )
 def test_a_choice_that_cannot_run_blocks_and_never_falls_back(install, declared, choice, message):

@@ -109,12 +109,11 @@ def main(arguments: Sequence[str]) -> int:
 
 
 def _explain(error: Exception, arguments: Sequence[str]) -> tuple[str, int]:
-    from sayso.model.errors import SaysoError, UsageError
+    from sayso.model.errors import SaysoError, UsageError, needs_extra
 
     judges = arguments[0] in ("run", "check", "review", "delegate", "reply", "wait", "batch")
     if isinstance(error, ModuleNotFoundError) and (extra := EXTRAS.get((error.name or "").split(".")[0])):
-        line = f"{sys.executable} -m pip install '.[{extra}]'"
-        return f"this needs the `{extra}` extra. In sayso's checkout, run: {line}", USAGE_EXIT
+        return needs_extra(extra), USAGE_EXIT
     if isinstance(error, UsageError):
         return str(error), USAGE_EXIT
     # For the commands that judge, 1 is a verdict.

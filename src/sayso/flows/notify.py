@@ -6,7 +6,7 @@ import re
 from sayso.config import expand
 from sayso.masking import mask
 from sayso.model.config import Config
-from sayso.model.errors import SaysoError
+from sayso.model.errors import SaysoError, needs_extra
 from sayso.model.record import Record
 from sayso.views.outcome import outcome
 
@@ -49,7 +49,7 @@ def _deliver(url: str, title: str, body: str) -> None:
     try:
         import apprise
     except ImportError as error:
-        raise SaysoError("apprise is missing; install it with: pip install 'sayso[notify]'") from error
+        raise SaysoError(needs_extra("notify")) from error
 
     service = apprise.Apprise()
     if not service.add(url):

@@ -80,7 +80,6 @@ def agent_for(
     profile: str | None = None,
 ) -> Agent:
     """Flags win over the task's own lines. A task's model goes only with the task's harness."""
-    require_positive("--timeout", timeout)
     overruled = harness and task.harness and harness.lower() != task.harness.lower()
     return harnesses.choose(
         config,
@@ -94,4 +93,4 @@ def agent_for(
 
 def require_positive(name: str, value: float | None) -> None:
     if value is not None and not 0 < value < float("inf"):
-        raise UsageError(f"{name} must be more than 0")
+        raise UsageError(f"{name} must be finite and more than 0")

@@ -1,5 +1,6 @@
 """From the config and the user's words to one agent. A name is never replaced by another."""
 
+import math
 import os
 import shutil
 
@@ -30,8 +31,8 @@ def choose(
     agent.profile = profile or agent.profile
     agent.effort = effort.lower() if effort else None
     agent.timeout = TURN_TIMEOUT if timeout is None else timeout
-    if not agent.timeout > 0:
-        raise UsageError(f"the timeout must be more than 0 seconds, not {agent.timeout:g}")
+    if not 0 < agent.timeout < math.inf:  # JSON cannot hold infinity
+        raise UsageError(f"the timeout must be finite and more than 0 seconds, not {agent.timeout:g}")
     if sandboxed(agent) and (cause := enclosing_sandbox()):
         raise UsageError(cause)
     if not _is_installed(entry):

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from sayso import config, sandbox
 from sayso.git.repo import Repo
+from sayso.git.settings import without_planted_filters
 from sayso.model.errors import UsageError
 
 
@@ -33,7 +34,8 @@ def require_sandbox() -> None:
 def require_committed_setup() -> None:
     """A worktree's set-up may use the network, so the caller must not have just written it."""
     repo = Repo.discover()
-    edited = repo.git("status", "--porcelain", "--ignored", "--", config.FILE_NAME)
+    env = without_planted_filters(repo)
+    edited = repo.git("status", "--porcelain", "--ignored", "--", config.FILE_NAME, env=env)
     if edited and config.load(repo.root).config.worktree.setup:
         raise UsageError(
             f"`worktree.setup` may use the network; the user must commit {config.FILE_NAME} first"

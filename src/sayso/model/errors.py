@@ -1,5 +1,7 @@
 """Errors that carry their exit code."""
 
+import sys
+
 from sayso.model.verdict import Verdict
 
 
@@ -35,3 +37,8 @@ class TreeChanged(RunError):
 
     exit_code = 2
     verdict = "tree-changed"
+
+
+def needs_extra(extra: str) -> str:
+    install = f"{sys.executable} -m pip install '.[{extra}]'"
+    return f"this needs the `{extra}` extra. In sayso's checkout, run: {install}"

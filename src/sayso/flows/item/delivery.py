@@ -9,7 +9,8 @@ from sayso.flows.item.documents import Plan
 from sayso.flows.item.implementation import Result
 from sayso.flows.item.selection import Order
 from sayso.flows.item.thread import Thread
-from sayso.git import commits, snapshots, trees
+from sayso.git import commits, settings, snapshots, trees, worktrees
+from sayso.git.repo import split
 from sayso.github import comments, evidence, remote
 from sayso.github.remote import Remote
 from sayso.github.repository import Pull
@@ -82,12 +83,13 @@ def take_in_commits(thread: Thread, name: str, pushed: Pushed) -> Pushed:
         if not patch:
             return Pushed(tip, pushed.tree)
         theirs = repo.git("diff-tree", "-r", "-z", "--name-only", pushed.commit, tip)
+        env = settings.without_planted_filters(repo)
         try:
-            repo.git("apply", "--whitespace=nowarn", stdin=patch)
+            repo.git("apply", "--whitespace=nowarn", stdin=patch, env=env)
         except RunError:
-            repo.git("apply", "--reverse", "--check", stdin=patch)  # a restart may find it applied
+            repo.git("apply", "--reverse", "--check", stdin=patch, env=env)  # a restart may find it applied
         now = thread.run.snapshot(name)
-        paths = theirs.decode(errors="surrogateescape").split("\0")[:-1]
+        paths = split(theirs)
         return Pushed(tip, trees.compose(repo, pushed.tree, take=(now.tree, paths)))
 
     return thread.attempt(name, Pushed, take_in)
@@ -124,7 +126,7 @@ def _open_pull(thread: Thread, name: str, order: Order, shown: list[str]) -> Pul
 
 
 def _branch(thread: Thread) -> str:
-    return f"sayso/{thread.run.id}"
+    return worktrees.branch_name(thread.run.id)
 
 
 def _remote(thread: Thread) -> Remote:
