@@ -5,8 +5,8 @@ import selectors
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple, NoReturn
 
@@ -214,6 +214,23 @@ def detach(argv: Sequence[str], *, cwd: Path, log: Path, keep: Sequence[int] = (
             pass_fds=keep,
         )
     threading.Thread(target=child.wait, daemon=True).start()  # a long-lived caller collects no zombies
+
+
+@contextmanager
+def if_killed(argv: Sequence[str], *, cwd: Path) -> Iterator[None]:
+    """Have `argv` run should this process die inside the block. Until then, a shell waits on a pipe."""
+    with subprocess.Popen(
+        ["/bin/sh", "-c", 'read -r _ || exec "$@"', "sh", *argv],
+        cwd=cwd,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
+    ) as shell:
+        try:
+            yield
+        finally:
+            shell.communicate(b"\n")
 
 
 def become(argv: Sequence[str], env: Environment | None = None) -> NoReturn:

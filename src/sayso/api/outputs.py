@@ -20,9 +20,11 @@ def output_paths(cwd: PathLike | None, *given: PathLike | None) -> Outputs:
     real = [path.resolve() for path in paths if path]
     if len(set(real)) < len(real):
         raise UsageError("TASK, HANDOFF and STATUS must be three different files")
-    for path in (handoff, status):
+    for path, other in ((status, None), (handoff, status)):
         if path and path.exists() and not path.is_file():
-            raise UsageError(f"{path} is not a regular file, so sayso cannot write there")
+            cause = f"{path} is not a regular file, so sayso cannot write there"
+            explain_refusal(cause, Outputs(status=str(other) if other else None), cwd)
+            raise UsageError(cause)
     task_file, handoff_file, status_file = (str(path) if path else None for path in paths)
     return Outputs(task=task_file, handoff=handoff_file, status=status_file)
 
@@ -69,4 +71,5 @@ def explain_refusal(cause: str, outputs: Outputs, cwd: PathLike | None = None) -
         except OSError:  # an earlier run's files must not pass for this one's, and their room may be enough
             for path in filter(None, (outputs.handoff, outputs.status)):
                 Path(path).resolve().unlink(missing_ok=True)
+            record.outputs = Outputs(task=outputs.task, status=outputs.status)
             documents.write(record)

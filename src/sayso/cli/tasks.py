@@ -15,11 +15,14 @@ class Run(click.Command):
         try:
             return super().parse_args(ctx, args)
         except click.UsageError as error:
-            if isinstance(error, click.NoSuchOption):  # its value, if any, cannot be told from a path
-                given = given[: next(i for i, word in enumerate(given) if word.startswith(error.option_name))]
-            lenient = self.make_context("run", given, resilient_parsing=True).params
-            if len(paths := lenient.get("paths") or ()) == 3 - (lenient.get("message") is not None):
-                _explain(error.format_message(), paths)
+            flag = getattr(error, "option_name", None)
+            at = next((i for i, word in enumerate(given) if flag and word.startswith(flag)), len(given))
+            # A bad flag's value, if any, cannot be told from a path, so all must stand on one side of it.
+            for side in (given[:at], given[at + 1 :], given[at + 2 :]):
+                lenient = self.make_context("run", side, resilient_parsing=True).params
+                if len(paths := lenient.get("paths") or ()) == 3 - (lenient.get("message") is not None):
+                    _explain(error.format_message(), paths)
+                    break
             raise
 
 

@@ -22,10 +22,12 @@ def parse(path: Path) -> Any:
         yaml = YAML()
         yaml.preserve_quotes = True
         document = yaml.load(read_text(path, "config", UsageError))
-    except YAMLError as error:
+    except (YAMLError, ValueError, RecursionError) as error:
         mark = getattr(error, "problem_mark", None)
         place = f"{path}:{mark.line + 1}" if mark else str(path)
-        raise UsageError(f"{place}: not valid YAML: {getattr(error, 'problem', error)}") from error
+        problem = re.sub("^but ", "", str(getattr(error, "problem", error)))
+        hint = "; put a value that starts with `*` in quotes" * ("alias" in problem)
+        raise UsageError(f"{place}: not valid YAML: {problem}{hint}") from error
     if document is not None and not isinstance(document, dict):
         raise UsageError(f"{path}:1: expected `key: value` lines")
     return {} if document is None else document

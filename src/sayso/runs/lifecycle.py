@@ -93,6 +93,8 @@ def finish(run: Run, verdict: Verdict | None, error: str | None = None, stderr: 
     state = ENDINGS[verdict][0] if verdict else "completed"
     if error is None and state == "failed":
         worst = [finding.message for finding in run.record.findings if finding.level == verdict]
+        if verdict == "blocked" and run.record.report:
+            worst.append(f"the agent could not finish: {run.record.report.summary}")
         error = run.record.error or (worst[0] if worst else verdict)
     status = "(git status could not be read)"
     with suppress(SaysoError, OSError):

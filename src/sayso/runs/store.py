@@ -7,7 +7,7 @@ from pathlib import Path
 
 import msgspec
 
-from sayso.files import append_private, try_lock
+from sayso.files import append_private, locked, try_lock
 from sayso.git.repo import Repo
 from sayso.model.errors import SaysoError
 from sayso.model.record import Record
@@ -75,7 +75,8 @@ class Store:
         record = self.peek(run_id)
         if record.state != "running":
             return record
-        with suppress(PermissionError):
+        # Readers take turns, or one would take another's hold on the lock for a sign of life.
+        with suppress(PermissionError), locked(self.runs / run_id / "readers"):
             if lock := try_lock(self.runs / run_id / LOCK_FILE):
                 from sayso.runs.recovery import recover
 

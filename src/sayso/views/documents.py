@@ -67,7 +67,8 @@ def handoff(record: Record) -> str:
     else:
         sections = _claims(record, record.report or Report()) | _measurements(record)
     if record.final:
-        sections["Git Status"] = fenced(plain(record.git_status)) if record.git_status else "(clean)"
+        listing = plain(record.git_status).replace("State:", "State :")  # the agent chooses file names
+        sections["Git Status"] = fenced(listing) if listing else "(clean)"
     parts = [HANDOFF_TITLE, "\n".join(head), *(f"## {title}\n\n{body}" for title, body in sections.items())]
     return "\n\n".join(parts) + "\n"
 
