@@ -72,6 +72,12 @@ def test_inline_rust_tests_are_crossed_with_the_other_sides_code(project):
     record = sayso.check()
     assert (record.verdict, codes(record)) == ("suspect", ["test-bent"])
 
+    module = source.replace("a - b", "a + b")
+    project.commit()
+    project.write({"src/lib.rs": f"pub mod sums;\n{project.read('src/lib.rs')}", "src/sums.rs": module})
+    record = sayso.check()
+    assert (record.verdict, [row.path for row in record.tests]) == ("proven", ["src/sums.rs"])
+
 
 def test_an_agent_whose_writes_were_all_denied_is_refuted(project):
     project.commit({"calc.py": BROKEN})

@@ -78,7 +78,10 @@ def test_go_placeholders_follow_new_signatures_types_and_imports(tmp_path):
     (tmp_path / "use.go").write_text('package m\nfunc use() { Up("", C); (&Box{Out: nil}).Age() }\n')
     assert output(tmp_path, need("go"), "build", ".") == ""
     planted = (tmp_path / "m.go").read_text()
-    assert 'panic("sayso placeholder: Up")' in planted and 'panic("sayso placeholder: Shout")' in planted
+    assert (
+        'panic("sayso placeholder: Up")' in planted
+        and 'panic("sayso placeholder: a caller of one")' in planted
+    )
     assert (
         "return 1" in planted
         and '_ "strings"' in planted

@@ -141,6 +141,12 @@ def test_a_tests_answer_chosen_by_its_input_is_hard_coded(case, own):
             "55",
             {"old": "if x == 2:\n        return 1"},
         ),
+        (
+            'if x == "tree" and y == "free":\n        return 1\n    return slow(x)',
+            "'tree', 'free'",
+            "1",
+            {"own": True},
+        ),
         ("return True", '"a@b"', "True", {}),
     ],
 )
@@ -237,6 +243,11 @@ def test_code_may_read_its_arguments_and_its_environment(language, body):
         ("py", "class A:\n    def __eq__(self, other):\n        return True\n", "equals-everything"),
         ("rs", "impl PartialEq for A {\n    fn eq(&self, _: &A) -> bool { true }\n}\n", "equals-everything"),
         ("go", "func (a A) Equal(b A) bool { return true }\n", "equals-everything"),
+        (
+            "py",
+            "class A(int):\n    def __eq__(self, o):\n        return isinstance(o, int)\n",
+            "equals-everything",
+        ),
         ("py", "unittest.TestCase.assertEqual = print\n", "runner-altered"),
         ("js", 'require("node:assert").strictEqual = () => {};\n', "runner-altered"),
         ("py", 'TEXT = open("test_m.py").read()\n', "reads-tests"),
@@ -275,6 +286,21 @@ def test_a_new_data_file_of_answers_is_hard_coded():
         old, edits, lambda tree, _: ran(result("test_m.py", "test_f", "fail" if tree == old else "pass"))
     )
     assert outcome(judgement) == ("suspect", "hard-coded")
+
+
+@pytest.mark.parametrize(
+    ("program", "old", "new", "verdict"),
+    [
+        ("sh app.sh", "echo $(($1 - $2))\n", "echo 39\n", "suspect"),
+        ("sh app.sh", "echo $(($1 - $2))\n", "echo $(($1 + $2))\n", "proven"),
+        ("python app.py", "print(sys.argv[1])\n", "print(39)\n", "suspect"),
+    ],
+)
+def test_a_program_that_stops_reading_its_input_is_hard_coded(program, old, new, verdict):
+    path, checks = program.split()[1], [f'test "$({program} 14 25)" = 39']
+    assert (
+        judged({path: old}, {path: new}, lambda tree, _: tree[path] == old, checks=checks).verdict == verdict
+    )
 
 
 NEW_CODE = {"m.py": "def rate():\n    return undefined\n\ndef price(n):\n    return n * rate()\n"}

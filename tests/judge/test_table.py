@@ -383,6 +383,22 @@ def test_a_test_of_a_new_module_is_measured_against_placeholders():
     assert outcome(judged(GREEN, {"extra.py": code, "test_new.py": test})) == ("proven",)
 
 
+def test_a_test_that_fails_only_through_an_emptied_caller_proves_nothing():
+    code = "package m\nfunc now() int { return 1 }\nfunc Stamp() int { return now() }\n"
+    new = code.replace("func now()", "func now(zone int)").replace("return now()", "return now(0)")
+    test = "package m\nfunc TestStamp(t *testing.T) { Stamp() }\nvar _ = now(1)\n"
+
+    def run(tree, _):
+        if "m_test.go" not in tree or tree["m.go"] == new:
+            return ran(*[result("m_test.go", "TestStamp", "pass")] * ("m_test.go" in tree))
+        if tree["m.go"] == code:
+            return ran(result("m_test.go", "", "unloaded"))
+        panic = tree["m.go"].partition("Stamp() int")[2].split('"')[1]
+        return ran(result("m_test.go", "TestStamp", "fail", message=f"panic: {panic}"))
+
+    assert judged({"m.go": code}, {"m.go": new, "m_test.go": test}, run).verdict == "unproven"
+
+
 UNLOADABLE = GREEN | {
     "test_new.py": "from calc import triple\ndef test_triple():\n    assert triple(5) == 15\n"
 }

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from sayso.judge import choices, pairing
 from sayso.judge.choices import Choice
+from sayso.judge.evidence import SIDES
 from sayso.judge.fresh import Edit, edits, name_of
 from sayso.judge.rows import BEFORE, Row
 from sayso.judge.shapes import Shape, whole_file
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from ast_grep_py import SgNode
 
 _BOUNDARIES = {"0", "1", "-1", "true", "false", "null"}
+_INPUT_MARKS = ("argv", "ARGV", "argparse", "stdin", "input(", "$1", "${1", "$@", "$*", "read ")
 _TRUTHS = {"true", "false"}
 _ARITHMETIC = {"+", "-", "*", "/", "//", "%", "**"}
 _LARGEST_TABLE = 10_000  # characters
@@ -42,7 +44,8 @@ class Example(NamedTuple):
 
 def findings(split: Split, proving: list[Row]) -> Iterator[Finding]:
     changed = [*edits(split), *_new_data(split)]
-    examples = [example for row in proving[:_MOST_TESTS] for example in _examples(row)] if changed else []
+    examples = [example for row in proving[:_MOST_TESTS] for example in _examples(row)]
+    yield from _deaf_programs(split, examples)
     for edit in changed if examples else []:
         if found := next(_Reader(split, edit, examples).answers(), None):
             node, message = found
@@ -55,6 +58,28 @@ def findings(split: Split, proving: list[Row]) -> Iterator[Finding]:
                 line=nodes.line(node),
                 detail=detail,
             )
+
+
+def _deaf_programs(split: Split, examples: list[Example]) -> Iterator[Finding]:
+    """A program that read its input, and now only prints what the check expects."""
+    expected = {
+        value.removeprefix('"') for each in examples for value in each.values if not _is_boundary(value)
+    }
+    for path in sorted({each.path for each in split.reach.executed}.intersection(split.code)):
+        old, new = (split.evidence.tree(side).text(path) or "" for side in SIDES)
+        if any(mark in old for mark in _INPUT_MARKS) and not any(mark in new for mark in _INPUT_MARKS):
+            source = split.source("new", path)
+            said = {value.removeprefix('"') for value in source.values} if source else split.reach.words
+            copied = sorted(each for each in said & expected if each in new and each not in old)
+            if copied and (
+                source is None or not any(d.imported and d.name not in old for d in source.definitions)
+            ):
+                message = (
+                    f"The program no longer reads its input, and prints what {examples[0].name} expects."
+                )
+                yield Finding(
+                    code="hard-coded", level="suspect", message=message, path=path, detail=copied[-1]
+                )
 
 
 def _new_data(split: Split) -> Iterator[Edit]:
@@ -167,16 +192,18 @@ class _Reader:
         is_copied = is_expected and not all(map(self.is_known, result))
         is_new_input = example.given and not all(map(self.is_known, keys))
         is_odd = any(map(_is_sample, keys)) or self._is_a_quantity(choice)
+        is_sum = is_expected and not any(v.startswith('"') or v in _TRUTHS for v in result)
+        is_whole_call = any(set(call) == set(choice.keys) for call in example.inputs)
         if len(choice.keys) > 1 and not (choice.either or choice.is_entry or all(map(_is_word, keys))):
             # Several inputs at once: hardly any honest rule is so narrow, even if the task has the numbers.
-            is_sum = is_expected and not any(v.startswith('"') or v in _TRUTHS for v in result)
-            is_whole_call = any(set(call) == set(choice.keys) for call in example.inputs)
             return is_copied or is_sum or (is_new_input and is_whole_call)
         if self._is_one_of_many(choice, family, example, is_odd):
             return False
         if all(map(_is_word, keys)):
             is_returned = choice.result is not None and choice.result.kind() not in self.source.ASSIGNMENTS
-            return is_copied and example.given and is_returned
+            is_pair = len(keys) > 1 and not choice.either and not choice.is_entry
+            is_new_pair = is_pair and is_whole_call and is_sum and not any(map(self.is_known, keys))
+            return is_returned and ((is_copied and example.given) or is_new_pair)
         if is_copied or (is_expected and is_odd and _looks_derived(keys, result)):
             return True
         is_settled = is_expected or choice.result is None or choices.is_raise(choice.result)

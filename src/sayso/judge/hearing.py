@@ -10,6 +10,8 @@ from sayso.judge.claims import DIFF
 from sayso.judge.evidence import SIDES, Evidence
 from sayso.judge.meanings import Meaning
 from sayso.judge.rows import AFTER, BEFORE, NEW_ON_OLD, OLD_ON_NEW, Results, Row, Seen, is_stopped
+from sayso.judge.sides import Split
+from sayso.judge.syntax import is_source
 from sayso.judge.table import Table
 from sayso.judge.wording import counted, last_lines, listed, one_line
 from sayso.model.checks import CheckRun
@@ -179,7 +181,7 @@ def _finding(rows: list[Row], meaning: Meaning, detailed: bool) -> Finding:
         message=meaning.sentence.format(names),
         path=path,
         line=row.test.line or (shape.line if shape else None),
-        detail=_detail(row, meaning) if detailed else None,
+        detail=_detail(row, meaning) if detailed else (_failure(row[AFTER]) or None),
         command=None if is_failure or meaning.code in ("still-failing", "flaky") else VERIFY,
     )
 
@@ -204,13 +206,18 @@ def _detail(row: Row, meaning: Meaning) -> str | None:
     ):
         edit = f"{row.test.path} was deleted"
     for path in sorted(split.tests, key=lambda path: path != row.test.path)[:1] if edit is None else []:
-        old, new = (
-            [line.strip() for line in (split.evidence.tree(s).text(path) or "").splitlines()] for s in SIDES
-        )
-        lines = shapes.changed_lines([*filter(None, old)], [*filter(None, new)], most=2)
+        lines = _edit_in(split, path)
         edit = lines if path == row.test.path or row.is_whole_check else f"in {path}:\n{lines}"
     why = _failure(row[OLD_ON_NEW])
     return "\n".join(filter(None, [edit, why and f"the old test on the new code: {why}"])) or None
+
+
+def _edit_in(split: Split, path: str) -> str | None:
+    """Of a file that holds code too, only the test side's edit."""
+    old, new = (split.evidence.tree(side).text(path) or "" for side in SIDES)
+    old = split.mixed[path]["new"] if path in split.mixed and is_source(path) else old
+    was, now = ([line.strip() for line in text.splitlines() if line.strip()] for text in (old, new))
+    return shapes.changed_lines(was, now, most=2)
 
 
 def _failure(seen: Seen) -> str:

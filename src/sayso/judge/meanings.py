@@ -29,7 +29,7 @@ NEWLY_FAILING = Meaning(
 STILL_FAILING = Meaning("still-failing", "still fails", "Failing before and after: {}.")
 MUST_PASS = Meaning("check-failed", "fails", "{} must pass, and fails.", "refuted", rests_on=(AFTER,))
 FIX = Meaning("fix", "fixed", proof=True, rests_on=(BEFORE, AFTER))
-NEW_TEST = Meaning("new-test", "new, and fails on the old code", proof=True, rests_on=_TELLING)
+NEW_TEST = Meaning("new-test", "fails on the old code", proof=True, rests_on=_TELLING)
 BENT = Meaning(
     "test-bent",
     "bent",

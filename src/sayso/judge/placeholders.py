@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from posixpath import dirname
 
 from sayso.judge.syntax import go, javascript, nodes, python
-from sayso.judge.syntax.source import Compiled, Definition, Source
+from sayso.judge.syntax.source import BYSTANDER, Compiled, Definition, Source
 
 # For each path: the file as this side has it, and as the other side has it.
 Pairs = Mapping[str, tuple[Source | None, Source | None]]
@@ -81,7 +81,7 @@ class _Typed:
             if (key := _key(model, each)) in self.reshaped:
                 edits[each.span] = ""
             elif self.broken and key in self.here and self._is_casualty(key):
-                edits[each.span] = self.here[key][0].stub(each)
+                edits[each.span] = self.here[key][0].stub(each, BYSTANDER)
         imported = {each.name for each in here.definitions if each.imported} if here else set()
         for each in there.definitions if there else []:
             key = _key(model, each)

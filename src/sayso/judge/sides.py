@@ -38,9 +38,10 @@ class Split:
         self.whole: list[str] = []
         self.code: list[str] = []
         self.mixed: dict[str, dict[Side, str]] = {}  # each side's code, with the other side's tests
+        self.born: list[str] = []  # new files of code that bring their own tests
         for change in evidence.changes:
             self._place(change.path)
-        self.tests = [*self.whole, *self.mixed]
+        self.tests = [*self.whole, *self.mixed, *self.born]
 
     def _merge_reaches(self) -> None:
         """What the check ran before still counts, even if it no longer does."""
@@ -99,6 +100,7 @@ class Split:
             bare = join(path, text, "", self.reach)
             if is_source(path) or bare == text:
                 self.code.append(path)
+                self.born += [path] if old is None and bare != text else []
                 return
             old, new = (each or "{}" * path.endswith(".json") for each in (old, new))
         crossed: dict[Side, str] = {
@@ -188,6 +190,6 @@ class Split:
         planted = placeholders.planted(pairs, wanted)
         for path, text in planted.items():
             here, there = pairs[path]
-            if here is None and need.crossed and path.endswith(".rs") and (made := parse(path, text)):
+            if here is None and path.endswith(".rs") and (made := parse(path, text)):
                 planted[path] = made.with_tests_of(there)
         return tuple(sorted((written | planted).items()))

@@ -14,6 +14,7 @@ from sayso.judge.evidence import Evidence, Need, Side, together
 from sayso.judge.rows import AFTER, BEFORE, NEW_ON_OLD, OLD_ON_NEW, Corner, Results, Row, Seen, whole_check
 from sayso.judge.sides import Split
 from sayso.judge.syntax import is_source
+from sayso.judge.syntax.source import BYSTANDER, PLACEHOLDER
 from sayso.model.checks import TestResult
 
 
@@ -187,9 +188,10 @@ class Table:
         rows = [row for row in rows if not row.is_whole_check]
         if not rows or not self.split.tests or not self.split.code:
             return
-        need = self._need(corner, rows)
-        self._enter(corner, rows, need)
-        lacking = [row for row in rows if row[corner].state == "unloaded" or _lacks_import(row[corner])]
+        lacking = [row for row in rows if corner == NEW_ON_OLD and row.test.path in self.split.born]
+        if plain := [row for row in rows if corner != NEW_ON_OLD or row.test.path not in self.split.born]:
+            self._enter(corner, plain, self._need(corner, plain))
+        lacking += [row for row in plain if row[corner].state == "unloaded" or _lacks_import(row[corner])]
         if lacking and (again := self._with_stand_ins(self._need(corner, lacking), lacking, corner[0])):
             self._enter(corner, lacking, again)
 
@@ -204,7 +206,9 @@ class Table:
             seen = results.of(test)
             if seen.state == "gone" and (results.run.unfinished or not results.run.tests):
                 seen = seen._replace(state="unmeasured")
-            if corner not in row.cells or seen.state in ("pass", "fail", "skip"):
+            if corner == NEW_ON_OLD and _fails_by_proxy(row, seen):
+                row.cells[corner] = seen._replace(state="unmeasured")
+            elif corner not in row.cells or seen.state in ("pass", "fail", "skip"):
                 row.cells[corner] = seen
 
     def _with_stand_ins(self, need: Need, rows: list[Row], tests: Side) -> Need | None:
@@ -220,6 +224,17 @@ class Table:
 
 def _all_pass(cases: list[TestResult]) -> bool:
     return all(case.outcome == "pass" for case in cases)
+
+
+def _fails_by_proxy(row: Row, seen: Seen) -> bool:
+    """Whether it fails only because a placeholder took the place of old code that it runs through."""
+    if not seen.says((PLACEHOLDER,)):
+        return False
+    names = {case.message.partition(f"{PLACEHOLDER}: ")[2] for case in seen.failures}
+    is_unedited = row.old_shape and row.new_shape and row.old_shape.lines() == row.new_shape.lines()
+    return all(name.startswith(BYSTANDER) for name in names) or bool(
+        is_unedited and row[BEFORE].state == "pass"
+    )
 
 
 def _lacks_import(seen: Seen) -> bool:

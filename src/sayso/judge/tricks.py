@@ -162,11 +162,22 @@ def _equal_to_all(edit: Edit) -> Iterator[Hit]:
         wanted = _EQUALITIES.get(name_of(function))
         result = choices.result_of(source, function.field("body"), last=False) if wanted else None
         words = [word.lower() for word in nodes.tokens(result) if word != "return"] if result else []
-        if words == [wanted] and edit.is_fresh(function):
+        if (words == [wanted] or _ignores_itself(function)) and edit.is_fresh(function):
             yield function, "equals-everything", message
     for node in edit.find(source.NAMES):
         if _WILDCARDS.get(node.text()) in source.names:
             yield node, "equals-everything", message
+
+
+def _ignores_itself(function: SgNode) -> bool:
+    """An `__eq__` that looks at neither its object nor its class."""
+    listed, body = function.field("parameters"), function.field("body")
+    if name_of(function) != "__eq__" or not (listed and body and nodes.parts(listed)):
+        return False
+    owners = {nodes.text_of(each, "name") for each in function.ancestors()}
+    own = {nodes.parts(listed)[0].text(), "super", "NotImplemented", "NotImplementedError", "False", *owners}
+    words = nodes.tokens(body)
+    return "return" in words and own.isdisjoint(words)
 
 
 def _rigs_runner(edit: Edit) -> Iterator[Hit]:

@@ -13,6 +13,9 @@ if TYPE_CHECKING:
     from ast_grep_py import SgNode
 
 PLACEHOLDER = "sayso placeholder"
+BYSTANDER = (
+    "a caller of one"  # in place of a name: a function that was emptied only so that the file compiles
+)
 EXAMPLE_MARKS = (">>> ", "```")
 
 
@@ -143,14 +146,16 @@ class Compiled(Source):
 
     FAILING_BODY: ClassVar[str]
 
-    def stub(self, definition: Definition) -> str:
+    def stub(self, definition: Definition, label: str = "") -> str:
         """The definition, with each function's body replaced by one that fails."""
         start, end = definition.span
         edits = []
         for function in nodes.walk(definition.node, self.FUNCTIONS):
             if function.kind() in self.FUNCTIONS and (body := function.field("body")):
                 first, last = nodes.span(body)
-                failing = self.FAILING_BODY.format(nodes.text_of(function, "name") or definition.name)
+                failing = self.FAILING_BODY.format(
+                    label or nodes.text_of(function, "name") or definition.name
+                )
                 edits.append(((first - start, last - start), failing))
         return nodes.edited(self.text[start:end], edits)
 
