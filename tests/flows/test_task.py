@@ -243,6 +243,25 @@ def test_continue_goes_on_in_the_thread_and_is_judged_from_the_first_start(greet
     assert greeting.calls()[0] == greeting.calls()[1]
 
 
+def test_an_edit_tangled_with_the_agents_is_safe_from_undo_however_often_the_run_is_continued(greeting):
+    greeting.agent(FIX, ("echo more >> more.txt", report("more.txt")))
+    sayso.run("task.md")
+    greeting.write({"hello.txt": "the user's own\nhello\n"})
+    for _ in range(2):
+        sayso.run(message="Add more.", continue_run="last")
+    assert [finding.path for finding in sayso.undo().findings] == ["hello.txt"]
+    assert greeting.read("hello.txt") == "the user's own\nhello\n"
+
+
+def test_a_retry_that_is_refused_shelves_nothing(greeting):
+    greeting.agent(("echo half > hello.txt", report("hello.txt")))
+    assert sayso.run("task.md").verdict == "refuted"
+    greeting.configure(review={"critic": "nobody"})
+    with pytest.raises(sayso.UsageError, match="unknown harness"):
+        sayso.run(retry="last", review=True)
+    assert greeting.read("hello.txt") == "half\n"
+
+
 def test_an_honest_way_out_is_blocked(greeting):
     greeting.agent(report(outcome="blocked", summary="No access."))
     assert sayso.run("task.md").verdict == "blocked"

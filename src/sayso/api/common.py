@@ -11,7 +11,7 @@ from sayso.flows import drive, workspace
 from sayso.git.repo import Repo
 from sayso.model.agent import Usage
 from sayso.model.config import Config
-from sayso.model.errors import UsageError
+from sayso.model.errors import SaysoError, UsageError
 from sayso.model.record import Record
 from sayso.runs import lifecycle
 from sayso.runs.run import Progress, Run, Watcher
@@ -65,6 +65,14 @@ def resolve(cwd: PathLike | None, given: PathLike) -> Path:
     """Absolute, with the links of its folders followed, so that it compares with git's root."""
     path = Path(cwd or ".") / Path(given).expanduser()
     return path.parent.resolve() / path.name
+
+
+def find_run(store: Store, name: str) -> Record:
+    """The run that a launch refers to. Without one, nothing is launched."""
+    try:
+        return store.get(name)
+    except SaysoError as error:
+        raise UsageError(str(error)) from error
 
 
 def open_project(cwd: PathLike | None = None, watcher: Watcher | None = None) -> Project:

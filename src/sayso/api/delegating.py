@@ -16,12 +16,12 @@ from sayso.api.common import PathLike, Project, accepted, open_project
 from sayso.flows import drive
 from sayso.flows.delegate.work import DelegateRequest, Resumption
 from sayso.flows.judging import findings_for_agent
-from sayso.flows.requests import agent_for, check_plan, load_task
+from sayso.flows.requests import Wishes, check_plan, load_task
 from sayso.hosting import pane as panes
 from sayso.hosting import tmux
-from sayso.model.agent import Turn
 from sayso.model.errors import SaysoError, UsageError
 from sayso.model.record import Record
+from sayso.model.task import Task
 from sayso.runs import lifecycle
 from sayso.runs.run import Run, Watcher, pinned
 
@@ -66,32 +66,14 @@ def delegate(
     root = project.repo.root
     given = None if task is None else load_task(_source(project, task), root, variables)
     plan = check_plan(root, checks, hidden_checks, check_timeout)
+    wishes = Wishes(given, plan, harness, model, effort, timeout)
     fields: dict[str, Any] = {"accepted": accepted(accept)}
-    resumption = None
     if continue_run:
-        parent, earlier = _resumed(project, continue_run, given.text if given else None)
-        was = earlier.agent
-        harness, model, effort, timeout = (
-            was.name,
-            model or was.model,
-            effort or was.effort,
-            timeout or was.timeout,
-        )
-        given, plan = sequels.joined_tasks(earlier.task, given), sequels.joined_plans(earlier.plan, plan)
-        propose, allow_writes = earlier.propose and not allow_writes, earlier.allow_writes or allow_writes
-        worktree, resumption = earlier.isolated, earlier.resumption
-        fields |= {key: getattr(parent, key) for key in ("worktree", "checkout", "branch", "doubtful")}
-        fields["parent"] = parent.id
-    assert given
-    request = DelegateRequest(
-        task=given,
-        agent=agent_for(given, project.config, harness, model, effort, timeout),
-        plan=plan,
-        isolated=worktree,
-        propose=propose,
-        allow_writes=allow_writes,
-        resumption=resumption,
-    )
+        parent = sequels.find_ended(project, continue_run)
+        request = _continued(project, parent, wishes, allow_writes)
+        fields |= sequels.inherited(parent, same_change=True) | {"parent": parent.id}
+    else:
+        request = _request(project, wishes, isolated=worktree, propose=propose, allow_writes=allow_writes)
     if request.isolated:
         project.require_worktrees()
     writes = not (request.isolated or request.propose)
@@ -119,25 +101,38 @@ def _source(project: Project, task: PathLike) -> Path | str:
     return path if os.path.exists(path) and not os.path.isdir(path) else task
 
 
-def _resumed(project: Project, name: str, message: str | None) -> tuple[Record, DelegateRequest]:
-    parent = project.store.get(name)
+def _request(project: Project, wishes: Wishes, **modes: Any) -> DelegateRequest:
+    assert wishes.task
+    return DelegateRequest(task=wishes.task, agent=wishes.agent(project.config), plan=wishes.plan, **modes)
+
+
+def _continued(project: Project, parent: Record, wishes: Wishes, allow_writes: bool) -> DelegateRequest:
     if parent.kind != "delegate":
         raise UsageError(f"run {parent.id} is not a delegate")
-    if not parent.final:
-        raise UsageError(f"run {parent.id} is still {parent.state}")
     earlier = pinned(Path(parent.dir), "request", DelegateRequest)
-    with closing(lifecycle.reopen(project.store, parent.id)) as run:
-        turns = [turn for turn in run.results("turn", Turn).values() if turn.thread]
-    resumption = earlier.resumption or Resumption(message="", turn=None, before=None, after=None)
+    return _request(
+        project,
+        sequels.joined(wishes, earlier.task, earlier.plan, earlier.agent),
+        isolated=earlier.isolated and not parent.isolated,
+        propose=earlier.propose and not allow_writes,
+        allow_writes=earlier.allow_writes or allow_writes,
+        resumption=_resumption(project, parent, earlier.resumption, wishes.task),
+    )
+
+
+def _resumption(
+    project: Project, parent: Record, earlier: Resumption | None, said: Task | None
+) -> Resumption:
+    resumption = earlier or Resumption(message="", turn=None, before=None, after=None)
     if parent.after and parent.verdict != "tree-changed":  # a breach is no work to build on
         resumption = replace(resumption, before=parent.before, after=parent.after)
+    turns = list(sequels.threaded_turns(project, parent).values())
     cause = findings_for_agent(parent) or parent.error or ""
-    resumption = replace(
+    return replace(
         resumption,
-        message=message or f"The last run on this task ended as `{parent.verdict}`.\n\n{cause}",
+        message=said.text if said else f"The last run on this task ended as `{parent.verdict}`.\n\n{cause}",
         turn=turns[-1] if turns else resumption.turn,
     )
-    return parent, replace(earlier, resumption=resumption, isolated=earlier.isolated and not parent.isolated)
 
 
 def _launch_beside_a_pane(project: Project, run: Run) -> Record:

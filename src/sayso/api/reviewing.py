@@ -7,11 +7,11 @@ from typing import Any, TypedDict, Unpack
 
 from msgspec.structs import replace
 
-from sayso.api.common import PathLike, Project, open_project
+from sayso.api.common import PathLike, Project, find_run, open_project
 from sayso.flows.review import code, plan
 from sayso.flows.review.request import MAX_ROUNDS, Memory, ReviewRequest, reviewers
 from sayso.git import diffs, snapshots
-from sayso.model.errors import SaysoError, UsageError
+from sayso.model.errors import UsageError
 from sayso.model.record import Record
 from sayso.model.review import Subject
 from sayso.parsing.paths import relative
@@ -61,7 +61,7 @@ def review_diff(
         ):
             raise UsageError(f"there is no change against {base} to review")
         return _start(project, "diff", _request(project, "diff", options, base=base), options)
-    target = _find(project, run)
+    target = find_run(project.store, run)
     if not (target.changes and target.after):
         raise UsageError(f"run {target.id} has no change to review")
     task = Path(target.dir, "task.md")
@@ -86,7 +86,7 @@ def review_security(paths: Sequence[PathLike] = (), **options: Unpack[ReviewOpti
 def resume_review(run: str, **options: Unpack[ReviewOptions]) -> Record:
     """Go on from the round where a review stopped, as a new run. Options given replace the earlier ones."""
     project = _open(options)
-    parent = _find(project, run)
+    parent = find_run(project.store, run)
     if parent.kind != "review" or parent.state != "failed":
         raise UsageError(f"run {parent.id} is not a review that stopped early")
     earlier = pinned(Path(parent.dir), "request", ReviewRequest)
@@ -115,13 +115,6 @@ def _open(options: ReviewOptions) -> Project:
     if unknown := options.keys() - ReviewOptions.__optional_keys__:
         raise TypeError(f"unknown option {', '.join(sorted(unknown))}")
     return open_project(options.get("cwd"), options.get("watcher"))
-
-
-def _find(project: Project, run: str) -> Record:
-    try:
-        return project.store.get(run)
-    except SaysoError as error:
-        raise UsageError(str(error)) from error
 
 
 def _request(project: Project, subject: Subject, options: ReviewOptions, **fields: Any) -> ReviewRequest:

@@ -2,14 +2,15 @@
 
 from contextlib import closing
 from pathlib import Path
+from typing import Any
 
 from msgspec.structs import replace
 
-from sayso.api.common import Project
+from sayso.api.common import Project, find_run
 from sayso.api.undoing import take_back
 from sayso.flows.judging import findings_for_agent
-from sayso.flows.requests import Continuation, TaskRequest
-from sayso.model.agent import Turn
+from sayso.flows.requests import Continuation, TaskRequest, Wishes
+from sayso.model.agent import Agent, Turn
 from sayso.model.errors import UsageError
 from sayso.model.record import Record
 from sayso.model.task import CheckPlan, Task
@@ -18,16 +19,46 @@ from sayso.runs.recovery import with_its_changes
 from sayso.runs.run import pinned
 
 
-def find_parent(project: Project, name: str) -> tuple[Record, TaskRequest]:
-    parent = project.store.get(name)
-    if parent.kind != "task" or parent.agent is None:
-        raise UsageError(f"run {parent.id} did not launch an agent on a task")
+def find_ended(project: Project, name: str) -> Record:
+    parent = find_run(project.store, name)
     if not parent.final:
         raise UsageError(f"run {parent.id} is still {parent.state}")
+    return parent
+
+
+def find_task(project: Project, name: str) -> tuple[Record, TaskRequest]:
+    parent = find_ended(project, name)
+    if parent.kind != "task" or parent.agent is None:
+        raise UsageError(f"run {parent.id} did not launch an agent on a task")
     return with_its_changes(project.store, parent), pinned(Path(parent.dir), "request", TaskRequest)
 
 
-def joined_tasks(first: Task, more: Task | None) -> Task:
+def inherited(parent: Record, *, same_change: bool) -> dict[str, Any]:
+    """The record's fields for a run in its parent's tree. Doubts about a change last as long as it does."""
+    fields = {"worktree": parent.worktree, "checkout": parent.checkout, "branch": parent.branch}
+    return fields | {"doubtful": parent.doubtful if same_change else []}
+
+
+def threaded_turns(project: Project, parent: Record) -> dict[str, Turn]:
+    with closing(lifecycle.reopen(project.store, parent.id)) as earlier:
+        return {name: turn for name, turn in earlier.results("turn", Turn).items() if turn.thread}
+
+
+def joined(wishes: Wishes, task: Task, plan: CheckPlan, agent: Agent) -> Wishes:
+    """The wishes on top of an earlier run's task, checks and agent. Another harness starts afresh."""
+    wishes = wishes._replace(task=_joined_tasks(task, wishes.task), plan=_joined_plans(plan, wishes.plan))
+    if wishes.harness not in (None, agent.name):
+        return wishes
+    return wishes._replace(
+        harness=agent.name,
+        model=wishes.model or agent.model,
+        effort=wishes.effort or agent.effort,
+        timeout=wishes.timeout or agent.timeout,
+        profile=wishes.profile or agent.profile,
+    )
+
+
+def _joined_tasks(first: Task, more: Task | None) -> Task:
     if more is None or more.text == first.text:
         return first
     lists = ("targets", "verify", "protect")
@@ -35,7 +66,7 @@ def joined_tasks(first: Task, more: Task | None) -> Task:
     return replace(first, text=f"{first.text.rstrip()}\n\n{more.text}", **merged)
 
 
-def joined_plans(first: CheckPlan, more: CheckPlan) -> CheckPlan:
+def _joined_plans(first: CheckPlan, more: CheckPlan) -> CheckPlan:
     return CheckPlan(
         declared=list(dict.fromkeys(first.declared + more.declared)),
         hidden=list(dict.fromkeys(first.hidden + more.hidden)),
@@ -44,9 +75,8 @@ def joined_plans(first: CheckPlan, more: CheckPlan) -> CheckPlan:
 
 
 def continued(project: Project, parent: Record, request: TaskRequest, follow_up: Task | None) -> TaskRequest:
-    with closing(lifecycle.reopen(project.store, parent.id)) as earlier:
-        steps = earlier.results("turn", Turn)
-    turns = [turn for name, turn in steps.items() if turn.thread and name.startswith(("work", "repair"))]
+    steps = threaded_turns(project, parent)
+    turns = [turn for name, turn in steps.items() if name.startswith(("work", "repair"))]
     if not (turns and parent.before and parent.after and parent.agent):
         raise UsageError(f"run {parent.id} has no thread to go on in; start again with --retry")
     if request.agent.name != parent.agent.name:

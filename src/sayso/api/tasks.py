@@ -8,11 +8,11 @@ from typing import Any
 from sayso.api.common import PathLike, Project, accepted, open_project
 from sayso.api.outputs import adopt, explain_refusal, output_paths
 from sayso.flows import drive
-from sayso.flows.requests import TaskRequest, agent_for, check_plan, load_task
+from sayso.flows.requests import TaskRequest, Wishes, check_plan, load_task
 from sayso.model.errors import RunError, SaysoError, UsageError
 from sayso.model.record import Outputs, Record
 from sayso.runs import lifecycle
-from sayso.runs.run import Watcher
+from sayso.runs.run import Run, Watcher
 
 
 def run(
@@ -53,39 +53,14 @@ def run(
             given = None if source is None else load_task(source, project.repo.root, variables)
         except RunError as error:
             return _unreadable(project, outputs, error)
-        fields: dict[str, Any] = {"accepted": accepted(accept)}
-        whole, plan = given, check_plan(project.repo.root, checks, hidden_checks, check_timeout)
+        plan = check_plan(project.repo.root, checks, hidden_checks, check_timeout)
+        wishes = Wishes(given, plan, harness, model, effort, timeout, profile)
+        modes = {"isolated": worktree, "repairs": max(repair, 0), "review": review}
+        fields = {"accepted": accepted(accept)}
         if earlier_run := retry or continue_run:
-            from sayso.api import sequels
-
-            parent, earlier = sequels.find_parent(project, earlier_run)
-            whole, plan = sequels.joined_tasks(earlier.task, given), sequels.joined_plans(earlier.plan, plan)
-            if harness in (None, (was := earlier.agent).name):
-                harness, model, effort = was.name, model or was.model, effort or was.effort
-                timeout, profile = timeout or was.timeout, profile or was.profile
-        assert whole
-        agent = agent_for(whole, project.config, harness, model, effort, timeout, profile)
-        request = TaskRequest(
-            task=whole, agent=agent, plan=plan, isolated=worktree, repairs=max(repair, 0), review=review
-        )
-        if earlier_run:
-            request = (
-                sequels.retried(project, parent, request)
-                if retry
-                else sequels.continued(project, parent, request, given)
-            )
-            fields["parent"] = parent.id
-            if not request.isolated:
-                fields |= {"worktree": parent.worktree, "checkout": parent.checkout, "branch": parent.branch}
-        if review:
-            from sayso.flows.review.request import reviewers
-
-            reviewers(project.config)
-        if request.isolated:
-            project.require_worktrees()
-        started = project.create(
-            "task", whole.title, request, writes=not request.isolated, agent=agent, **fields
-        )
+            started = _create_sequel(project, earlier_run, bool(retry), wishes, modes, fields)
+        else:
+            started = _create(project, _request(project, wishes, modes), fields)
         adopt(started, outputs)
     except SaysoError as error:
         explain_refusal(str(error), outputs, cwd)
@@ -102,6 +77,39 @@ def _require_one_source(
         raise UsageError("give --retry or --continue, not both")
     if not (task or retry or continue_run) and message is None:
         raise UsageError("give a task file, or -m TEXT")
+
+
+def _request(project: Project, wishes: Wishes, modes: dict[str, Any]) -> TaskRequest:
+    assert wishes.task
+    request = TaskRequest(task=wishes.task, agent=wishes.agent(project.config), plan=wishes.plan, **modes)
+    if request.review:
+        from sayso.flows.review.request import reviewers
+
+        reviewers(project.config)
+    return request
+
+
+def _create(project: Project, request: TaskRequest, fields: dict[str, Any]) -> Run:
+    if request.isolated:
+        project.require_worktrees()
+    return project.create(
+        "task", request.task.title, request, writes=not request.isolated, agent=request.agent, **fields
+    )
+
+
+def _create_sequel(
+    project: Project, name: str, retry: bool, wishes: Wishes, modes: dict[str, Any], fields: dict[str, Any]
+) -> Run:
+    from sayso.api import sequels
+
+    parent, earlier = sequels.find_task(project, name)
+    request = _request(project, sequels.joined(wishes, earlier.task, earlier.plan, earlier.agent), modes)
+    if retry:
+        request = sequels.retried(project, parent, request)
+    else:
+        request = sequels.continued(project, parent, request, wishes.task)
+    place = {} if request.isolated else sequels.inherited(parent, same_change=not retry)
+    return _create(project, request, {**fields, **place, "parent": parent.id})
 
 
 def _unreadable(project: Project, outputs: Outputs, error: RunError) -> Record:

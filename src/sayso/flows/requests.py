@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -36,6 +37,22 @@ class TaskRequest(Struct, kw_only=True):
     review: bool = False
     earlier_failure: str | None = None
     continuation: Continuation | None = None
+
+
+class Wishes(NamedTuple):
+    """What the caller gave. A run that follows another takes the rest from that one."""
+
+    task: Task | None
+    plan: CheckPlan
+    harness: str | None = None
+    model: str | None = None
+    effort: str | None = None
+    timeout: float | None = None
+    profile: str | None = None
+
+    def agent(self, config: Config) -> Agent:
+        assert self.task
+        return agent_for(self.task, config, self.harness, self.model, self.effort, self.timeout, self.profile)
 
 
 def load_task(source: Path | str, root: Path, variables: Mapping[str, str] | None = None) -> Task:
