@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+import stat
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -28,6 +29,13 @@ def read_text(path: Path, what: str, error: type[SaysoError], limit: int = TEXT_
     if len(text) > limit:
         raise error(f"the {what} {path} is over the limit of {limit:,} characters")
     return text
+
+
+def read_end(path: Path, size: int) -> bytes:
+    """The last `size` bytes."""
+    with path.open("rb") as file:
+        file.seek(max(0, file.seek(0, os.SEEK_END) - size))
+        return file.read(size)
 
 
 def _private(path: str, flags: int) -> int:
@@ -68,6 +76,11 @@ def temp_prefix(owner: str) -> str:
     return f"sayso-{zlib.crc32(owner.encode()):08x}-"
 
 
+def rewrite(path: Path, content: bytes | str, mode_if_new: int = 0o600) -> None:
+    """Write one of the user's files, which keeps its permissions."""
+    write_atomically(path, content, stat.S_IMODE(path.stat().st_mode) if path.exists() else mode_if_new)
+
+
 def try_lock(path: Path) -> BinaryIO | None:
     """An exclusive lock, or None if it is taken. It lasts while any process has the file open."""
     file = append_private(path)
@@ -77,6 +90,12 @@ def try_lock(path: Path) -> BinaryIO | None:
         file.close()
         return None
     return file
+
+
+def lock_or_refuse(path: Path, refusal: SaysoError) -> BinaryIO:
+    if (lock := try_lock(path)) is None:
+        raise refusal
+    return lock
 
 
 @contextmanager

@@ -9,7 +9,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from sayso.api.common import PathLike, Project, open_project
-from sayso.files import try_lock
+from sayso.files import lock_or_refuse
 from sayso.fleet import poll
 from sayso.fleet.poll import Poller, checkouts, item_of
 from sayso.fleet.poll.events import Event, Events
@@ -95,9 +95,8 @@ def loop_serve(
     if not interval > 0 or jobs < 1:
         raise UsageError("the interval must be more than 0 seconds, and there must be at least one job")
     lifecycle.require_writable(project.store)
-    lock = try_lock(project.repo.home / "loop.lock")
-    if lock is None:
-        raise SaysoError("`sayso loop serve` is already running for this checkout")
+    refusal = SaysoError("`sayso loop serve` is already running for this checkout")
+    lock = lock_or_refuse(project.repo.home / "loop.lock", refusal)
     with lock, local_queue(project.repo, "loop", jobs) as queue:
         labels = ", ".join(project.config.github.labels)
         project.tell(f"polling {', '.join(names)} every {interval:g} s for issues labelled {labels}")

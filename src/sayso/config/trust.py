@@ -1,12 +1,12 @@
 """The keys of a repository's file that widen what sayso allows, and the user's acceptance of them."""
 
-import hashlib
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
 from sayso.config import user_folder
+from sayso.digests import digest
 from sayso.files import write_atomically
 
 _KEYS = ("sandbox", "notify", "github", "queue", "host")
@@ -39,7 +39,7 @@ def _without(values: dict[str, Any], keys: tuple[str, ...]) -> dict[str, Any]:
 
 def _token(path: Path, values: dict[str, Any]) -> Path:
     content = msgspec.json.encode([str(path.parent.resolve()), guarded(values)], order="sorted")
-    return user_folder("XDG_STATE_HOME", ".local/state") / "trusted" / hashlib.sha256(content).hexdigest()
+    return user_folder("XDG_STATE_HOME", ".local/state") / "trusted" / digest(content)
 
 
 def is_trusted(path: Path, values: dict[str, Any]) -> bool:

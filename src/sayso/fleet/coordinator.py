@@ -3,15 +3,15 @@
 import sys
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, closing, contextmanager
+from collections.abc import Callable
+from contextlib import AbstractContextManager, closing
 from threading import Event
-from typing import Protocol
+from typing import BinaryIO, Protocol
 
 from msgspec.structs import replace
 
 from sayso import process
-from sayso.files import append_private, try_lock
+from sayso.files import append_private, lock_or_refuse
 from sayso.fleet import batch as batches
 from sayso.fleet.batch import Batch, Entry
 from sayso.flows import drive
@@ -223,18 +223,13 @@ class Coordinator:
             send(self.config, f"sayso batch: {tally(records)}", "\n".join([self.batch.id, *lines]))
 
 
-@contextmanager
-def _sole_coordinator(store: Store, batch: Batch) -> Iterator[None]:
-    lock = try_lock(batches.folder(store, batch.id) / "lock")
-    if lock is None:
-        raise UsageError(f"batch {batch.id} is still going; `sayso ls --state running` shows it")
-    with lock:
-        yield
+def _sole_coordinator(store: Store, batch: Batch) -> BinaryIO:
+    refusal = UsageError(f"batch {batch.id} is still going; `sayso ls --state running` shows it")
+    return lock_or_refuse(batches.folder(store, batch.id) / "lock", refusal)
 
 
 def require_idle(store: Store, batch: Batch) -> None:
-    with _sole_coordinator(store, batch):
-        pass
+    _sole_coordinator(store, batch).close()
 
 
 def in_background(store: Store, batch: Batch) -> list[Record]:

@@ -1,6 +1,5 @@
 """A worker: it takes tasks from a shared queue, and starts this checkout's scheduled batches."""
 
-import hashlib
 import os
 import socket
 import threading
@@ -15,6 +14,7 @@ from dbos import DBOS
 from dbos import error as dbos_error
 
 from sayso import config as settings
+from sayso.digests import digest
 from sayso.files import append_private
 from sayso.fleet import batch as batches
 from sayso.fleet import coordinator
@@ -117,7 +117,7 @@ def _url(config: Config) -> str | None:
 
 def _own_queue(repo: Repo) -> str:
     """Task files are on one machine, so a schedule fires only on that checkout's workers."""
-    return hashlib.sha256(os.fsencode(f"{socket.gethostname()}:{repo.root}")).hexdigest()[:16]
+    return digest(f"{socket.gethostname()}:{repo.root}", 16)
 
 
 def register_queue(repo: Repo, jobs: int | None) -> None:
@@ -132,7 +132,7 @@ def register_queue(repo: Repo, jobs: int | None) -> None:
 
 def schedule(repo: Repo, config: Config, order: Order, cron: str | None) -> None:
     """Set the one schedule for these paths, in this machine's time zone; None removes it."""
-    name = f"{_own_queue(repo)}-{hashlib.sha256(msgspec.json.encode(order.paths)).hexdigest()[:12]}"
+    name = f"{_own_queue(repo)}-{digest(msgspec.json.encode(order.paths), 12)}"
     zone = (
         os.environ.get("TZ", "").lstrip(":")
         or str(Path("/etc/localtime").resolve()).partition("zoneinfo/")[2]

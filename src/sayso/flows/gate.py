@@ -1,7 +1,5 @@
 """What the gates remember: whether they are on, and where each conversation's turn began."""
 
-import hashlib
-import os
 import re
 import time
 from contextlib import suppress
@@ -13,6 +11,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from sayso.digests import digest
 from sayso.files import write_atomically
 from sayso.git import diffs, snapshots, trees
 from sayso.git.repo import Repo
@@ -50,7 +49,7 @@ def guard_tree(repo: Repo) -> None:
 
 def settle(repo: Repo, since: Snapshot | None = None) -> Snapshot:
     """The tree as it stands, kept as the start of any turn whose prompt is not seen."""
-    now = snapshots.take(repo, f"refs/sayso/gate/{_key(str(repo.git_dir))}", since)
+    now = snapshots.take(repo, f"refs/sayso/gate/{digest(repo.git_dir, 16)}", since)
     Memory(repo, "settled", "").save(OpenTurn(start=now))
     return now
 
@@ -89,7 +88,7 @@ class Memory:
     """One conversation's open turn in one working tree."""
 
     def __init__(self, repo: Repo, kind: str, session: str) -> None:
-        self._path = repo.git_dir / "sayso" / "gate" / "turns" / f"{kind}-{_key(session)}.json"
+        self._path = repo.git_dir / "sayso" / "gate" / "turns" / f"{kind}-{digest(session, 16)}.json"
 
     def load(self) -> OpenTurn:
         with suppress(FileNotFoundError, msgspec.DecodeError):
@@ -109,7 +108,3 @@ def forget_turns(repo: Repo, older_than: float = _FORGET_AFTER) -> None:
         with suppress(FileNotFoundError):
             if time.time() - path.stat().st_mtime >= older_than:
                 path.unlink()
-
-
-def _key(name: str) -> str:
-    return hashlib.sha256(os.fsencode(name)).hexdigest()[:16]

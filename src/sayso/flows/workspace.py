@@ -1,11 +1,10 @@
 """Where a run works: the user's tree, one writer at a time, or a worktree of its own."""
 
-import hashlib
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from sayso.digests import digest
 from sayso.files import locked
 from sayso.model.errors import UsageError
 from sayso.runs.run import Run
@@ -17,7 +16,7 @@ WRITER = "writer"  # the step that marks a run as one that writes its tree
 @contextmanager
 def claiming(store: Store, tree: Path | str, run_id: str) -> Iterator[None]:
     """Make `run_id` the tree's writer. The claim lasts for as long as that run is `running`."""
-    claim = store.repo.home / "writers" / hashlib.sha256(os.fsencode(tree)).hexdigest()[:16]
+    claim = store.repo.home / "writers" / digest(tree, 16)
     with locked(claim):
         holder = claim.read_text()
         if (

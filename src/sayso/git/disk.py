@@ -1,6 +1,5 @@
 """Small facts about files, and where sayso keeps the trees that it makes."""
 
-import hashlib
 import os
 import shutil
 import stat
@@ -9,20 +8,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from sayso.digests import digest
 from sayso.git.repo import Repo
 from sayso.model.errors import RunError
 
 SECOND = 10**9
 _TICK = SECOND // 100  # the longest step of the clock that Linux stamps files with
 UNSURE = -1
-
-
-def digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()[:20]
-
-
-def key(path: Path) -> str:
-    return digest(os.fsencode(path))[:12]
 
 
 def parents(path: str) -> Iterator[str]:
@@ -113,4 +105,4 @@ def _outside(repo: Repo, variable: str, default: str, purpose: str) -> Path:
         base.mkdir(mode=0o700, exist_ok=True)
         if base.lstat().st_uid != os.getuid():
             raise RunError(f"{base} belongs to another user; set {variable} to a folder outside {project}")
-    return base / purpose / f"{project.name}-{key(repo.common_dir)}"
+    return base / purpose / f"{project.name}-{digest(repo.common_dir, 12)}"

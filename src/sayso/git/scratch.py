@@ -6,6 +6,7 @@ import os
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
@@ -77,7 +78,7 @@ def _move(repo: Repo, slot: Path, tree: str, memo: _Memo | None) -> None:
         memo = _Memo(tree=trees.empty(trees.is_sha256(tree)))
     shadow = Shadow(repo, slot / "git", root, trees.is_sha256(tree))
     stale = Soon(shadow.stale)
-    differing = Soon(lambda: trees.differences(repo, memo.tree, tree))
+    differing = Soon(partial(trees.differences, repo, memo.tree, tree))
     recent = Recent(memo.recent, disk.Prober(root))
     touched = _sweep(repo, root, tree, memo.folders)
     entries = {

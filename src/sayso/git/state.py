@@ -10,11 +10,13 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
+from sayso.digests import digest
 from sayso.files import write_atomically
 from sayso.git import disk, settings
 from sayso.git.repo import Repo, split
 from sayso.model.snapshot import Snapshot
 
+_NAME_LENGTH = 20
 _WATCHED = ("refs/heads", "refs/remotes", "refs/tags", "refs/replace")
 _LFS_HOOKS = ("pre-push", "post-checkout", "post-commit", "post-merge")
 _CLAUDES_EXCLUDE = re.compile(rb"(?m)^\*\*/\.claude/\.cc-writes/\n?")  # Claude Code adds it on its first run
@@ -133,7 +135,7 @@ def folder(repo: Repo) -> Path:
 
 
 def keep(repo: Repo, content: bytes) -> str:
-    name = disk.digest(content)
+    name = digest(content, _NAME_LENGTH)
     try:
         os.utime(folder(repo) / name)  # `sayso gc` spares what was used lately
     except FileNotFoundError:
@@ -143,7 +145,7 @@ def keep(repo: Repo, content: bytes) -> str:
 
 def kept(repo: Repo, name: str | None) -> bytes | None:
     content = _read(folder(repo) / name) if name else None
-    return content if content is not None and disk.digest(content) == name else None
+    return content if content is not None and digest(content, _NAME_LENGTH) == name else None
 
 
 def save(repo: Repo, state: State) -> str:
@@ -153,7 +155,7 @@ def save(repo: Repo, state: State) -> str:
 
 def settings_digest(state: State) -> str:
     config = {name: value for name, value in state.config.items() if " branch." not in name}
-    return disk.digest(json.dumps([config, state.hooks, state.excludes, state.info], sort_keys=True).encode())
+    return digest(json.dumps([config, state.hooks, state.excludes, state.info], sort_keys=True), _NAME_LENGTH)
 
 
 def load(repo: Repo, snapshot: Snapshot) -> State | None:

@@ -15,6 +15,7 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct, field
 
+from sayso.digests import digest
 from sayso.files import write_atomically
 from sayso.git import disk, index, scan, settings, trees
 from sayso.git.parallel import Soon
@@ -42,7 +43,7 @@ class Memo(Struct, kw_only=True):
 
 
 def folder(repo: Repo) -> Path:
-    return repo.home / "views" / disk.key(repo.root)
+    return repo.home / "views" / digest(repo.root, 12)
 
 
 def pin(place: Path) -> str:

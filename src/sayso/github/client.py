@@ -1,6 +1,5 @@
 """HTTP to GitHub. Reads are conditional and retried once; a write is sent once, whatever happens."""
 
-import hashlib
 import os
 import re
 import shutil
@@ -14,6 +13,7 @@ import msgspec
 from msgspec import Struct
 
 from sayso import process
+from sayso.digests import digest
 from sayso.files import write_atomically
 from sayso.model.errors import RunError, SaysoError, UsageError
 
@@ -129,7 +129,7 @@ class Client:
 
     def _read(self, url: httpx.URL) -> tuple[Page, bool]:
         """The page, and whether GitHub said that it had not changed."""
-        file = self._cache / f"{hashlib.sha256(str(url).encode()).hexdigest()}.json"
+        file = self._cache / f"{digest(str(url))}.json"
         known = None
         with suppress(OSError, msgspec.DecodeError):
             known = msgspec.json.decode(file.read_bytes(), type=Page)

@@ -1,9 +1,9 @@
 """The words of comments: markers, commands, and text that must stay text."""
 
-import hashlib
 import re
 from typing import NamedTuple
 
+from sayso.digests import digest
 from sayso.prompts import fenced
 from sayso.views.text import one_line, plain
 
@@ -25,12 +25,8 @@ def command(body: str) -> Command | None:
     return Command(found[1] or found[2], found[3] or "") if found else None
 
 
-def digest(text: str) -> str:
-    return hashlib.sha256(text.encode(errors="replace")).hexdigest()
-
-
 def marker(secret: str, name: str) -> str:
-    return f"<!-- sayso:{digest(f'{secret}/{name}')[:24]} -->"
+    return f"<!-- sayso:{digest(f'{secret}/{name}', 24)} -->"
 
 
 def is_marked(body: str) -> bool:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from sayso import process
-from sayso.files import read_text, write_atomically
+from sayso.files import read_text, rewrite
 from sayso.model.errors import SaysoError
 
 TIMEOUT = 600
@@ -76,5 +76,4 @@ def set_hook(path: Path, name: str, *, present: bool) -> None:
             groups[:] = [each for each in groups if each is not group]
     if not groups:
         del document["hooks"][EVENTS[name]]
-    mode = path.stat().st_mode & 0o777 if path.exists() else 0o600
-    write_atomically(path, json.dumps(document, indent=2, ensure_ascii=False) + "\n", mode)
+    rewrite(path, json.dumps(document, indent=2, ensure_ascii=False) + "\n")

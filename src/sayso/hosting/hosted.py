@@ -4,7 +4,6 @@ Each turn starts the program again on the same conversation, with the prompt as 
 types into it: a keystroke could answer a dialog that is the operator's to answer.
 """
 
-import hashlib
 import re
 import time
 import uuid
@@ -14,6 +13,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from sayso import harnesses
+from sayso.digests import digest
 from sayso.harnesses.failures import explain
 from sayso.hosting import claude, codex, tmux
 from sayso.hosting.transcripts import Conversation, Progress, entries
@@ -38,7 +38,7 @@ class Launch(Struct):
 
 
 def session_of(run_id: str) -> tmux.Session:
-    return tmux.Session(f"sayso-{hashlib.sha256(run_id.encode()).hexdigest()[:10]}")  # socket paths are short
+    return tmux.Session(f"sayso-{digest(run_id, 10)}")  # socket paths are short
 
 
 def open_dialog(session: tmux.Session) -> str | None:

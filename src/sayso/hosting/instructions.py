@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from sayso import prompts
-from sayso.files import write_atomically
+from sayso.files import rewrite, write_atomically
 from sayso.git.repo import Repo
 from sayso.model.errors import SaysoError
 
@@ -28,7 +28,7 @@ def write_block(folder: Path, repo: Repo | None, codex_home: Path) -> Path:
     if repo:
         _exclude(repo, {folder / name, path})
     if new != old:
-        write_atomically(path, new, path.stat().st_mode & 0o777 if path.exists() else 0o644)
+        rewrite(path, new, 0o644)
     return path
 
 

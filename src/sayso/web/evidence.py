@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
+from sayso.files import read_end
 from sayso.masking import mask
 from sayso.model.record import Record
 from sayso.model.verdict import Finding
@@ -80,8 +81,6 @@ def logs(record: Record) -> list[Log]:
     paths = [path for name in ("*.log", "events.jsonl", "prompt.md") for path in folder.rglob(name)]
     found = []
     for path in sorted(paths, key=lambda each: each.stat().st_mtime_ns)[-_LOGS:]:
-        with path.open("rb") as file:
-            skipped = file.seek(max(0, path.stat().st_size - _LOG_BYTES))
-            if text := plain(file.read(_LOG_BYTES).decode(errors="replace")).strip():
-                found.append(Log(str(path.relative_to(folder)), text, skipped > 0))
+        if text := plain(read_end(path, _LOG_BYTES).decode(errors="replace")).strip():
+            found.append(Log(str(path.relative_to(folder)), text, path.stat().st_size > _LOG_BYTES))
     return found

@@ -10,10 +10,11 @@ from contextlib import closing, suppress
 
 import msgspec
 
+from sayso.digests import digest
 from sayso.files import append_private, locked, write_atomically
 from sayso.fleet.poll.events import Events
 from sayso.flows.item.selection import able_hosts
-from sayso.github import comments, listening
+from sayso.github import listening
 from sayso.github.client import Client, Refused
 from sayso.github.listening import Heard
 from sayso.github.repository import Comment, Issue, Repository
@@ -54,7 +55,7 @@ class Poller:
         self.store, self.config, self.name, self.events = store, config, name, events
         self.folder = store.repo.home / "github"
         self.client = Client(config.github.api_url, self.folder)
-        self._quiet_file = self.folder / f"quiet-{comments.digest(name)[:12]}"
+        self._quiet_file = self.folder / f"quiet-{digest(name, 12)}"
 
     def close(self) -> None:
         self.client.close()
@@ -107,8 +108,8 @@ class Poller:
     def _state(self, etags: list[str | None], runs: list[Record]) -> str | None:
         """Equal for two passes only if the second has nothing to do. None where the server has no ETags."""
         standing = [(record.id, record.state, record.question, record.item) for record in runs]
-        described = msgspec.json.encode([etags, standing, self.config.github]).decode()
-        return comments.digest(described) if all(etags) else None
+        described = msgspec.json.encode([etags, standing, self.config.github])
+        return digest(described) if all(etags) else None
 
     def _check_hosts(self) -> None:
         used, declared = able_hosts(self.config)[0], self.config.harnesses
@@ -116,7 +117,7 @@ class Poller:
             (entry.name for entry in declared if entry.default), declared[0].name if declared else used
         )
         if default != used:
-            which = comments.digest(msgspec.json.encode([declared, self.config.host]).decode())[:12]
+            which = digest(msgspec.json.encode([declared, self.config.host]), 12)
             self.events.say("session.default_harness_bypassed", f"config {which}", default=default, used=used)
 
     def _reconcile(self, github: Repository, recent: list[Issue], runs: list[Record]) -> bool:

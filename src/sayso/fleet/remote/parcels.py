@@ -10,9 +10,12 @@ from pathlib import Path, PurePosixPath
 from typing import Literal
 from urllib.parse import quote, unquote
 
+from sayso.files import read_end
 from sayso.git import commits, snapshots, trees
 from sayso.git.repo import Repo, split
 from sayso.model.errors import RunError, UsageError
+from sayso.runs.run import CANCEL_FILE
+from sayso.runs.store import LOCK_FILE
 
 Leg = Literal["task", "result"]
 
@@ -83,11 +86,10 @@ def discard(repo: Repo, run_id: str) -> None:
 
 def contents(folder: Path) -> dict[str, bytes]:
     files = {}
-    for path in (
-        each for each in folder.rglob("*") if each.is_file() and each.name not in ("lock", "cancel")
-    ):
-        with path.open("rb") as file:
-            if path.suffix == ".log" or path.name == "events.jsonl":
-                file.seek(max(0, path.stat().st_size - _LARGEST))
-            files[path.relative_to(folder).as_posix()] = file.read()
+    for path in folder.rglob("*"):
+        if path.is_file() and path.name not in (LOCK_FILE, CANCEL_FILE):
+            is_log = path.suffix == ".log" or path.name == "events.jsonl"
+            files[path.relative_to(folder).as_posix()] = (
+                read_end(path, _LARGEST) if is_log else path.read_bytes()
+            )
     return files

@@ -1,6 +1,5 @@
 """One task of a shared queue, on the worker that took it."""
 
-import hashlib
 import socket
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,6 +11,7 @@ from msgspec.structs import replace
 
 from sayso import config as settings
 from sayso import harnesses
+from sayso.digests import digest
 from sayso.fleet.remote import parcels
 from sayso.fleet.supervisors import advance
 from sayso.flows.requests import TaskRequest
@@ -53,7 +53,7 @@ class Assignment(Struct):
 
 
 def lock_key(name: str) -> int:
-    return int.from_bytes(hashlib.sha256(name.encode()).digest()[:8], signed=True)
+    return int.from_bytes(bytes.fromhex(digest(name, 16)), signed=True)
 
 
 @contextmanager

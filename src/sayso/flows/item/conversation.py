@@ -1,6 +1,7 @@
 """An item's one conversation with its agent, headless or in tmux."""
 
 from sayso import prompts
+from sayso.digests import digest
 from sayso.flows.containment import read_only_turn
 from sayso.flows.gate import guard_tree
 from sayso.flows.item.selection import Order
@@ -46,7 +47,7 @@ def _open_host(thread: Thread) -> str:
 
 def _turn(thread: Thread, order: Order, name: str, prompt: str, access: Access, schema: type) -> Turn:
     run, agent = thread.run, order.agent
-    suffix = f"/{comments.digest(agent.name)[:4]}-turn"  # another harness means another conversation
+    suffix = f"/{digest(agent.name)[:4]}-turn"  # another harness means another conversation
     earlier = [turn for step, turn in run.results("turn", Turn).items() if step.endswith(suffix)]
     previous = next((turn for turn in reversed(earlier) if turn.thread), None)
     if earlier and earlier[-1].failure:

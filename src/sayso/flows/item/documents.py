@@ -7,6 +7,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from sayso import prompts
+from sayso.digests import digest
 from sayso.files import read_text, write_atomically
 from sayso.flows.item import conversation, reviewing, selection
 from sayso.flows.item.selection import Order
@@ -152,7 +153,7 @@ def _file(thread: Thread, phase: str) -> Path:
 
 def _read(thread: Thread, phase: str) -> Document:
     text = read_text(_file(thread, phase), "document", RunError, _LONGEST)
-    return Document(text, comments.digest(text))
+    return Document(text, digest(text))
 
 
 def _digest_now(thread: Thread, phase: str) -> str:

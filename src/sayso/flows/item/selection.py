@@ -8,6 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from sayso import harnesses
+from sayso.digests import digest
 from sayso.flows.item.thread import Posted, Thread
 from sayso.github import checklist, comments
 from sayso.github.checklist import Offer, Ticks
@@ -85,7 +86,7 @@ def still_stands(thread: Thread, name: str, order: Order) -> Objection | None:
         shown = _checklist_now(thread, order.checklist)
         if _read_issue(thread).digest != order.brief.digest:
             return Objection(cause="the issue's text changed", ticks=order.ticks, was=order.brief)
-        if shown is None or comments.digest(shown.text) != order.checklist_digest:
+        if shown is None or digest(shown.text) != order.checklist_digest:
             ticks = _ticks_so_far(shown, order.ticks)
             return Objection(cause="the checklist changed after `execute`", ticks=ticks, was=order.brief)
         return None
@@ -138,7 +139,7 @@ def _order(thread: Thread, brief: Brief, heard: Heard, post: Posted, shown: Comm
         ticks=ticks,
         agent=choose_agent(thread.run.config, ticks.harness, ticks.model, ticks.effort),
         checklist=post.id,
-        checklist_digest=comments.digest(shown.text),
+        checklist_digest=digest(shown.text),
     )
 
 
@@ -164,7 +165,7 @@ def _offer(thread: Thread, brief: Brief, ticks: Ticks) -> list[str]:
 
 def _read_issue(thread: Thread) -> Brief:
     issue = thread.github.issue(thread.item.number)
-    return Brief(issue.title, issue.text, comments.digest(issue.text))
+    return Brief(issue.title, issue.text, digest(issue.text))
 
 
 def _checklist_now(thread: Thread, comment: int) -> Comment | None:

@@ -8,6 +8,7 @@ from typing import Any, TypeVar, cast
 from msgspec import Struct
 from msgspec.structs import replace
 
+from sayso.digests import digest
 from sayso.github import comments
 from sayso.github.client import Client, Unavailable
 from sayso.github.listening import Heard
@@ -81,7 +82,7 @@ class Thread:
 
         def kept(comment: Comment) -> Posted:
             self.note(posted=sorted({*self.item.posted, comment.id}))
-            return Posted(comment.id, number, comment.html_url, comments.digest(comment.text))
+            return Posted(comment.id, number, comment.html_url, digest(comment.text))
 
         def find() -> Posted | None:
             return next((kept(c) for c in self.github.comments(number) if c.text.startswith(marker)), None)
@@ -129,7 +130,7 @@ class Thread:
 
     def _intact(self, name: str, posts: list[Posted]) -> bool:
         def look() -> bool:
-            now = {each.id: comments.digest(each.text) for each in self.github.comments(posts[0].on)}
+            now = {each.id: digest(each.text) for each in self.github.comments(posts[0].on)}
             return all(now.get(post.id) == post.digest for post in posts)
 
         return self.run.step("check", f"{name}/intact", bool, look)

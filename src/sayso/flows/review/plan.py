@@ -2,11 +2,10 @@
 
 import codecs
 import difflib
-import stat
 from pathlib import Path
 
 from sayso import prompts
-from sayso.files import read_text, write_atomically
+from sayso.files import read_text, rewrite
 from sayso.flows.review.request import BUDGET
 from sayso.masking import masker
 from sayso.model.errors import RunError, SaysoError
@@ -51,6 +50,5 @@ def save_revision(path: Path, reviewed: str, revised: str) -> bool:
     # After a wait, the revision comes from the journal, where the plan's own secrets stand masked.
     revised = masker().restore(revised, within=current)
     content = revised.replace("\n", "\r\n" if b"\r\n" in raw else "\n").encode(errors="replace")
-    mark = codecs.BOM_UTF8 * raw.startswith(codecs.BOM_UTF8)
-    write_atomically(path, mark + content, stat.S_IMODE(path.stat().st_mode))
+    rewrite(path, codecs.BOM_UTF8 + content if raw.startswith(codecs.BOM_UTF8) else content)
     return True

@@ -8,6 +8,7 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
+from sayso.files import read_end
 from sayso.harnesses.transcript import EventStream, Weight
 from sayso.model.agent import Usage
 
@@ -67,9 +68,8 @@ class Rollout:
     def usage(self) -> Usage | None:
         with suppress(OSError):
             self._path = self._path or self._find()
-            with self._path.open("rb") as file:
-                file.seek(max(0, os.fstat(file.fileno()).st_size - _ROLLOUT_END))
-                counts = [line for line in file.read().splitlines() if b'"total_token_usage"' in line]
+            lines = read_end(self._path, _ROLLOUT_END).splitlines()
+            counts = [line for line in lines if b'"total_token_usage"' in line]
             for line in reversed(counts):
                 with suppress(ValueError, LookupError, TypeError):
                     total = msgspec.json.decode(line)["payload"]["info"]["total_token_usage"]

@@ -8,7 +8,7 @@ from typing import Any
 import tomlkit
 from msgspec import Struct
 
-from sayso.files import locked, write_atomically
+from sayso.files import locked, rewrite
 from sayso.git.repo import Repo
 from sayso.harnesses.codex import home
 from sayso.hosting import hooks, instructions
@@ -41,7 +41,7 @@ def prepare(folder: Path) -> Preparation:
         written = instructions.write_block(folder, repo, home())
         hooks.set_hook(hooks_file, "stop", present=True)
         if trusting is not None:
-            write_atomically(config, trusting, config.stat().st_mode & 0o777 if config.exists() else 0o600)
+            rewrite(config, trusting)
     return Preparation(
         folder=str(folder), instructions=str(written), hooks=str(hooks_file), config=str(config), trust=level
     )
