@@ -49,6 +49,23 @@ def test_the_branch_index_and_files_move_once_and_other_work_is_untouched(repo):
     assert sayso.land(proven=True) == []
 
 
+def test_proven_leaves_a_run_of_another_branch_for_that_branch(repo):
+    repo.git("switch", "-qc", "feature")
+    repo.commit({"feature": "begun\n"})
+    run = adds(repo, "a")
+    repo.git("switch", "-q", "-")
+    assert sayso.land(proven=True) == []
+    repo.git("switch", "-q", "feature")
+    assert [each.id for each in sayso.land(proven=True) if each.landed] == [run.id]
+
+
+def test_the_commit_is_named_in_the_tasks_words(repo):
+    repo.write({"../t1.md": "<!-- a note -->\n- Verify: `test -f a`\n- Do: Add the file a\n"})
+    repo.agent(("touch a", report("a")))
+    land(sayso.run(repo.folder / "t1.md", worktree=True))
+    assert repo.git("log", "-1", "--format=%s") == "Add the file a"
+
+
 def test_two_changes_that_fail_together_do_not_both_land_and_the_rest_go_on(repo, capsys):
     runs = [adds(repo, "a", "test -f a && test ! -f b"), adds(repo, "b"), adds(repo, "c")]
     assert main(["land", "--proven", "--json"]) == 1

@@ -28,16 +28,15 @@ _COMMENT = re.compile(r"^[ \t]*<!--.*?(?:-->|\Z)", re.S | re.M)
 
 
 def parse_task(text: str, root: Path, name: str = "") -> Task:
-    """`name`, such as the file's stem, is the title; without one the first line is."""
+    """`name`, such as the file's stem, is the title; without one the headline is."""
     found = _labelled(markdown.lines(_COMMENT.sub("", text)))
     kind = (_single(found, "kind") or "change").lower()
     if kind not in get_args(TaskKind):
         raise UsageError(f"`Kind: {kind}` is not one of {', '.join(get_args(TaskKind))}")
-    first_line = next((line for line in text.splitlines() if line.strip()), "")
     effort = _single(found, "effort")
     return Task(
         text=text,
-        title=name or first_line.strip("# \ufeff")[:200],
+        title=name or headline(text),
         kind=cast(TaskKind, kind),
         targets=_paths(found["target"], root),
         protect=_paths(found["protect"], root),
@@ -47,6 +46,17 @@ def parse_task(text: str, root: Path, name: str = "") -> Task:
         model=_single(found, "model"),
         effort=effort and effort.lower(),
     )
+
+
+def headline(text: str) -> str:
+    """The first line that says what to do, or failing that the first line."""
+    lines = [line for line in markdown.lines(_COMMENT.sub("", text)) if line.text.strip()]
+    for line in lines:
+        label, value = _label(line)
+        said = value if label == "do" else "" if label or line.fence else line.text
+        if said := said.strip("#- \ufeff"):
+            return said[:200]
+    return lines[0].text.strip()[:200] if lines else ""
 
 
 def _label(line: Line) -> tuple[str | None, str]:

@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager
 from datetime import datetime, timedelta
+from pathlib import Path
 from threading import Event
 
 from msgspec.structs import replace
@@ -19,6 +20,7 @@ from sayso.git.repo import named
 from sayso.masking import mask
 from sayso.model.errors import SaysoError
 from sayso.model.record import Record
+from sayso.parsing.task import headline
 from sayso.runs import lifecycle
 from sayso.runs.run import storable
 from sayso.runs.store import Store
@@ -34,6 +36,13 @@ def alone(store: Store) -> Iterator[None]:
         raise SaysoError("another `sayso land` or `sayso gc` is at work in this repository")
     with lock:
         yield
+
+
+def _subject(record: Record) -> str:
+    """The task's own words, since a run's title may be a mere file stem."""
+    task = Path(record.dir, "task.md")
+    said = headline(task.read_text(errors="replace")) if task.exists() else ""
+    return one_line(mask(said) or record.title, 72)
 
 
 class Landing:
@@ -136,9 +145,7 @@ class Landing:
             return Layer(record, parent)
         if clashes := checkout.clashes(change, self.history.in_place(record)):
             raise SaysoError(f"it would overwrite your uncommitted or ignored {named(clashes)}")
-        message = (
-            f"{one_line(record.title, 72)}\n\n{RUN_TRAILER}: {record.id}\nSayso-Verdict: {record.verdict}"
-        )
+        message = f"{_subject(record)}\n\n{RUN_TRAILER}: {record.id}\nSayso-Verdict: {record.verdict}"
         return Layer(record, commits.commit_tree(repo, tree, [parent], message))
 
     def _require_predecessors(self, candidate: Candidate, stack: list[Layer]) -> None:

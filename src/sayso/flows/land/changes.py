@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection, Sequence
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -47,6 +48,7 @@ class History:
         """The latest word on each piece of work, if it is still there to land."""
         records, uncommitted = self.records.values(), set(map(storable, dirty))
         superseded = {record.parent for record in records if record.kind in _WORK and record.after}
+        is_elsewhere = cache(self._is_on_another_branch)
         undone: set[str | None] = set()
         for undo in reversed(records):
             if undo.kind == "undo" and undo.id not in undone:
@@ -57,7 +59,15 @@ class History:
             if record.kind in _WORK and record.verdict in verdicts and record.changes and not record.landed
             if record.id not in superseded and record.id not in undone
             if record.isolated or (self.in_place(record) and uncommitted & {c.path for c in record.changes})
+            if not (record.isolated and record.before and is_elsewhere(record.before.head))
         ]
+
+    def _is_on_another_branch(self, commit: str | None) -> bool:
+        """A commit that no branch holds was rebased, or made by a batch."""
+        if not commit or self.repo.is_ancestor(commit, "HEAD"):
+            return False
+        holders = self.repo.query("branch", "--format=%(refname)", "--contains", commit) or ""
+        return any(not name.startswith("refs/heads/sayso/") for name in holders.split())
 
     def candidate(self, record: Record, accept: Collection[str], landed: Collection[str]) -> Candidate:
         """Raises the reason why the run cannot land on any branch."""
