@@ -110,8 +110,10 @@ def diff(run: str, as_json: bool) -> None:
 @click.option("-f", "--follow", is_flag=True, help="Go on until the run ends or asks.")
 def logs(run: str, follow: bool) -> None:
     """Print what the agent and the checks printed."""
-    current = None
-    for name, chunk in records.logs(run, follow=follow):
+    from sayso.views.events import readable
+
+    current, found = None, records.logs(run, follow=follow)
+    for name, chunk in readable(found) if sys.stdout.isatty() else found:
         if name != current:
             if current:
                 echo("")
