@@ -97,5 +97,5 @@ def test_a_turns_files_are_private_and_masked(take, script, monkeypatch):
     files = {path.name: path for path in take.folder.iterdir()}
     assert {stat.S_IMODE(path.stat().st_mode) for path in files.values()} == {0o600}
     assert json.loads(files.pop("usage.json").read_text()) == {"input": 0, "cached": 0, "output": 0}
-    assert sorted(files) == ["answer.md", "events.jsonl", "prompt.md", "stderr.log"]
+    assert sorted(files) == ["answer.md", "events.jsonl", "prompt.md", "stderr.log", "thread"]
     assert {path.read_text().strip() for path in files.values()} == {"Use [masked MY_SECRET]"}

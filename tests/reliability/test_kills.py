@@ -3,11 +3,14 @@
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import psutil
 import pytest
 
 import sayso
+from sayso.flows.judging import Trial
+from sayso.model.errors import Cancelled
 from tests.support.project import BROKEN, eventually
 
 # The command line, which dies just before it puts the named file in place.
@@ -30,15 +33,18 @@ def test_a_script_that_only_polls_sees_a_killed_run_fail(fixing, monkeypatch):
     temp, pid = fixing.folder / "temp", fixing.folder / "pid"
     temp.mkdir()
     monkeypatch.setenv("TMPDIR", str(temp))
-    fixing.agent((f"{fixing.edit}; echo $$ > {pid}; exec sleep 300", ""))
+    fixing.agent((f"{fixing.edit}; echo $$ > {pid}; echo working; exec sleep 300", ""), fixing.claim)
     with fixing.spawn("run", "-m", "Fix add", handoff, status) as child:
         agent = psutil.Process(int(eventually(lambda: pid.exists() and pid.read_text())))
+        eventually(Path(sayso.show().dir, "work", "thread").exists)
         child.kill()
 
     assert "killed" in eventually(lambda: "State: failed" in (text := status.read_text()) and text)
     assert not agent.is_running() or agent.status() == psutil.STATUS_ZOMBIE
     assert not list(temp.iterdir())
-    sayso.undo("last", everything=True)
+    assert len(sayso.run(continue_run="last").changes) == 3
+    assert len(set(fixing.calls())) == 1  # in the same thread
+    sayso.undo("last")
     assert fixing.git("status", "--short") == ""
 
 
@@ -47,6 +53,18 @@ def test_a_draft_beside_the_status_is_removed(fixing):
 
     assert sayso.show().verdict == "unproven"
     assert sorted(fixing.outputs[0].parent.iterdir()) == list(fixing.outputs)
+
+
+def test_a_run_that_ends_as_judging_begins_can_be_undone(fixing, monkeypatch):
+    def interrupt(*_):
+        raise Cancelled("interrupted")
+
+    monkeypatch.setattr(Trial, "judge", interrupt)
+    assert sayso.run(message="Fix add").verdict == "cancelled"
+
+    sayso.undo("last")
+
+    assert fixing.git("status", "--short") == ""
 
 
 @pytest.mark.parametrize("ignored", ["", "*.tmp"])

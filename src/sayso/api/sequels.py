@@ -23,14 +23,14 @@ def find_ended(project: Project, name: str) -> Record:
     parent = find_run(project.store, name)
     if not parent.final:
         raise UsageError(f"run {parent.id} is still {parent.state}")
-    return parent
+    return with_its_changes(project.store, parent)
 
 
 def find_task(project: Project, name: str) -> tuple[Record, TaskRequest]:
     parent = find_ended(project, name)
     if parent.kind != "task" or parent.agent is None:
         raise UsageError(f"run {parent.id} did not launch an agent on a task")
-    return with_its_changes(project.store, parent), pinned(Path(parent.dir), "request", TaskRequest)
+    return parent, pinned(Path(parent.dir), "request", TaskRequest)
 
 
 def inherited(parent: Record, *, same_change: bool) -> dict[str, Any]:
@@ -41,7 +41,7 @@ def inherited(parent: Record, *, same_change: bool) -> dict[str, Any]:
 
 def threaded_turns(project: Project, parent: Record) -> dict[str, Turn]:
     with closing(lifecycle.reopen(project.store, parent.id)) as earlier:
-        return {name: turn for name, turn in earlier.results("turn", Turn).items() if turn.thread}
+        return earlier.turns()
 
 
 def joined(wishes: Wishes, task: Task, plan: CheckPlan, agent: Agent) -> Wishes:

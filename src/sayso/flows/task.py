@@ -9,7 +9,6 @@ from sayso.flows import workspace
 from sayso.flows.interim import carry_start
 from sayso.flows.judging import Trial, findings_for_agent
 from sayso.flows.requests import Continuation, TaskRequest
-from sayso.git import diffs
 from sayso.model.agent import Agent, Report, Turn
 from sayso.model.errors import RunError
 from sayso.model.snapshot import Snapshot
@@ -18,6 +17,7 @@ from sayso.model.verdict import Verdict
 from sayso.parsing.commands import root_spellings
 from sayso.parsing.paths import matches
 from sayso.parsing.report import WorkerAnswer, parse_report
+from sayso.runs.recovery import work_between
 from sayso.runs.run import Run, require_answer
 
 
@@ -61,14 +61,15 @@ def judge_turn(run: Run, name: str, trial: Trial, turn: Turn, earlier: Report | 
     assert before
     answer = require_answer(run, turn)
     after = run.snapshot(f"{name}-after", since=before)
-    changed = {change.path for change in diffs.changes(run.repo, before, after)}
+    changes = work_between(run, before, after)
+    changed = {change.path for change in changes}
     try:
         report = parse_report(answer, run.repo.root, changed)
     except RunError as error:
         raise RunError(str(error), turn.stderr) from error
     if earlier:
         report = _with_earlier_claims(report, earlier, changed)
-    run.note(after=after, report=report)
+    run.note(after=after, changes=changes, report=report)  # together, or undo would find nothing
     return trial.judge(name, after, report, turn)
 
 

@@ -48,6 +48,7 @@ class _Follower:
         self._transcript = transcript
         self._events = events
         self._shown = ("", Usage())
+        self._thread: str | None = None
         self._ticked = time.monotonic()
 
     def hear(self, chunk: bytes) -> None:
@@ -63,6 +64,9 @@ class _Follower:
         return self._transcript.refusal is not None or self._request.stop()
 
     def _show(self) -> None:
+        if self._transcript.thread != self._thread:  # kept at once, for going on after a crash
+            self._thread = self._transcript.thread
+            write_atomically(self._request.folder / "thread", self._thread or "")
         if (now := (self._transcript.doing, self._transcript.usage)) != self._shown:
             self._shown = now
             self._request.watch(now[0] or "working", now[1])

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 BULLET = re.compile(r"^(\s*)(?:[-*+•]\s+|・\s*|\d+[.)]\s+)(?:\[[ xX]\]\s+)?")
-_CODE_SPAN = re.compile(r"(?<!`)(`+)(?!`)(.+?)(?<!`)\1(?!`)")
+_CODE_SPAN = re.compile(r"(?<!`)(`{1,8})(?!`)(.+?)(?<!`)\1(?!`)")
 
 
 class Fence(NamedTuple):
@@ -26,11 +26,8 @@ class Section(NamedTuple):
 
     @property
     def text(self) -> str:
-        return "\n".join("#" * line.level + " " * bool(line.level) + line.text for line in self.lines).strip()
-
-    @property
-    def fences(self) -> list[Fence]:
-        return [line.fence for line in self.lines if line.fence]
+        rows = (f"{'#' * line.level} {line.text}" if line.level else line.text for line in self.lines)
+        return "\n".join(rows).strip()
 
 
 def lines(text: str) -> list[Line]:

@@ -12,6 +12,7 @@ from sayso.git import diffs, disk
 from sayso.git.repo import split
 from sayso.model.errors import SaysoError
 from sayso.model.record import Record
+from sayso.model.snapshot import Change, Snapshot
 from sayso.runs.lifecycle import finish, reopen
 from sayso.runs.run import Run
 from sayso.runs.store import LOCK_FILE, Store
@@ -26,7 +27,13 @@ def record_partial_work(run: Run) -> None:
     if before is None or run.record.after is not None:
         return
     after = run.snapshot("closing", since=before)
-    run.note(after=after, changes=diffs.changes(run.repo, before, after))
+    run.note(after=after, changes=work_between(run, before, after))
+
+
+def work_between(run: Run, before: Snapshot, after: Snapshot) -> list[Change]:
+    """What changed, less the status and handoff files of any run."""
+    own = run.store.output_paths(since=run.record.created)
+    return [c for c in diffs.changes(run.repo, before, after) if f"{run.repo.root}/{c.path}" not in own]
 
 
 def recover(store: Store, run_id: str, lock: BinaryIO) -> Record:
@@ -65,7 +72,7 @@ def _record_late(run: Run) -> None:
     if run.record.before and not run.record.after:
         last_alive = (run.folder / LOCK_FILE).stat().st_mtime
         after = run.snapshot("closing", since=run.record.before)
-        changes = diffs.changes(run.repo, run.record.before, after)
+        changes = work_between(run, run.record.before, after)
         since = _changed_since(run, [change.path for change in changes], last_alive + _HEARTBEAT_SLACK)
         run.note(after=after, changes=changes, doubtful=sorted({*run.record.doubtful, *since}))
 

@@ -245,6 +245,14 @@ class Run:
             self.note(usage=spent)
         return turn
 
+    def turns(self) -> dict[str, Turn]:
+        """The turns whose thread can go on, in order, with any that a crash cut short."""
+        turns = self.results("turn", Turn)
+        for name in self.unfinished("turn"):
+            if (kept := self.folder / name / "thread").exists():
+                turns[name] = Turn(thread=kept.read_text())
+        return {name: turn for name, turn in turns.items() if turn.thread}
+
     def ask(self, name: str, question: Question) -> Answer:
         """A person's answer. Without one yet, the run starts to wait and this process is free to end.
 
