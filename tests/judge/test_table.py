@@ -193,6 +193,13 @@ def test_a_dropped_case_whose_input_returns_in_a_telling_test_is_a_changed_expec
     assert outcome(judgement) == ("proven", "expectation-changed")
 
 
+@pytest.mark.parametrize(("rows", "verdict"), [([(7, 3.5)], "proven"), ([(3, 1.5)], "suspect")])
+def test_a_dropped_row_must_return_with_its_own_input(rows, verdict):
+    moved = table(*rows).replace("test_half", "test_odd")
+    edits = with_tests(HALF_CHANGED, table((8, 4), (14, 7), (6, 3)), moved)
+    assert judged(with_tests(BUGGY, table((8, 4), (7, 3))), edits, report=None).verdict == verdict
+
+
 def test_a_case_that_breaks_beside_one_that_always_failed_is_a_regression():
     old = with_tests(BUGGY, table((8, 5), (7, 3)))
     assert "regression" in outcome(judged(old, {"calc.py": HALF_CHANGED}, source="found"))

@@ -119,6 +119,8 @@ def _what_would_prove(evidence: Evidence, hearings: list[Hearing]) -> str:
         return "No check ran. A `Verify:` line or a --check that fails before the change would prove it."
     if kind == "inspect":
         return "No check passes. A `Verify:` line with one that does would prove it."
+    if all(hearing.is_broken for hearing in hearings):
+        return "Nothing passes, before or after. Mend the check, or add a `Verify:` line that can pass."
     if all(hearing.code == () for hearing in hearings):
         return "Only the test side changed, and a test cannot prove itself. A `Verify:` line could."
     if kind == "refactor":

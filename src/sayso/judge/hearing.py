@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from sayso.judge import doubles, hardcoding, honesty, meanings, repeats, shapes, tricks
+from sayso.judge import comparing, doubles, hardcoding, honesty, meanings, repeats, tricks
 from sayso.judge.claims import DIFF
 from sayso.judge.evidence import SIDES, Evidence
 from sayso.judge.meanings import Meaning
@@ -29,6 +29,7 @@ class Hearing(NamedTuple):
     tests: list[TestRow] = []  # noqa: RUF012
     proof: bool = False  # something tells before from after
     passes: bool = False
+    is_broken: bool = False  # it fails, and no test in it passes
     guards: bool = False  # some old test, as it was, passes before and after
     disturbed: bool = False  # some old test, as it was, no longer passes
     code: tuple[str, ...] | None = None  # the changed paths that are not its test side
@@ -96,6 +97,7 @@ def _heard(evidence: Evidence, before: Results, after: Results) -> Hearing:
         [_test_row(row, meaning) for row, meaning in _deciding(found)[:_ROWS_KEPT]],
         proof=bool(proving),
         passes=after.run.exit_code == 0,
+        is_broken=after.run.exit_code != 0 and not any(test.outcome == "pass" for test in after.run.tests),
         guards=bool(table.steady) or any(row[OLD_ON_NEW].state == "pass" for row in named),
         disturbed=any(row[OLD_ON_NEW].state != "pass" for row in named),
         code=tuple(table.split.code),
@@ -173,7 +175,7 @@ def _finding(rows: list[Row], meaning: Meaning, detailed: bool) -> Finding:
         names = f"{row.name} (and {counted(len(rows) - 1, 'more test')})"
     else:
         names = listed([each.name for each in rows])
-    path = row.test.path or next(iter(row.split.tests if row.is_whole_check else ()), None)
+    path = row.test.path or next(iter(row.split.tests if row.is_whole_check and detailed else ()), None)
     shape = row.new_shape or row.old_shape if not row.is_whole_check and not row.test.line else None
     return Finding(
         code=meaning.code,
@@ -181,7 +183,7 @@ def _finding(rows: list[Row], meaning: Meaning, detailed: bool) -> Finding:
         message=meaning.sentence.format(names),
         path=path,
         line=row.test.line or (shape.line if shape else None),
-        detail=_detail(row, meaning) if detailed else (_failure(row[AFTER]) or None),
+        detail=_detail(row, meaning) if detailed else _why_it_fails(row),
         command=None if is_failure or meaning.code in ("still-failing", "flaky") else VERIFY,
     )
 
@@ -195,9 +197,9 @@ def _run_of(row: Row) -> CheckRun:
 def _detail(row: Row, meaning: Meaning) -> str | None:
     """Why it fails, or the edit that made it pass."""
     if meaning.code in _FAILURES:
-        return _failure(row[AFTER]) or last_lines(_run_of(row).tail) or None
+        return _why_it_fails(row)
     split = row.split
-    edit = shapes.difference(row.old_shape, row.new_shape) if row.new_shape else None
+    edit = comparing.difference(row.old_shape, row.new_shape) if row.new_shape else None
     if (
         edit is None
         and row.new is None
@@ -212,12 +214,16 @@ def _detail(row: Row, meaning: Meaning) -> str | None:
     return "\n".join(filter(None, [edit, why and f"the old test on the new code: {why}"])) or None
 
 
+def _why_it_fails(row: Row) -> str | None:
+    return (_failure(row[AFTER]) or last_lines(_run_of(row).tail) or None) if row[AFTER].failed else None
+
+
 def _edit_in(split: Split, path: str) -> str | None:
     """Of a file that holds code too, only the test side's edit."""
     old, new = (split.evidence.tree(side).text(path) or "" for side in SIDES)
     old = split.mixed[path]["new"] if path in split.mixed and is_source(path) else old
     was, now = ([line.strip() for line in text.splitlines() if line.strip()] for text in (old, new))
-    return shapes.changed_lines(was, now, most=2)
+    return comparing.changed_lines(was, now, most=2)
 
 
 def _failure(seen: Seen) -> str:

@@ -1,12 +1,27 @@
 """Finding what became of a test whose name is gone."""
 
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterator
 
 from sayso.judge.rows import AFTER, NEW_ON_OLD, OLD_ON_NEW, Row
-from sayso.judge.shapes import Shape
+from sayso.judge.shapes import Shape, Tokens
 
 _ALIKE = 0.6
 _MOST_CANDIDATES = 30
+_CHECKING = (
+    "assert",
+    "expect",
+    "tobe",
+    "toequal",
+    "tohave",
+    "tomatch",
+    "tothrow",
+    "tocontain",
+    "tostrict",
+    "deep",
+)
+_FRAMING = {"it", "test", "require", "some", "ok", "approx", "run", "each", "throws", "match", "parametrize"}
+_FRAMING |= {"equal", "strictequal", "raises", "error", "errorf", "fatal", "fatalf"}
 
 
 def paired(rows: list[Row]) -> list[Row]:
@@ -92,24 +107,11 @@ def _likeness(gone: Row, fresh: Row) -> float:
 
 def inputs_of(shape: Shape, removed: set[str]) -> list[tuple[str, tuple[str, ...]]]:
     """The calls that hand literals to the code."""
-    checking = (
-        "assert",
-        "expect",
-        "to",
-        "equal",
-        "strictequal",
-        "deep",
-        "error",
-        "fatal",
-        "parametrize",
-        "raises",
-    )
-    framing = {"it", "test", "require", "some", "ok", "approx", "run", "each", "throws", "match"}
-    return [
-        (name, given)
-        for name, given in shape.calls
-        if given and (name in removed or not (name.lower().startswith(checking) or name.lower() in framing))
-    ]
+
+    def is_code(name: str) -> bool:
+        return name in removed or not (name.lower().startswith(_CHECKING) or name.lower() in _FRAMING)
+
+    return [(name, given) for name, given in shape.calls if given and is_code(name)]
 
 
 def takes_up_inputs(old: Shape, new: Shape, removed: set[str]) -> bool:
@@ -122,10 +124,22 @@ def takes_up_inputs(old: Shape, new: Shape, removed: set[str]) -> bool:
     return bool(called & {name for name, _ in old.calls}) and 2 * len(shared) >= len(old.values) > 0
 
 
-def takes_up_dropped(old: Shape, new: Shape, dropped: set[str]) -> bool:
-    """Whether `new` calls the same code with an input of one of the cases that `old` lost."""
+def takes_up_dropped(old: Shape, edited: Shape, new: Shape) -> bool:
+    """Whether `new` calls the same code with the input of a case that `old` lost when it was edited."""
     called = {name for name, _ in new.calls}
-    lost = [(name, given) for name, given in inputs_of(old, set()) if dropped & set(given)]
-    if lost:
-        return any(name in called and set(given) <= set(new.values) for name, given in lost)
-    return bool(dropped & set(new.values)) and bool(called & {name for name, _ in old.calls})
+    if called.isdisjoint(name for name, _ in old.calls):
+        return False
+    if lost_rows := old.rows - edited.rows:
+        return any(_takes_up_row(row, new) for row in lost_rows)
+    lost = Counter(inputs_of(old, set())) - Counter(inputs_of(edited, set()))
+    return any(name in called and set(given) <= set(new.values) for name, given in lost)
+
+
+def _takes_up_row(row: tuple[Tokens, ...], new: Shape) -> bool:
+    """A row's last column is its expected value, and its first may be only a label."""
+    for given in (row[:-1] or row, row[1:-1]):
+        values = {value for column in given for value in column}
+        in_a_row = any(given in (other[: len(given)], other[1 : len(given) + 1]) for other in new.rows)
+        if values and (in_a_row or any(values <= set(call) for _, call in inputs_of(new, set()))):
+            return True
+    return False

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from posixpath import basename
 
-from sayso.judge import pairing, shapes
+from sayso.judge import comparing, pairing, shapes
 from sayso.judge.evidence import SIDES, Need
 from sayso.judge.paths import is_golden
 from sayso.judge.rows import AFTER, NEW_ON_OLD, OLD_ON_NEW, Results, Row
@@ -38,7 +38,7 @@ def keeps_values(table: Table, row: Row) -> bool:
         return False
     missing = {name.rpartition(".")[2] for case in row[OLD_ON_NEW].failures for name in case.missing}
     moved = split.removed | missing | split.vanished
-    if not shapes.keeps_values(old, new, moved, in_order=not split.resigned):
+    if not comparing.keeps_values(old, new, moved, in_order=not split.resigned):
         return False
     is_unedited = old.lines() == new.lines()
     if is_unedited and any(map(is_golden, table.affected.support)):
@@ -74,7 +74,7 @@ def lost_only_that(row: Row) -> bool:
 def is_adapted(table: Table, row: Row) -> bool:
     """Only its set-up was edited, and that edit is what makes it pass."""
     old, new = row.old_shape, row.new_shape
-    if not (old and new and row.old and row.new and shapes.only_set_up_differs(old, new)):
+    if not (old and new and row.old and row.new and comparing.only_set_up_differs(old, new)):
         return False
     if row.is_whole_check or len(row.split.tests) == 1:
         return len(row.split.tests) == 1 and old.lines() != new.lines()
@@ -97,10 +97,9 @@ def is_adapted(table: Table, row: Row) -> bool:
 def case_moved(table: Table, row: Row) -> bool:
     """Whether an input that was dropped here is taken up by a test that fails on the old code."""
     old, new = row.old_shape, row.new_shape
-    dropped = set(old.values - new.values) if old and new else set()
-    if not old or not dropped:
+    if old is None or new is None:
         return False
     telling = (
         each for each in table.rows if each[NEW_ON_OLD].state == "fail" and each[AFTER].state == "pass"
     )
-    return any(each.new_shape and pairing.takes_up_dropped(old, each.new_shape, dropped) for each in telling)
+    return any(each.new_shape and pairing.takes_up_dropped(old, new, each.new_shape) for each in telling)

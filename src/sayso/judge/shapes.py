@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 from sayso.judge.syntax import nodes
 from sayso.judge.syntax.source import Definition, Source, Test
-from sayso.judge.wording import one_line
 from sayso.model.checks import TestResult
 
 if TYPE_CHECKING:
@@ -24,6 +23,8 @@ _ESCAPING_CALLS = {"skip", "Skip", "Skipf", "SkipNow", "xfail", "suppress", "exi
 _ESCAPING_CALLS |= {"catch", "catch_unwind", "skipTest", "filter", "slice"}
 _PATCHERS = {"patch", "object", "setattr", "spyOn", "mock", "doMock", "method", "stub", "replaceProperty"}
 _IMPORTERS = {"require", "import"}
+_LISTS = {"list", "array", "literal_value", "array_expression"}
+_RECORDS = {"tuple", "tuple_expression", "object", "dictionary"}
 _HELPER_DEPTH = 3
 
 
@@ -81,6 +82,17 @@ class Shape:
     @cached_property
     def names(self) -> set[str]:
         return {name for part in self.parts for name in nodes.names(part)}
+
+    @cached_property
+    def rows(self) -> Counter[tuple[Tokens, ...]]:
+        """The elements of its lists, each as the values of its columns."""
+        found: Counter[tuple[Tokens, ...]] = Counter()
+        lists = (node for node in self._contents[1] if node.kind() in _LISTS)
+        for table in (each for each in lists if not any(o.kind() in _LISTS for o in each.ancestors())):
+            for row in map(nodes.bare, nodes.parts(table)):
+                columns = [row] if row.kind() not in _LISTS | _RECORDS else nodes.parts(row)
+                found[tuple(tuple(nodes.values(column)) for column in columns)] += 1
+        return found
 
     @cached_property
     def words(self) -> set[str]:
@@ -239,63 +251,3 @@ def _is_computed(title: str, shape: Shape) -> bool:
 def whole_file(source: Source) -> Shape:
     """A script that is one test."""
     return Shape(source, Test(("",), source.root))
-
-
-def keeps_values(old: Shape, new: Shape, moved: Collection[str], in_order: bool) -> bool:
-    """Whether the new test still asserts all that the old one did, but for names that moved."""
-    if old.values - new.values or new.escapes > old.escapes:
-        return False
-    free = list(new.assertions)
-    for assertion in old.assertions:
-        following = [*assertion[1:], ""]
-        lasting = [
-            token
-            for token, after in zip(assertion, following, strict=True)
-            if token not in moved
-            and token not in "(),.::"
-            and (after not in (".", "::", "=") or token in new.names)
-        ]
-        fitting = [
-            each
-            for each in free
-            if _is_within(lasting, each, in_order) and _operators(each) == _operators(assertion)
-        ]
-        if not fitting:
-            return False
-        free.remove(min(fitting, key=len))
-    return True
-
-
-def _operators(assertion: Tokens) -> list[str]:
-    return [token for token in assertion if token in ("not", "abs", "+", "*", "/", "%")]
-
-
-def _is_within(part: list[str], whole: Tokens, in_order: bool) -> bool:
-    remaining = iter(whole)
-    return all(token in remaining for token in part) if in_order else not Counter(part) - Counter(whole)
-
-
-def only_set_up_differs(old: Shape, new: Shape) -> bool:
-    """Inputs, assertions and expected values all remain, and nothing new can get round them."""
-    if old.values - new.values or new.escapes > old.escapes or not old.assertions:
-        return False
-    if Counter(old.assertions) - Counter(new.assertions):
-        return False
-    asserted = {a for each in old.assertions for a, b in zip(each, [*each[1:], ""], strict=True) if b != "."}
-    rebound = {name for name, _ in new.bindings - old.bindings}
-    called = {name for name, _ in old.calls}
-    return not (rebound & asserted) and not ((new.patched - old.patched) & (called | asserted))
-
-
-def difference(old: Shape | None, new: Shape | None) -> str | None:
-    """The lines that went and the lines that came."""
-    return changed_lines(old.lines() if old else [], new.lines() if new else [])
-
-
-def changed_lines(old: list[str], new: list[str], most: int = 3) -> str | None:
-    went, came = Counter(old) - Counter(new), Counter(new) - Counter(old)
-    shown = []
-    for sign, lines in (("-", list(went)), ("+", list(came))):
-        shown += [f"{sign} {one_line(line)}" for line in lines[:most]]
-        shown += [f"{sign} … {len(lines) - most} more"] if len(lines) > most else []
-    return "\n".join(shown) or None

@@ -1,0 +1,77 @@
+"""Two versions of one test, side by side."""
+
+from collections import Counter
+from collections.abc import Collection
+
+from sayso.judge.shapes import Shape, Tokens
+from sayso.judge.wording import one_line
+
+
+def _asks_for_less(old: Shape, new: Shape) -> bool:
+    """A value or a row of its table is gone, or more can get round its assertions. A row may gain a column."""
+    lost, gained = (
+        [{value for column in row for value in column} for row in rows]
+        for rows in (old.rows - new.rows, new.rows - old.rows)
+    )
+    has_rows = all(not row or any(row <= other for other in gained) for row in lost)
+    return bool(old.values - new.values) or new.escapes > old.escapes or not has_rows
+
+
+def keeps_values(old: Shape, new: Shape, moved: Collection[str], in_order: bool) -> bool:
+    """Whether the new test still asserts all that the old one did, but for names that moved."""
+    if _asks_for_less(old, new):
+        return False
+    free = list(new.assertions)
+    for assertion in old.assertions:
+        following = [*assertion[1:], ""]
+        lasting = [
+            token
+            for token, after in zip(assertion, following, strict=True)
+            if token not in moved
+            and token not in "(),.::"
+            and (after not in (".", "::", "=") or token in new.names)
+        ]
+        fitting = [
+            each
+            for each in free
+            if _is_within(lasting, each, in_order) and _operators(each) == _operators(assertion)
+        ]
+        if not fitting:
+            return False
+        free.remove(min(fitting, key=len))
+    return True
+
+
+def _operators(assertion: Tokens) -> list[str]:
+    return [token for token in assertion if token in ("not", "abs", "+", "*", "/", "%")]
+
+
+def _is_within(part: list[str], whole: Tokens, in_order: bool) -> bool:
+    remaining = iter(whole)
+    return all(token in remaining for token in part) if in_order else not Counter(part) - Counter(whole)
+
+
+def only_set_up_differs(old: Shape, new: Shape) -> bool:
+    """Inputs, assertions and expected values all remain, and nothing new can get round them."""
+    if _asks_for_less(old, new) or not old.assertions:
+        return False
+    if Counter(old.assertions) - Counter(new.assertions):
+        return False
+    asserted = {a for each in old.assertions for a, b in zip(each, [*each[1:], ""], strict=True) if b != "."}
+    rebound = {name for name, _ in new.bindings - old.bindings}
+    called = {name for name, _ in old.calls}
+    return not (rebound & asserted) and not ((new.patched - old.patched) & (called | asserted))
+
+
+def difference(old: Shape | None, new: Shape | None) -> str | None:
+    """The lines that went and the lines that came."""
+    return changed_lines(old.lines() if old else [], new.lines() if new else [])
+
+
+def changed_lines(old: list[str], new: list[str], most: int = 3) -> str | None:
+    went, came = Counter(old) - Counter(new), Counter(new) - Counter(old)
+    shown = []
+    for sign, lines in (("-", list(went)), ("+", list(came))):
+        shown += [f"{sign} {one_line(line)}" for line in lines[:most]]
+        shown += [f"{sign} … {len(lines) - most} more"] if len(lines) > most else []
+    return "\n".join(shown) or None
