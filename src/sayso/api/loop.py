@@ -225,15 +225,7 @@ def _pass(project: Project, name: str, events: Events) -> Iterator[Record]:
 
 
 def _advance_here(store: Store, run_id: str, watcher: Watcher | None = None) -> Record:
-    """Drive a queued item in this process, unless a worker has taken it."""
-    try:
-        run = lifecycle.reopen(store, run_id, watcher)
-    except SaysoError:
-        return store.read(run_id)
-    with closing(run):
-        if run.record.state != "queued":
-            return run.record
-        record = drive.launch(run)
-    if run.stop_reason and not record.final:
+    run = drive.take_up(store, run_id, watcher)
+    if run and run.stop_reason and not run.record.final:
         raise KeyboardInterrupt
-    return record
+    return run.record if run else store.read(run_id)

@@ -52,7 +52,7 @@ def wait(run: str = "last", *, timeout: float | None = None, cwd: Path | str | N
     store = _store(cwd)
     run_id = store.resolve(run)
     deadline = time.monotonic() + (float("inf") if timeout is None else timeout)
-    while (record := store.read(run_id)).state in ("queued", "running") and time.monotonic() < deadline:
+    while (record := store.read(run_id)).active and time.monotonic() < deadline:
         time.sleep(_POLL)
     return record
 
@@ -85,7 +85,7 @@ def logs(
     folder = store.runs / run_id
     sent: dict[Path, int] = {}
     while True:
-        active = store.read(run_id).state in ("queued", "running")
+        active = store.read(run_id).active
         found = {path for name in _LOG_NAMES for path in folder.rglob(name)}
         for path in sorted(found, key=lambda each: each.stat().st_mtime_ns):
             with path.open("rb") as file:
@@ -105,5 +105,5 @@ def cancel(run: str, *, cwd: Path | str | None = None) -> Record:
     store = _store(cwd)
     record = store.get(run)
     if record.final:
-        raise SaysoError(f"run {record.id} has already ended: {record.verdict or record.state}")
+        raise SaysoError(f"run {record.id} has already ended: {record.standing}")
     return stop(store, record.id)

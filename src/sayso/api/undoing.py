@@ -27,7 +27,7 @@ def undo(run: str = "last", *, everything: bool = False, cwd: PathLike | None = 
 
 
 def take_back(project: Project, target: Record, everything: bool) -> Record:
-    if target.state in ("running", "queued"):
+    if target.active:
         raise SaysoError(f"run {target.id} is still {target.state}; `sayso cancel {target.id}` stops it")
     if target.kind == "check":
         raise SaysoError(f"run {target.id} is a `check`, which edits no files of its own to put back")

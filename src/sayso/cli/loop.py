@@ -95,9 +95,7 @@ def _describe(record: Record) -> str:
     item, question = record.item, record.question
     assert item
     title = record.title.partition(" ")[2]
-    head = (
-        f"{item.name}  {record.verdict or record.state}  {item.phase}  {one_line(title, 60)}  ({record.id})"
-    )
+    head = f"{item.name}  {record.standing}  {item.phase}  {one_line(title, 60)}  ({record.id})"
     details = [
         question and f"{question.text} {question.context}",
         item.dialog and f"A dialog waits for you (`sayso loop attach {item.name}`): {item.dialog}",

@@ -83,7 +83,7 @@ def inbox(as_json: bool) -> None:
 def wait(run: str, timeout: float | None, accept: tuple[str, ...], as_json: bool) -> int:
     """Wait until a run ends or asks, and exit with its code."""
     record = records.wait(run, timeout=timeout)
-    if record.state in ("queued", "running"):
+    if record.active:
         raise RunError(f"run {record.id} is still {record.state} after {timeout:g} s")
     echo_record(record, as_json)
     return 0 if record.verdict in accept else record.exit_code

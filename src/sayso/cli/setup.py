@@ -55,7 +55,8 @@ def doctor(as_json: bool) -> int:
         for each in found:
             mark = click.style("✓", fg="green") if each.ok else click.style("✗", fg="red")
             rows.append((mark, each.subject, one_line(each.detail)))
-            rows += [("", "", dim(f"→ {one_line(each.remedy)}"))] * bool(each.remedy)
+            if each.remedy:
+                rows.append(("", "", dim(f"→ {one_line(each.remedy)}")))
         echo("\n".join(table(rows)))
     return 0 if all(each.ok for each in found) else 1
 

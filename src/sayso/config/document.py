@@ -26,7 +26,7 @@ def parse(path: Path) -> Any:
         mark = getattr(error, "problem_mark", None)
         place = f"{path}:{mark.line + 1}" if mark else str(path)
         problem = re.sub("^but ", "", str(getattr(error, "problem", error)))
-        hint = "; put a value that starts with `*` in quotes" * ("alias" in problem)
+        hint = "; put a value that starts with `*` in quotes" if "alias" in problem else ""
         raise UsageError(f"{place}: not valid YAML: {problem}{hint}") from error
     if document is not None and not isinstance(document, dict):
         raise UsageError(f"{path}:1: expected `key: value` lines")

@@ -11,7 +11,7 @@ from typing import BinaryIO, Protocol
 from msgspec.structs import replace
 
 from sayso import process
-from sayso.files import append_private, lock_or_refuse
+from sayso.files import lock_or_refuse
 from sayso.fleet import batch as batches
 from sayso.fleet.batch import Batch, Entry
 from sayso.flows import drive
@@ -22,7 +22,7 @@ from sayso.model.errors import SaysoError, UsageError
 from sayso.model.record import Record
 from sayso.model.verdict import Verdict
 from sayso.runs import lifecycle
-from sayso.runs.run import CANCEL_FILE, pin
+from sayso.runs.run import pin
 from sayso.runs.store import Store
 from sayso.views.batch import finished_line, tally
 
@@ -107,7 +107,7 @@ class Coordinator:
             if record.state == "queued" and (self.stop_reason or self._is_paused(record)):
                 queue.withdraw(record.id)
             elif self.stop_reason:
-                append_private(self.store.runs / record.id / CANCEL_FILE).close()
+                drive.ask_to_stop(self.store, record.id)
         moved = False
         for entry in self.batch.entries:
             if entry.run in active or self.records[entry.run].state != "queued":
@@ -219,7 +219,7 @@ class Coordinator:
             from sayso.flows.notify import send
 
             records = self._current()
-            lines = [f"{record.verdict or record.state}: {record.title}" for record in records[:30]]
+            lines = [f"{record.standing}: {record.title}" for record in records[:30]]
             send(self.config, f"sayso batch: {tally(records)}", "\n".join([self.batch.id, *lines]))
 
 

@@ -10,7 +10,6 @@ import socket
 import sys
 import threading
 import traceback
-from contextlib import closing
 from importlib import import_module
 
 import msgspec
@@ -19,8 +18,6 @@ from msgspec import Struct
 from sayso import process
 from sayso.flows import drive
 from sayso.git.repo import Repo
-from sayso.model.errors import SaysoError
-from sayso.runs import lifecycle
 from sayso.runs.store import Store
 
 _PRELOADED = (
@@ -78,17 +75,6 @@ class Supervisors:
         self._parent.close()
 
 
-def advance(store: Store, run_id: str) -> None:
-    """Drive the run if it is queued. One that another process drives is left to it."""
-    try:
-        run = lifecycle.reopen(store, run_id)
-    except SaysoError:
-        return
-    with closing(run):
-        if run.record.state == "queued":
-            drive.drive(run)
-
-
 def _supervise(line: socket.socket) -> None:
     job = msgspec.json.decode(line.makefile("rb").read(), type=Job)
     store = Store(Repo.discover(job.root))
@@ -97,7 +83,7 @@ def _supervise(line: socket.socket) -> None:
 
         line.sendall(work_on(store, job.run).encode())
     else:
-        advance(store, job.run)
+        drive.take_up(store, job.run)
 
 
 def _fork_on_request(requests: socket.socket) -> None:

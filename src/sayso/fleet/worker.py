@@ -15,7 +15,6 @@ from dbos import error as dbos_error
 
 from sayso import config as settings
 from sayso.digests import digest
-from sayso.files import append_private
 from sayso.fleet import batch as batches
 from sayso.fleet import coordinator
 from sayso.fleet.batch import Order
@@ -23,10 +22,10 @@ from sayso.fleet.queue import engine
 from sayso.fleet.remote import parcels
 from sayso.fleet.remote.task import holding, lock_key
 from sayso.fleet.supervisors import Job, Supervisors
+from sayso.flows import drive
 from sayso.git.repo import Repo
 from sayso.model.config import Config
 from sayso.model.errors import SaysoError, UsageError
-from sayso.runs.run import CANCEL_FILE
 from sayso.runs.store import Store
 
 if TYPE_CHECKING:
@@ -81,7 +80,7 @@ class Worker:
         def pass_on_a_cancel() -> bool:
             status = DBOS.list_workflows(workflow_ids=[workflow], load_input=False, load_output=False)
             if status and status[0].status == "CANCELLED" and (self.store.runs / run_id).is_dir():
-                append_private(self.store.runs / run_id / CANCEL_FILE).close()
+                drive.ask_to_stop(self.store, run_id)
             return False
 
         if time.monotonic() < self._paused.get(harness, 0):

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from sayso.files import DRAFTS
 from sayso.git import diffs, guards
 from sayso.model.agent import Agent, Role, Turn
 from sayso.model.errors import TreeChanged
@@ -34,7 +35,7 @@ def _writes(run: Run, before: Snapshot, after: Snapshot) -> tuple[list[Change], 
     changes = diffs.changes(run.repo, before, after)
     if changes:
         noise = run.config.review.ignore
-        anywhere = [*noise, *(f"**/{pattern}" for pattern in noise if "/" not in pattern), ".sayso-*.tmp"]
+        anywhere = [*noise, *(f"**/{pattern}" for pattern in noise if "/" not in pattern), DRAFTS]
         ours = _our_outputs(run)
         changes = [c for c in changes if c.path not in ours and not any(matches(c.path, p) for p in anywhere)]
     findings = [

@@ -16,9 +16,9 @@ from sayso.git.repo import Repo
 from sayso.model.errors import SaysoError
 from sayso.model.record import Record, now
 from sayso.model.verdict import Verdict
-from sayso.runs.lifecycle import finish
+from sayso.runs.lifecycle import finish, reopen
 from sayso.runs.recovery import record_partial_work
-from sayso.runs.run import CANCEL_FILE, Run, Waiting
+from sayso.runs.run import CANCEL_FILE, Run, Waiting, Watcher
 from sayso.runs.store import LOCK_FILE, RESERVE_FILE, Store
 
 _RESERVE = 1 << 18
@@ -72,9 +72,27 @@ def drive(run: Run) -> Record:
     return run.record
 
 
+def take_up(store: Store, run_id: str, watcher: Watcher | None = None) -> Run | None:
+    """Drive the run if it is queued, and give it. One that another process drives is left to it."""
+    try:
+        run = reopen(store, run_id, watcher)
+    except SaysoError:
+        return None
+    with closing(run):
+        if run.record.state != "queued":
+            return None
+        drive(run)
+    return run
+
+
+def ask_to_stop(store: Store, run_id: str) -> None:
+    """Whichever process drives the run, now or later, sees this and cancels it."""
+    append_private(store.runs / run_id / CANCEL_FILE).close()
+
+
 def cancel(store: Store, run_id: str) -> Record:
     """Ask the run's process to stop, and wait for it; a run with no process is ended here."""
-    append_private(store.runs / run_id / CANCEL_FILE).close()
+    ask_to_stop(store, run_id)
     while not (record := store.read(run_id)).final:
         if record.state != "running" and (lock := try_lock(store.runs / run_id / LOCK_FILE)):
             with closing(Run(store, run_id, lock)) as run:

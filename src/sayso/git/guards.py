@@ -4,6 +4,7 @@ import shlex
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
+from sayso.files import DRAFTS
 from sayso.git import state
 from sayso.git.repo import Repo, named, split
 from sayso.git.state import State
@@ -139,7 +140,7 @@ def _checkout(old: State, new: State, own: set[str]) -> Iterator[Disturbance]:
     if not (old.checkout and new.checkout):
         return
     paths = _changed(old.checkout_files, new.checkout_files)
-    if paths := [p for p in paths if f"{new.checkout}/{p}" not in own and not Path(p).match(".sayso-*.tmp")]:
+    if paths := [p for p in paths if f"{new.checkout}/{p}" not in own and not Path(p).match(DRAFTS)]:
         yield Disturbance("other-checkout", f"files changed in {new.checkout}: {named(paths)}")
 
 

@@ -95,7 +95,7 @@ class Repo(NamedTuple):
             raise UsageError(f"sayso needs a git working tree, and {start.absolute()} is not in one: {cause}")
         paths = found.stdout.split(b"\n")[:-1]
         if len(paths) != len(cls._fields):
-            raise UsageError("sayso needs git 2.31 or later, and a repository with no line break in its path")
+            raise UsageError("sayso needs git 2.38 or later, and a repository with no line break in its path")
         return cls(*(Path(os.fsdecode(path)) for path in paths))
 
     @property

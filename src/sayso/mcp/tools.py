@@ -146,7 +146,7 @@ async def wait(
     deadline = time.monotonic() + timeout
     record = await anyio.to_thread.run_sync(sayso.show, run)
     # In short spells, so that a cancelled call or a closed connection ends it.
-    while record.state in ("queued", "running") and (left := deadline - time.monotonic()) > 0:
+    while record.active and (left := deadline - time.monotonic()) > 0:
         record = await anyio.to_thread.run_sync(partial(sayso.wait, record.id, timeout=min(left, 1)))
     return _told(record)
 

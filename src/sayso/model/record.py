@@ -83,6 +83,21 @@ class Record(Struct, kw_only=True):
         return self.state in ("completed", "failed")
 
     @property
+    def active(self) -> bool:
+        """It goes on without anyone's answer."""
+        return self.state in ("queued", "running")
+
+    @property
+    def cut_short(self) -> bool:
+        """It ended with nothing to judge, and `error` says why."""
+        return self.verdict in ("error", "cancelled", "tree-changed")
+
+    @property
+    def standing(self) -> Verdict | State:
+        """The verdict, or without one the state."""
+        return self.verdict or self.state
+
+    @property
     def isolated(self) -> bool:
         return self.worktree != self.checkout
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from sayso.model.agent import Usage
 from sayso.model.record import Record
-from sayso.views.terminal import badge, dim, table
+from sayso.views.terminal import badge, dim, laid_out, table
 from sayso.views.text import activity, count, one_line, tokens
 
 # From best to worst. A task that is still queued counts as having no answer.
@@ -19,7 +19,7 @@ def exit_code(records: Sequence[Record]) -> int:
 
 
 def tally(records: Sequence[Record]) -> str:
-    words = Counter(record.verdict or record.state for record in records)
+    words = Counter(record.standing for record in records)
     return ", ".join(f"{number} {word}" for word, number in words.most_common())
 
 
@@ -49,4 +49,4 @@ def summary(records: Sequence[Record], background: bool = False) -> str:
     if resumable and not background:
         commands.append((f"sayso batch --resume {records[0].batch}", "launch what was held back"))
     blocks = [table(rows), table((command, dim(purpose)) for command, purpose in commands)]
-    return "\n\n".join([_totals(records), *("\n".join(f"  {line}" for line in block) for block in blocks)])
+    return laid_out(_totals(records), blocks)

@@ -19,7 +19,7 @@ def brief(record: Record) -> dict[str, Any]:
     fields = {
         "kind": record.kind,
         "title": record.title,
-        "error": record.error if record.verdict in ("error", "cancelled", "tree-changed") else None,
+        "error": record.error if record.cut_short else None,
         "agent_claims": record.report and record.report.summary,
         "agent_messages": record.messages[-_ROWS:],
         "changes": record.changes,

@@ -11,6 +11,7 @@ from sayso.views.text import count, exit_word, one_line, place, plain
 
 STATUS_TITLE = "# Status"
 HANDOFF_TITLE = "# Handoff"
+_NONE = "(none)"
 
 
 def is_ours(content: bytes) -> bool:
@@ -74,7 +75,7 @@ def handoff(record: Record) -> str:
 
 
 def _bullets(items: list[str]) -> str:
-    return "\n".join(f"- {_line(item)}" for item in items) or "(none)"
+    return "\n".join(f"- {_line(item)}" for item in items) or _NONE
 
 
 def _failure(record: Record) -> dict[str, str]:
@@ -93,8 +94,8 @@ def _claims(record: Record, report: Report) -> dict[str, str]:
     return {
         "Summary": said + _inert(report.summary) if report.summary else "(no report)",
         "Files Changed": _bullets([f"`{change.path}` ({change.status})" for change in record.changes]),
-        "Validation": said * bool(outcomes) + _bullets(outcomes),
-        "Remaining Risks": said * bool(report.risks) + _bullets(report.risks),
+        "Validation": said + _bullets(outcomes) if outcomes else _NONE,
+        "Remaining Risks": said + _bullets(report.risks) if report.risks else _NONE,
     }
 
 

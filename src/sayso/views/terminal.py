@@ -8,7 +8,17 @@ from click import style, unstyle
 from sayso.model.record import Question, Record
 from sayso.model.verdict import Finding
 from sayso.views.outcome import outcome
-from sayso.views.text import count, duration, exit_word, one_line, place, plain, seconds_taken, tokens
+from sayso.views.text import (
+    count,
+    duration,
+    exit_word,
+    first_few,
+    one_line,
+    place,
+    plain,
+    seconds_taken,
+    tokens,
+)
 
 _MARKS = {
     "proven": ("✓", "green"),
@@ -29,7 +39,7 @@ _ROWS_SHOWN = 8
 
 
 def badge(record: Record) -> str:
-    word = record.verdict or record.state
+    word = record.standing
     mark, colour = _MARKS.get(word, ("✗", "red"))
     return style(f"{mark} {word}", fg=colour, bold=True)
 
@@ -68,8 +78,12 @@ def summary(record: Record, next_commands: bool = True) -> str:
         question_lines(record.question) if record.question else [],
         table((command, dim(purpose)) for command, purpose in commands),
     ]
+    return laid_out(headline(record), blocks)
+
+
+def laid_out(head: str, blocks: Iterable[list[str]]) -> str:
     body = ["\n".join(f"  {line}".rstrip() for line in block) for block in blocks if block]
-    return "\n\n".join([headline(record), *body])
+    return "\n\n".join([head, *body])
 
 
 def listing(records: Iterable[Record]) -> list[str]:
@@ -79,7 +93,7 @@ def listing(records: Iterable[Record]) -> list[str]:
             badge(record),
             record.kind,
             one_line(record.title, 50),
-            dim("landed" * bool(record.landed)),
+            dim("landed") if record.landed else "",
         )
         for record in records
     )
@@ -99,7 +113,7 @@ def _review(record: Record) -> list[list[str]]:
 
 
 def _cause(record: Record) -> list[str]:
-    if record.verdict not in ("error", "cancelled", "tree-changed"):
+    if not record.cut_short:
         return []
     lines = plain(record.error or "").split("\n")
     lines += [dim(f"│ {line[:200]}") for line in plain(record.stderr).strip().split("\n")[-6:] if line]
@@ -120,7 +134,8 @@ def _findings(findings: list[Finding]) -> list[str]:
     for group in (deciding, notes):
         for finding in group[:_ROWS_SHOWN]:
             where = style(f"{one_line(place(finding))}  ", bold=True) if finding.path else ""
-            lines.append(dim("note: ") * (group is notes) + where + one_line(finding.message, 500))
+            label = dim("note: ") if group is notes else ""
+            lines.append(label + where + one_line(finding.message, 500))
             lines += [
                 dim(f"    {line[:200]}") for line in plain(finding.detail or "").split("\n")[:6] if line
             ]
@@ -129,7 +144,8 @@ def _findings(findings: list[Finding]) -> list[str]:
 
 
 def _more(rows: Sequence[object]) -> list[str]:
-    return [dim(f"and {len(rows) - _ROWS_SHOWN:,} more; --json has them all")] * (len(rows) > _ROWS_SHOWN)
+    rest = len(rows) - _ROWS_SHOWN
+    return [dim(f"and {rest:,} more; --json has them all")] if rest > 0 else []
 
 
 def _measured(record: Record) -> list[str]:
@@ -137,13 +153,11 @@ def _measured(record: Record) -> list[str]:
     if record.kind == "delegate" and record.checks:
         rows.append((dim("outcome"), one_line(outcome(record))))
     elif record.changes:
-        names = ", ".join(change.path for change in record.changes[:4])
-        rest = f" and {len(record.changes) - 4:,} more" * (len(record.changes) > 4)
-        rows.append((dim("changed"), one_line(names, 200) + rest))
+        rows.append((dim("changed"), first_few([change.path for change in record.changes], 4, 200)))
     for check in record.checks:
         codes = f"{exit_word(check.before)} → {exit_word(check.after)}"
-        ran = f", {count(check.tests, 'test')}" * bool(check.tests)
-        origin = dim("  (the project's own test command)") * (check.source == "found")
+        ran = f", {count(check.tests, 'test')}" if check.tests else ""
+        origin = dim("  (the project's own test command)") if check.source == "found" else ""
         rows.append((dim("checked"), f"{one_line(check.command, 70)}  {codes}{ran}{origin}"))
     if record.isolated:
         rows.append((dim("worktree"), one_line(record.worktree)))
@@ -196,8 +210,7 @@ def _next_commands(record: Record) -> Iterator[tuple[str, str]]:
             yield f"sayso undo {name}", "put the tree back"
     if record.verdict in ("error", "refuted"):
         yield f"sayso logs {name}", "read what the agent and the checks printed"
-    stopped = record.verdict in ("error", "cancelled", "tree-changed")
-    if stopped and record.agent and record.kind in _WAYS_ON:
+    if record.cut_short and record.agent and record.kind in _WAYS_ON:
         command, purpose = _WAYS_ON[record.kind]
         yield f"sayso {command} {name}", purpose
 
@@ -215,7 +228,9 @@ def undone(record: Record) -> str:
     for finding in record.findings:
         lines.append(one_line(" ".join(filter(None, [finding.path, finding.message]))))
         lines += [f"    {one_line(finding.detail)}"] if finding.detail else []
-    return "\n".join(lines + [f"\nsayso undo {record.id}  {dim('reverse this')}"] * bool(record.id))
+    if record.id:
+        lines.append(f"\nsayso undo {record.id}  {dim('reverse this')}")
+    return "\n".join(lines)
 
 
 def patch(text: str) -> str:

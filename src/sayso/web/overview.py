@@ -15,10 +15,6 @@ _BATCHES = 6
 _APART = 1800  # seconds of quiet that end the timeline
 
 
-def word(record: Record) -> str:
-    return record.verdict or record.state
-
-
 class Summary(NamedTuple):
     word: str
     batch: str | None
@@ -94,7 +90,7 @@ class Index:
             if record.id in self._known:
                 self._count(self._known[record.id], -1)
             self._known[record.id] = Summary(
-                word(record), record.batch, record.created[:10], record.usage.total
+                record.standing, record.batch, record.created[:10], record.usage.total
             )
             self._count(self._known[record.id], 1)
         self._open = {record.id for record in records if not record.final}

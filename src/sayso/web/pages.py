@@ -11,7 +11,6 @@ from sayso.model.errors import SaysoError
 from sayso.model.record import Record
 from sayso.views import text
 from sayso.web import evidence
-from sayso.web.overview import word
 
 
 @cache
@@ -32,8 +31,9 @@ def _environment() -> Environment:
         text.place,
         text.exit_word,
         text.count,
+        text.activity,
     )
-    environment.filters |= {each.__name__: each for each in (*filters, text.activity, word)}
+    environment.filters |= {each.__name__: each for each in filters}
     return environment
 
 

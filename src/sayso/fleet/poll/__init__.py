@@ -11,8 +11,9 @@ from contextlib import closing, suppress
 import msgspec
 
 from sayso.digests import digest
-from sayso.files import append_private, locked, write_atomically
+from sayso.files import locked, write_atomically
 from sayso.fleet.poll.events import Events
+from sayso.flows import drive
 from sayso.flows.item.selection import able_hosts
 from sayso.github import listening
 from sayso.github.client import Client, Refused
@@ -24,7 +25,7 @@ from sayso.model.errors import SaysoError, UsageError
 from sayso.model.item import Item, ItemRequest
 from sayso.model.record import Record
 from sayso.runs import lifecycle
-from sayso.runs.run import CANCEL_FILE, Run
+from sayso.runs.run import Run
 from sayso.runs.store import Store
 
 _GONE = (404, 410)
@@ -210,6 +211,6 @@ def deliver(store: Store, record: Record, heard: Heard) -> None:
                     run.answer(heard)
                 run.note(state="queued")
     elif heard.choice in ("stop", "merged"):
-        append_private(store.runs / record.id / CANCEL_FILE).close()
+        drive.ask_to_stop(store, record.id)
         if record.state == "waiting":
             deliver(store, record, Heard(choice="retry"))

@@ -13,7 +13,7 @@ from sayso import config as settings
 from sayso import harnesses
 from sayso.digests import digest
 from sayso.fleet.remote import parcels
-from sayso.fleet.supervisors import advance
+from sayso.flows import drive
 from sayso.flows.requests import TaskRequest
 from sayso.git import worktrees
 from sayso.masking import map_strings, mask
@@ -78,7 +78,7 @@ def work_on(store: Store, run_id: str) -> str:
             if not (store.runs / run_id).exists():
                 _accept(store, run_id, assignment, config)
             if store.read(run_id).state == "queued":
-                advance(store, run_id)
+                drive.take_up(store, run_id)
             if store.read(run_id).final:
                 parcels.send(
                     repo,

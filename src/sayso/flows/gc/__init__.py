@@ -7,7 +7,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from sayso.files import try_lock
+from sayso.files import DRAFTS, try_lock
 from sayso.flows.gc import workspaces
 from sayso.flows.land import alone
 from sayso.git import disk, scratch, state, view, worktrees
@@ -125,7 +125,7 @@ class Collector:
                 self._delete("leftover", [place], "the index of a working tree that is gone")
                 if not self.dry_run:
                     view.forget(repo, place)
-        drafts = [*runs.glob(".*"), *runs.glob("*/.sayso-*.tmp"), *repo.home.glob(".sayso-*.tmp")]
+        drafts = [*runs.glob(".*"), *runs.glob(f"*/{DRAFTS}"), *repo.home.glob(DRAFTS)]
         drafts += [mark for mark in self.store.unfinished.glob("*") if not (runs / mark.name).exists()]
         for path in (each for each in drafts if _idle(each) > _HOUR):
             self._delete("leftover", [path], "left by a process that was killed")
