@@ -142,7 +142,8 @@ def _python_candidates(root: Path) -> Iterator[tuple[str, object]]:
     for name, sites in interpreters:
         yield f"{name} -m pytest", any((site / "pytest").is_dir() for site in sites)
     if not (root / ".venv").exists():
-        yield "uv run --frozen pytest", 'name = "pytest"' in _text(root / "uv.lock") and shutil.which("uv")
+        locked = 'name = "pytest"' in _text(root / "uv.lock")
+        yield f"uv run --frozen{_uv_test_tools(root)} pytest", locked and shutil.which("uv")
     yield "pytest", shutil.which("pytest")
     # tox installs from the network, unless it finds its environment made.
     yield "tox -e py", (root / ".tox/py").is_dir() and shutil.which("tox")
