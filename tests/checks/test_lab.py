@@ -214,3 +214,16 @@ def test_an_extension_module_older_than_its_source_is_not_trusted(project):
     os.utime("fast.abi3.so", (1, 1))
     assert "fast.c" in run(project, "python -c pass").wrong_code
     assert run(project, "python -c pass", build="true").wrong_code is None
+
+
+def test_a_host_socket_that_goes_while_the_sandbox_is_made_stops_nothing(project, monkeypatch):
+    programs = project.folder / "bin"
+    wrapper = f"""#!/bin/sh
+case "$*" in *--tmp-overlay*) exit 1;; *--chdir*) rm -f {programs}/s;; esac; exec {need("bwrap")} "$@"
+"""
+    project.write({programs / "bwrap": wrapper})
+    (programs / "bwrap").chmod(0o755)
+    monkeypatch.setenv("PATH", f"{programs}:{os.environ['PATH']}")
+    with socket.create_server(f"{programs}/s", family=socket.AF_UNIX):
+        ran = run(project, "echo ran")
+    assert (ran.exit_code, ran.tail) == (0, "ran\n")

@@ -25,6 +25,7 @@ from sayso.sandbox import Cell, bubblewrap, caches
 
 _SETUP_TIMEOUT = 1800.0
 _TAIL = 32_768
+_STARTS = 3
 
 
 class Place(NamedTuple):
@@ -204,18 +205,7 @@ class Lab:
             if observation:
                 observation.feed(chunk)
 
-        cell, shell = place.cell, ["sh", "-c", command]
-        with self._sandbox.wrap(cell, shell) if self._sandbox else nullcontext(shell) as argv:
-            start = cell.tree / cell.cwd.relative_to(cell.seen_as)
-            ended = process.stream(
-                argv,
-                cwd=start,
-                env=place.env,
-                timeout=timeout,
-                stdout=hear,
-                stop=self._stop,
-                owner=self._owner,
-            )
+        ended = self._start(command, place, timeout, hear)
         seen = msgspec.structs.asdict(observation.results()) if observation else {}
         timed_out = ended.ended_by == "timeout"
         ran = CheckRun(
@@ -226,11 +216,30 @@ class Lab:
             **seen,
         )
         ran.tail = output.end[-4000:]
-        if ran.exit_code and output.end.startswith("bwrap: "):
-            raise RunError(f"the sandbox could not start: {output.end.strip()}")
         if ran.exit_code and not timed_out:
             ran.stopped = self._why_stopped(ran, place, output.end)
         return ran
+
+    def _start(self, command: str, place: Place, timeout: float, hear: process.Sink) -> process.Exit:
+        """A host socket may go while the sandbox is made to cover it, so a failed start is repeated."""
+        cell, shell = place.cell, ["sh", "-c", command]
+        start = cell.tree / cell.cwd.relative_to(cell.seen_as)
+        for _ in range(_STARTS):
+            opening = bubblewrap.Opening(hear)
+            with self._sandbox.wrap(cell, shell) if self._sandbox else nullcontext(shell) as argv:
+                ended = process.stream(
+                    argv,
+                    cwd=start,
+                    env=place.env,
+                    timeout=timeout,
+                    stdout=opening.feed,
+                    stop=self._stop,
+                    owner=self._owner,
+                )
+            if not (opening.complaint and ended.code == 1):
+                hear(opening.complaint)
+                return ended
+        raise RunError(f"the sandbox could not start: {opening.complaint.decode(errors='replace').strip()}")
 
     def _why_stopped(self, ran: CheckRun, place: Place, output: str) -> str | None:
         cell = place.cell

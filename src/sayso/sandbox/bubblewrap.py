@@ -18,6 +18,7 @@ _SYSTEM = ("--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc")
 # Programs expect to write here, and the host's sockets live here.
 _SHARED_FOLDERS = ("/tmp", "/var/tmp", "/run")
 _FIRST_OPEN_PORT = 1024
+_COMPLAINT = re.compile(rb"bwrap: [^\n]{0,4096}\n?")
 _NO_OVERLAYS = ("vfat", "exfat", "msdos", "ecryptfs", "9p", "drvfs", "cifs", "smb3", "vboxsf")
 
 
@@ -35,6 +36,22 @@ def find() -> Confinement | None:
     return (
         Confinement("bubblewrap", partial(_wrap, program, over_tmp), mounts) if mounts or starts() else None
     )
+
+
+class Opening:
+    """Hands output on, unless all that there is so far is bubblewrap's own complaint."""
+
+    def __init__(self, sink: process.Sink) -> None:
+        self._sink, self._begun = sink, False
+        self.complaint = b""
+
+    def feed(self, chunk: bytes) -> None:
+        held, self.complaint = self.complaint + chunk, b""
+        if not self._begun and _COMPLAINT.fullmatch(held):
+            self.complaint = held
+        else:
+            self._begun = True
+            self._sink(held)
 
 
 def can_layer(folder: Path) -> bool:
