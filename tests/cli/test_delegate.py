@@ -124,6 +124,7 @@ def test_inside_tmux_the_pane_opens_beside_the_users_and_closing_it_leaves_the_r
     started = sayso.delegate(TASK, pane=True)
     eventually(lambda: "Which sign?" in tmux("capture-pane", "-p", "-t", "mine:0.1"))
     tmux("kill-pane", "-t", "mine:0.1")
+    sayso.wait(started.id, timeout=120)
     assert [each.id for each in sayso.inbox()] == [started.id]
 
 

@@ -39,7 +39,8 @@ def work_between(run: Run, before: Snapshot, after: Snapshot) -> list[Change]:
 def recover(store: Store, run_id: str, lock: BinaryIO) -> Record:
     """Settle a `running` run whose lock was free."""
     with closing(Run(store, run_id, lock)) as run:
-        process.end_processes(run_id)
+        if run.record.state == "running":
+            process.end_processes(run_id)
         with suppress(SaysoError, OSError):
             _remove_litter(run)
         if run.record.state != "running":  # it ended between the reader's look and the lock
