@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import socket
 import subprocess
 import sys
@@ -185,6 +186,16 @@ def test_worktree_copy_takes_nothing_from_outside_the_repository(project):
     other = project.repo.discover(project.folder / "other")
     lab(other, worktree=WorktreeConfig(copy=["link"])).prepare_worktree(project.repo, project.folder / "log")
     assert (other.root / "link").is_symlink()
+
+
+def test_the_projects_pytest_comes_first_unless_an_environment_is_active(project, monkeypatch):
+    project.commit({".gitignore": ".venv\n"})
+    project.write({".venv/pyvenv.cfg": "", ".venv/bin/pytest": "#!/bin/sh\n"})
+    (project.root / ".venv/bin/pytest").chmod(0o755)
+    monkeypatch.setenv("VIRTUAL_ENV", "/elsewhere")
+    assert run(project, "command -v pytest").tail.strip() == shutil.which("pytest")
+    monkeypatch.delenv("VIRTUAL_ENV")
+    assert run(project, "command -v pytest").tail.strip() != shutil.which("pytest")
 
 
 def test_a_check_may_remove_an_ignored_output_folder(anywhere):

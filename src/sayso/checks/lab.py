@@ -153,7 +153,12 @@ class Lab:
     def _path(self, seen_as: Path) -> str:
         """The project's own environment serves where the user has activated none."""
         own = [str(seen_as / name / "bin") for name in (".venv", "venv") if (self._repo.root / name).is_dir()]
-        return os.pathsep.join([os.environ.get("PATH", os.defpath), *own])
+        # A global pytest lacks the project's packages, so one that the project has comes before it.
+        leads = "VIRTUAL_ENV" not in os.environ and any(
+            (self._repo.root / name / "bin/pytest").exists() for name in (".venv", "venv")
+        )
+        users = os.environ.get("PATH", os.defpath)
+        return os.pathsep.join([*own, users] if leads else [users, *own])
 
     def _place(
         self,
