@@ -12,7 +12,6 @@ if TYPE_CHECKING:
     from sayso.api.gating import gate as gate
     from sayso.api.hosting import host_prepare as host_prepare
     from sayso.api.hosting import mcp_call as mcp_call
-    from sayso.api.hosting import migrate_config as migrate_config
     from sayso.api.landing import gc as gc
     from sayso.api.landing import land as land
     from sayso.api.loop import loop_attach as loop_attach
@@ -21,6 +20,7 @@ if TYPE_CHECKING:
     from sayso.api.loop import loop_start as loop_start
     from sayso.api.loop import loop_status as loop_status
     from sayso.api.loop import loop_stop as loop_stop
+    from sayso.api.migrating import migrate_config as migrate_config
     from sayso.api.records import cancel as cancel
     from sayso.api.records import diff as diff
     from sayso.api.records import inbox as inbox
@@ -72,7 +72,7 @@ _EXPORTS = {
     "gate": "api.gating",
     "host_prepare": "api.hosting",
     "mcp_call": "api.hosting",
-    "migrate_config": "api.hosting",
+    "migrate_config": "api.migrating",
     "loop_attach": "api.loop",
     "loop_once": "api.loop",
     "loop_serve": "api.loop",

@@ -38,6 +38,11 @@ def read_end(path: Path, size: int) -> bytes:
         return file.read(size)
 
 
+def storable(text: str) -> str:
+    """JSON cannot hold the bytes of a file name that is not UTF-8."""
+    return text.encode(errors="backslashreplace").decode()
+
+
 def _private(path: str, flags: int) -> int:
     return os.open(path, flags, 0o600)
 

@@ -89,7 +89,7 @@ def test_the_github_token_reaches_no_agent_under_any_name(take, script, monkeypa
 def test_a_turns_files_are_private_and_masked(take, script, monkeypatch):
     monkeypatch.setenv("MY_SECRET", "plum-pudding")
 
-    take(
+    turn = take(
         script("text = sys.stdin.read(); print(text); print(text, file=sys.stderr)"),
         prompt="Use plum-pudding",
     )
@@ -97,5 +97,6 @@ def test_a_turns_files_are_private_and_masked(take, script, monkeypatch):
     files = {path.name: path for path in take.folder.iterdir()}
     assert {stat.S_IMODE(path.stat().st_mode) for path in files.values()} == {0o600}
     assert json.loads(files.pop("usage.json").read_text()) == {"input": 0, "cached": 0, "output": 0}
-    assert sorted(files) == ["answer.md", "events.jsonl", "prompt.md", "stderr.log", "thread"]
+    assert files.pop("thread").read_text() == turn.thread
+    assert sorted(files) == ["answer.md", "events.jsonl", "prompt.md", "stderr.log"]
     assert {path.read_text().strip() for path in files.values()} == {"Use [masked MY_SECRET]"}

@@ -40,7 +40,9 @@ def prepare(folder: str, as_json: bool) -> None:
 @json_option
 def migrate_config(file: str | None, as_json: bool) -> None:
     """Move the-loop's routing.harnessArgs onto the declared harnesses."""
-    done = api.migrate_config(file)
+    from sayso.api import migrating
+
+    done = migrating.migrate_config(file)
     if as_json:
         echo_json(done)
         return

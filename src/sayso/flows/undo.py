@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
+from sayso.files import storable
 from sayso.flows import workspace
 from sayso.git import diffs, disk, guards, restore
 from sayso.git.repo import Repo
@@ -12,7 +13,7 @@ from sayso.model.record import Record
 from sayso.model.snapshot import LOCAL_KINDS, Snapshot
 from sayso.model.verdict import Finding
 from sayso.parsing.paths import matches
-from sayso.runs.run import Run, storable
+from sayso.runs.run import Run
 
 
 class UndoRequest(Struct):

@@ -7,6 +7,7 @@ from subprocess import CompletedProcess
 from typing import NamedTuple
 
 from sayso import process
+from sayso.files import storable
 from sayso.model.errors import RunError, UsageError
 
 # These say how to reach a remote or who the user is; all other GIT_* variables redirect git.
@@ -48,7 +49,7 @@ def named(paths: Iterable[str], limit: int = 5) -> str:
     """A few of the paths, for a message."""
     names = sorted(paths)
     more = f" and {len(names) - limit} more" if len(names) > limit else ""
-    return ", ".join(names[:limit]).encode(errors="backslashreplace").decode() + more
+    return storable(", ".join(names[:limit])) + more
 
 
 def environment() -> dict[str, str]:

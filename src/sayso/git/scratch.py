@@ -92,17 +92,24 @@ def _move(repo: Repo, slot: Path, tree: str, memo: _Memo | None) -> None:
     shadow.enter({path: str(entries[path] or removal) for path in sorted(entries)})
     shadow.check_out(sorted(written))
 
+    _note_times(root, gone | written, touched, recent, memo.folders)
+    memo = _Memo(tree=tree, stamp=disk.stamp(shadow.index), recent=recent.ctimes, folders=memo.folders)
+    write_atomically(slot / f"{tree}.json", json.dumps(msgspec.to_builtins(memo)))
+
+
+def _note_times(
+    root: Path, paths: set[str], touched: list[str], recent: Recent, folders: dict[str, int]
+) -> None:
+    """Keep what the next move needs to see which files and folders were changed meanwhile."""
     prober = disk.Prober(root)
-    for path in gone | written:
+    for path in paths:
         recent.ctimes.pop(path, None)
         if status := prober.file(path):
             recent.watch(path, status)
-    for folder in {"", *touched, *(above for path in gone | written for above in disk.parents(path))}:
-        memo.folders.pop(folder, None)
+    for folder in {"", *touched, *(above for path in paths for above in disk.parents(path))}:
+        folders.pop(folder, None)
         if prober.is_folder(folder):
-            memo.folders[folder] = disk.settled_ctime((root / folder).lstat())
-    memo = _Memo(tree=tree, stamp=disk.stamp(shadow.index), recent=recent.ctimes, folders=memo.folders)
-    write_atomically(slot / f"{tree}.json", json.dumps(msgspec.to_builtins(memo)))
+            folders[folder] = disk.settled_ctime((root / folder).lstat())
 
 
 def _sweep(repo: Repo, root: Path, tree: str, folders: dict[str, int]) -> list[str]:

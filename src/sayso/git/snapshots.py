@@ -4,7 +4,7 @@ import os
 import time
 from collections.abc import Mapping
 
-from sayso.files import locked
+from sayso.files import locked, storable
 from sayso.git import disk, settings, state, trees, view
 from sayso.git.parallel import Soon
 from sayso.git.repo import Repo
@@ -55,7 +55,7 @@ def _take(repo: Repo, ref: str | None, since: Snapshot | None) -> Snapshot:
         tree=memo.tree,
         head=refs.head,
         branch=refs.branch,
-        large={path.encode(errors="backslashreplace").decode(): mark for path, mark in memo.unstored.items()},
+        large={storable(path): mark for path, mark in memo.unstored.items()},
         submodules=memo.tracking.submodules,
         time=started,
         state=state.save(repo, now),

@@ -2,8 +2,8 @@
 
 import re
 
-from sayso.harnesses.transcript import one_line
 from sayso.model.agent import Agent, Failure, FailureKind
+from sayso.views.text import one_line
 
 # The first match counts: a spent quota also comes with status 429.
 _KINDS: list[tuple[FailureKind, str, str, str]] = [

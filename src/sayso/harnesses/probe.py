@@ -7,8 +7,9 @@ from subprocess import CompletedProcess
 
 from sayso import process
 from sayso.harnesses.environment import agent_environment
-from sayso.harnesses.transcript import one_line
+from sayso.harnesses.transcript import LINE
 from sayso.model.diagnosis import Diagnosis
+from sayso.views.text import one_line
 
 NAMESPACES = "Install bubblewrap and allow unprivileged user namespaces (a container must permit them too)"
 
@@ -22,7 +23,7 @@ def complaint(result: CompletedProcess[bytes]) -> str | None:
     if not result.returncode:
         return None
     lines = (result.stderr or result.stdout).decode(errors="replace").strip().splitlines()
-    return one_line(" ".join(lines[-2:])) or f"exit code {result.returncode}"
+    return one_line(" ".join(lines[-2:]), LINE) or f"exit code {result.returncode}"
 
 
 def version(program: str, tried: Sequence[str]) -> Diagnosis:

@@ -7,12 +7,13 @@ from typing import ClassVar, Generic, TypeVar
 import msgspec
 
 from sayso.model.agent import Usage
+from sayso.views.text import one_line
 
 ANSWER_LIMIT = 4 << 20
 OVERSIZED = f"the answer is over the limit of {ANSWER_LIMIT >> 20} MiB"
 EVENT_LIMIT = 4 * ANSWER_LIMIT  # an event may hold the answer twice, escaped
 _COMMANDS_LIMIT = 1 << 20
-_LINE = 200
+LINE = 200  # characters of an event or a cause that is shown on one line
 
 Event = TypeVar("Event")
 
@@ -25,11 +26,6 @@ class Weight(IntEnum):
     TOOL = 2
     COMMAND = 3
     EDIT = 4
-
-
-def one_line(text: str, length: int = _LINE) -> str:
-    line = "".join(filter(str.isprintable, " ".join(text[: 8 * length].split())))
-    return line if len(line) <= length else f"{line[: length - 1]}…"
 
 
 class Transcript(ABC):
@@ -62,7 +58,7 @@ class Transcript(ABC):
         self.saw(Weight.MESSAGE, "answers" if message.lstrip().startswith("{") else message)
 
     def saw(self, weight: Weight, text: str) -> None:
-        if line := one_line(text):
+        if line := one_line(text, LINE):
             self.doing = line
             if weight >= self._weight:
                 self._weight, self.highlight = weight, line

@@ -15,10 +15,11 @@ from sayso.files import temp_prefix, write_atomically
 from sayso.harnesses import failures
 from sayso.harnesses.environment import agent_environment
 from sayso.harnesses.protocol import Launch, TurnRequest, harness_of
-from sayso.harnesses.transcript import ANSWER_LIMIT, OVERSIZED, Transcript, one_line
+from sayso.harnesses.transcript import ANSWER_LIMIT, LINE, OVERSIZED, Transcript
 from sayso.masking import MaskedLog, mask
 from sayso.model.agent import Agent, Failure, Turn, Usage
 from sayso.model.errors import SaysoError
+from sayso.views.text import one_line
 
 
 def take_turn(agent: Agent, request: TurnRequest) -> Turn:
@@ -34,7 +35,7 @@ def take_turn(agent: Agent, request: TurnRequest) -> Turn:
     except SaysoError as cause:
         turn = Turn(thread=request.thread, thread_usage=request.spent, failure=Failure("crash", str(cause)))
     if turn.failure:
-        turn.highlight = one_line(turn.failure.cause)
+        turn.highlight = one_line(turn.failure.cause, LINE)
     write_atomically(request.folder / "answer.md", mask(turn.answer))
     write_atomically(request.folder / "usage.json", msgspec.json.encode(turn.usage))
     return turn

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from sayso import process
-from sayso.files import DRAFTS, is_abandoned, temp_prefix
+from sayso.files import DRAFTS, is_abandoned, read_end, temp_prefix
 from sayso.git import diffs, disk
 from sayso.git.repo import split
 from sayso.model.errors import SaysoError
@@ -101,7 +101,6 @@ def _changed_since(run: Run, paths: list[str], moment: float) -> list[str]:
 
 def _last_stderr(run: Run) -> str:
     for name in run.unfinished("turn"):
-        with suppress(FileNotFoundError), (run.folder / name / "stderr.log").open("rb") as log:
-            log.seek(max(0, log.seek(0, os.SEEK_END) - _STDERR_KEPT))
-            return log.read().decode(errors="replace")
+        with suppress(FileNotFoundError):
+            return read_end(run.folder / name / "stderr.log", _STDERR_KEPT).decode(errors="replace")
     return ""

@@ -10,7 +10,7 @@ from typing import Any, BinaryIO, NamedTuple, TypeVar
 
 import msgspec
 
-from sayso.files import write_atomically
+from sayso.files import storable, write_atomically
 from sayso.git.repo import Repo
 from sayso.masking import MaskedLog, Masker, map_strings, mask, masker
 from sayso.model.agent import Access, Agent, Failure, Role, Turn, Usage
@@ -57,11 +57,6 @@ Watcher = Callable[[Progress], None]
 
 class Waiting(Exception):
     """Unwinds a flow that needs a person. The flow goes on by replay once there is an answer."""
-
-
-def storable(text: str) -> str:
-    """JSON cannot hold the bytes of a file name that is not UTF-8."""
-    return text.encode(errors="backslashreplace").decode()
 
 
 class Run:

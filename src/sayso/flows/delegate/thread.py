@@ -1,6 +1,7 @@
 """A delegate's one conversation: what it is told first, and each read-only turn."""
 
 from sayso import prompts
+from sayso.files import storable
 from sayso.flows.containment import read_only_turn
 from sayso.flows.delegate.work import Work
 from sayso.flows.task import task_slots
@@ -9,7 +10,7 @@ from sayso.hosting import pane
 from sayso.masking import mask
 from sayso.model.agent import Turn
 from sayso.model.errors import TreeChanged
-from sayso.runs.run import require_answer, storable
+from sayso.runs.run import require_answer
 from sayso.views.text import one_line
 
 _STATUS_LINES = 40

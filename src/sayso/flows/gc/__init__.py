@@ -7,13 +7,12 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from sayso.files import DRAFTS, try_lock
+from sayso.files import DRAFTS, storable, try_lock
 from sayso.flows.gc import workspaces
 from sayso.flows.land import alone
 from sayso.git import disk, scratch, state, view, worktrees
 from sayso.model.errors import SaysoError
 from sayso.model.record import Record
-from sayso.runs.run import storable
 from sayso.runs.store import Store
 from sayso.sandbox import caches
 

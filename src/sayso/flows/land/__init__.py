@@ -9,7 +9,7 @@ from threading import Event
 
 from msgspec.structs import replace
 
-from sayso.files import try_lock
+from sayso.files import lock_or_refuse, storable
 from sayso.flows import drive, workspace
 from sayso.flows.land.changes import Candidate, History, trailers
 from sayso.flows.land.checkout import Checkout, Move, finish_interrupted, move_branch, position
@@ -22,7 +22,6 @@ from sayso.model.errors import SaysoError
 from sayso.model.record import Record
 from sayso.parsing.task import headline
 from sayso.runs import lifecycle
-from sayso.runs.run import storable
 from sayso.runs.store import Store
 from sayso.views.text import one_line
 
@@ -31,10 +30,8 @@ from sayso.views.text import one_line
 def alone(store: Store) -> Iterator[None]:
     """One `land` or `gc` at a time."""
     lifecycle.require_writable(store)
-    lock = try_lock(store.repo.home / "landing.lock")
-    if lock is None:
-        raise SaysoError("another `sayso land` or `sayso gc` is at work in this repository")
-    with lock:
+    refusal = SaysoError("another `sayso land` or `sayso gc` is at work in this repository")
+    with lock_or_refuse(store.repo.home / "landing.lock", refusal):
         yield
 
 

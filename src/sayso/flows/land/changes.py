@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from sayso.files import storable
 from sayso.git import diffs, snapshots, trees
 from sayso.git.repo import Repo, named, split
 from sayso.model.errors import SaysoError
 from sayso.model.record import Record
 from sayso.model.snapshot import Snapshot
-from sayso.runs.run import storable
 from sayso.runs.store import Store
 
 ACCEPTABLE = ("unproven", "suspect", "refuted", "blocked")

@@ -6,7 +6,7 @@ import re
 import uuid
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from sayso.files import write_atomically
 from sayso.harnesses import probe
@@ -54,32 +54,20 @@ def launch(agent: Agent, request: TurnRequest, temp: Path) -> Launch:
         "CLAUDE_CODE_DISABLE_BACKGROUND_TASKS": "1",
         "CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD": "1",  # the project's instructions, not its hooks
     }
-    web = _WEB_TOOLS if request.web else []
-    settings: dict[str, Any] = {"permissions": {"allow": web}}
-    if request.role == "mcp":
-        mode, tools, flags = "dontAsk", [], ["--setting-sources=user"]
-        settings["permissions"] = {"allow": _mcp_servers(request.repo.root)}
-    elif request.access == "read":
-        mode, tools, flags = "dontAsk", _READ_TOOLS, ["--restricted", "--strict-mcp-config"]
-        settings |= {key: value for key, value in _user_settings().items() if key in _CONNECTION}
-    else:
-        mode, tools, flags = "acceptEdits", _WRITE_TOOLS, ["--setting-sources=user"]
-        settings["sandbox"], variables = sandbox.prepare(request, temp)
-        settings["permissions"]["deny"] = [f"Read(/{sandbox.records(request)}/**)"]
-        env |= variables
-    write_atomically(temp / "settings.json", json.dumps(settings))
+    powers = _powers(request, temp)
+    write_atomically(temp / "settings.json", json.dumps(powers.settings))
     options = {
         "input-format": "stream-json",
         "output-format": "stream-json",
         "resume" if request.thread else "session-id": thread,
-        "permission-mode": mode,
+        "permission-mode": powers.mode,
         "add-dir": request.repo.root,
         "settings": temp / "settings.json",
         "model": agent.model,
         "effort": agent.effort,
         "json-schema": request.schema and json.dumps(strict_schema(request.schema)),
     }
-    argv = ["claude", "-p", "--verbose", *flags, "--tools", ",".join(tools + web)]
+    argv = ["claude", "-p", "--verbose", *powers.flags, "--tools", ",".join(powers.tools)]
     argv += [f"--{name}={value}" for name, value in options.items() if value]
     # Without client_composed, an `@path` or a leading `/command` in the prompt would be acted on.
     message = {
@@ -88,7 +76,30 @@ def launch(agent: Agent, request: TurnRequest, temp: Path) -> Launch:
         "client_composed": True,
     }
     events = ClaudeEvents(request.thread, request.spent)
-    return Launch(argv, f"{json.dumps(message)}\n", env, events, sandbox.PLACEHOLDERS)
+    return Launch(argv, f"{json.dumps(message)}\n", env | powers.env, events, sandbox.PLACEHOLDERS)
+
+
+class _Powers(NamedTuple):
+    mode: str
+    tools: list[str]
+    flags: list[str]
+    settings: dict[str, Any]
+    env: dict[str, str]
+
+
+def _powers(request: TurnRequest, temp: Path) -> _Powers:
+    """What the turn may do: call the user's MCP tools, read, or write inside the sandbox."""
+    web = _WEB_TOOLS if request.web else []
+    settings: dict[str, Any] = {"permissions": {"allow": web}}
+    if request.role == "mcp":
+        settings["permissions"] = {"allow": _mcp_servers(request.repo.root)}
+        return _Powers("dontAsk", web, ["--setting-sources=user"], settings, {})
+    if request.access == "read":
+        settings |= {key: value for key, value in _user_settings().items() if key in _CONNECTION}
+        return _Powers("dontAsk", _READ_TOOLS + web, ["--restricted", "--strict-mcp-config"], settings, {})
+    settings["sandbox"], env = sandbox.prepare(request, temp)
+    settings["permissions"]["deny"] = [f"Read(/{sandbox.records(request)}/**)"]
+    return _Powers("acceptEdits", _WRITE_TOOLS + web, ["--setting-sources=user"], settings, env)
 
 
 def diagnose(agent: Agent) -> list[Diagnosis]:
