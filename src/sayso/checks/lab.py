@@ -15,6 +15,7 @@ from msgspec.structs import replace
 from sayso import process, sandbox
 from sayso.checks import denials, environment, furnishing, project, pythons, runners
 from sayso.checks.mirror import Mirror, is_installed
+from sayso.files import temp_prefix
 from sayso.git import disk, ignored, scratch, snapshots, view
 from sayso.git.repo import Repo
 from sayso.masking import MaskedLog
@@ -76,11 +77,11 @@ class Lab:
         cwd: str = ".",
     ) -> CheckRun:
         """Build `tree` in a scratch folder and run the check there, less the ignored paths `without`."""
-        repo, present = self._repo, self._ignored_now()
+        repo, present = self._repo, self.ignored_now()
         with (
             scratch.checkout(repo, tree) as root,
             furnishing.cargo_target(root),
-            _temp() as temp,
+            _temp(self._owner) as temp,
             MaskedLog(log, _TAIL) as output,
             ExitStack() as held,
         ):
@@ -118,7 +119,7 @@ class Lab:
     ) -> CheckRun:
         """Run in the real tree, which it may write, apart from `.git`."""
         root = self._repo.root
-        with _temp() as temp, MaskedLog(log, _TAIL) as output:
+        with _temp(self._owner) as temp, MaskedLog(log, _TAIL) as output:
             place = self._place(command, root, root, temp, cwd, [], installing)
             return replace(self._execute(command, place, output, timeout), log=str(log))
 
@@ -142,7 +143,7 @@ class Lab:
                 if installed and (root / path).parent.is_dir() and not os.path.lexists(root / path):
                     mirror.lend(path)
 
-    def _ignored_now(self) -> list[str]:
+    def ignored_now(self) -> list[str]:
         """Listed once for each snapshot that is taken."""
         stamp = disk.stamp(view.folder(self._repo) / "memo.json")
         with self._lock:
@@ -262,8 +263,8 @@ class Lab:
 
 
 @contextmanager
-def _temp() -> Iterator[Path]:
-    folder = Path(tempfile.mkdtemp(prefix="sayso-")).resolve()
+def _temp(owner: str) -> Iterator[Path]:
+    folder = Path(tempfile.mkdtemp(prefix=temp_prefix(owner))).resolve()
     try:
         yield folder
     finally:

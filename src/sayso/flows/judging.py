@@ -207,13 +207,12 @@ class Trial:
         if not watched:
             return Circumstances(own=own)
         disturbances = guards.disturbances(run.repo, self._before, after, own=run.store.output_paths(since))
+        written = ignored.written_since(run.repo, self._before, self._open()[0].ignored_now())
         return Circumstances(
             watched=True,
             disturbances=disturbances,
             tampered=self._tampered() if self._seal else [],
-            ignored=[
-                path for path in ignored.written_since(run.repo, self._before) if not _is_own(path, own)
-            ],
+            ignored=[path for path in written if not _is_own(path, own)],
             commands=turn.commands if turn else None,
             own=own,
         )

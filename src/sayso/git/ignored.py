@@ -30,12 +30,13 @@ def _listing(repo: Repo) -> tuple[list[str], view.Memo]:
     return [path for path in paths if paths.isdisjoint(disk.parents(path))], memo
 
 
-def written_since(repo: Repo, before: Snapshot) -> list[str]:
-    """The ignored files written after that snapshot. For a snapshot of a commit, none."""
+def written_since(repo: Repo, before: Snapshot, listed: list[str] | None = None) -> list[str]:
+    """The ignored files written after that snapshot. `listed` is what `present` has just given."""
     if not before.time:
         return []
     prober = disk.Prober(repo.root)
-    paths = _listing(repo)[0]
+    unstored = view.read_memo(view.folder(repo)).unstored if listed else {}
+    paths = _listing(repo)[0] if listed is None else [path for path in listed if path not in unstored]
     folders = [path for path in paths if prober.is_folder(path)]
     found = {*paths, *_newer(repo, folders, before.time)}
     return sorted(path for path in found if _written(prober.file(path), before.time))
