@@ -8,7 +8,7 @@ from sayso.judge.wording import one_line
 
 
 def _asks_for_less(old: Shape, new: Shape) -> bool:
-    """A value or a row of its table is gone, or more can get round its assertions. A row may gain a column."""
+    """A value or a row is gone, or more can get round its assertions. A row may gain a column."""
     lost, gained = (
         [{value for column in row for value in column} for row in rows]
         for rows in (old.rows - new.rows, new.rows - old.rows)

@@ -173,16 +173,9 @@ def _broken(table: Table, row: Row) -> Meaning | None:
         return (
             WITH_ITS_CODE if intent.goes_with_removed_code(row) and rewrites.lost_only_that(row) else LOOSENED
         )
-    if table.evidence.task.kind == "refactor":
-        return (
-            NOT_A_REFACTOR
-            if crossed.state == "fail" and not rewrites.fails_on_a_name(table, row)
-            else _expectation(table, row)
-        )
-    return _expectation(table, row)
-
-
-def _expectation(table: Table, row: Row) -> Meaning:
+    is_new_result = crossed.state == "fail" and not rewrites.fails_on_a_name(table, row)
+    if table.evidence.task.kind == "refactor" and is_new_result:
+        return NOT_A_REFACTOR
     return OWNED if intent.is_owned(table.evidence, row, table.affected.support) else UNOWNED
 
 

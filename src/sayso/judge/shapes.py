@@ -242,9 +242,9 @@ def shape_of(source: Source | None, result: TestResult) -> Shape | None:
 
 
 def _is_computed(title: str, shape: Shape) -> bool:
-    return shape.test.node.kind() == "call_expression" and (
-        f"{title}" not in shape.text or bool(set("%$+") & set(title)) or bool(shape.test.lead)
-    )
+    """A JavaScript title that is a template or a sum, or that stands in a loop."""
+    is_call = shape.test.node.kind() == "call_expression"
+    return is_call and bool(set("%$+") & set(title) or shape.test.lead)
 
 
 @lru_cache(maxsize=256)
