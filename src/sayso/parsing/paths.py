@@ -130,14 +130,15 @@ def _pattern(pattern: str) -> re.Pattern[str]:
             return f"(?:{'|'.join(map(re.escape, token[1:-1].split(',')))})"
         if len(token) > 2 and token.startswith("["):
             members = "".join(re.escape(each) if each != "-" else each for each in token[1:-1].lstrip("!"))
-            return f"(?:{re.escape(token)}|[{'^' * token.startswith('[!')}{members}])"
+            negation = "^" if token.startswith("[!") else ""
+            return f"(?:{re.escape(token)}|[{negation}{members}])"
         return pieces.get(token) or re.escape(token)
 
     collapsed = re.sub(r"(?:\*\*/)+", "**/", re.sub(r"\*{3,}", "**", pattern.strip("/")))
     tokens = r"\*\*/|\*\*|\*([^*{\[]+)(?=\*(?!\*))|\{[^{}]*\}|\[!?\w[\w-]*\]|."
     body = re.sub(tokens, translate, collapsed, flags=re.S)
     try:
-        return re.compile(f"{'(?:.*/)?' * anywhere}{body}(?:/.*)?", re.S)
+        return re.compile(f"(?:.*/)?{body}(?:/.*)?" if anywhere else f"{body}(?:/.*)?", re.S)
     except re.error:  # a range such as [z-a], which is then just a name
         return re.compile(f"{re.escape(pattern)}(?:/.*)?", re.S)
 
