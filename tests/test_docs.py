@@ -83,7 +83,8 @@ def test_every_link_leads_somewhere(page):
     for target, anchor in re.findall(
         r"\]\((?!https?:)([^)#]+)(?:#([^)]+))?\)", page.read_text(encoding="utf-8")
     ):
-        assert (path := page.parent / target).exists(), target
+        path = page.parent / target
+        assert path.exists(), target
         if anchor:
             headings = re.findall(r"(?m)^#+ (.*)", path.read_text(encoding="utf-8"))
             assert anchor in [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings]
