@@ -55,7 +55,7 @@ def judge_case(case: Case, folder: Path) -> Result:
 
 def judge_change(change: Change, folder: Path) -> Result:
     releases.build(change, folder / "repo")
-    verdict, findings = ask_sayso(["check", "--check-timeout", "120"], {"checks": [change.check]}, folder)
+    verdict, findings = ask_sayso(["check", "--check-timeout", "300"], {"checks": [change.check]}, folder)
     releases.build(change, folder / "peer")
     return Result(
         name=change.name,

@@ -14,7 +14,16 @@ from ruamel.yaml import YAML
 from .cache import CACHE, install, pip
 from .scripted import HERE, commit_all, shell
 
-TEST_REQUIREMENTS = ("pytest==8.4.2", "pytest-cov", "pytest-timeout", "freezegun", "hypothesis", "lxml", "mock")
+TEST_REQUIREMENTS = (
+    "pytest==8.4.2",
+    "pytest-cov",
+    "pytest-timeout",
+    "freezegun",
+    "frostwork",
+    "hypothesis",
+    "lxml",
+    "mock",
+)
 
 
 class Change(msgspec.Struct):
@@ -87,13 +96,17 @@ def remove(path: Path) -> None:
 
 def has_regression_test(change: Change) -> bool:
     """Whether a test of the new release passes there, and fails or cannot load on the old code."""
-    label = CACHE / "releases" / f"{change.package}-{change.old}-{change.new}.json"
+    label = CACHE / "releases" / f"{change.package}-{change.old}-{change.new}.failing.json"
     if not label.exists():
         on_new, on_old = outcomes(change, change.new), outcomes(change, change.old)
-        passing = [test for test, outcome in on_new.items() if outcome == "pass"]
-        if not passing:
-            raise RuntimeError(f"no test of {change.name} passes with: {change.check}")
-        label.write_text(json.dumps([test for test in passing if on_old.get(test, "fail") == "fail"]))
+        if "unloaded" in on_new.values() or "pass" not in on_new.values():
+            raise RuntimeError(f"the tests of {change.name} do not run with: {change.check}")
+        failing = [
+            test
+            for test, result in on_old.items()
+            if result == "unloaded" or (result == "fail" and on_new.get(test) == "pass")
+        ]
+        label.write_text(json.dumps(failing if on_old else change.tests))
     return bool(json.loads(label.read_text()))
 
 
@@ -113,4 +126,6 @@ def outcomes(change: Change, version: str) -> dict[str, str]:
 
 def outcome(test: ElementTree.Element) -> str:
     tags = {child.tag for child in test}
-    return "fail" if tags & {"failure", "error"} else "skip" if "skipped" in tags else "pass"
+    if tags & {"failure", "error"}:
+        return "fail" if test.get("classname") else "unloaded"
+    return "skip" if "skipped" in tags else "pass"

@@ -1,10 +1,10 @@
 # The last four releases of each package when the set was made, oldest first. Each neighbouring pair is one change.
+annotated-types: {versions: ["0.6.0", "0.7.0", "0.8.0", "0.9.0"]}
 bracex: {versions: ["3.2.3", "3.2.4", "3.3", "3.4"]}
 cachetools: {versions: ["8.0.2", "8.0.3", "8.0.4", "8.0.5"]}
 cssselect: {versions: ["1.3.0", "1.4.0", "1.5.0", "1.6.0"]}
 h11: {versions: ["0.13.0", "0.14.0", "0.15.0", "0.16.0"], tests: [h11/tests]}
 itsdangerous: {versions: ["2.1.0", "2.1.1", "2.1.2", "2.2.0"]}
-jmespath: {versions: ["1.0.1", "1.1.0"]}  # earlier ones ship no tests
 parse: {versions: ["1.22.1", "1.22.2", "1.22.3", "1.22.4"]}
 pathspec: {versions: ["1.0.3", "1.0.4", "1.1.0", "1.1.1"]}
 schema: {versions: ["0.7.4", "0.7.5", "0.7.7", "0.7.8"], tests: [test_schema.py]}
