@@ -472,6 +472,17 @@ def test_a_test_that_fails_only_beside_the_others_has_still_failed():
     assert outcome(judged(GREEN, {"calc.py": FIXED}, run)) == ("refuted", "regression")
 
 
+def test_a_case_that_loses_its_strict_xfail_mark_is_proof():
+    def run(tree, _):
+        is_fixed, is_marked = tree["calc.py"] == FIXED, "xfail" in tree["test_calc.py"]
+        mended = ("fail" if is_fixed else "skip") if is_marked else ("pass" if is_fixed else "fail")
+        states = {"plain": "pass", "known": "skip", "mended": mended}
+        return ran(*(result("test_calc.py", "test_half", state, case) for case, state in states.items()))
+
+    old = with_tests(BUGGY, "@xfail\n", HALF)
+    assert outcome(judged(old, with_tests(FIXED, HALF), run)) == ("proven",)
+
+
 def test_a_refactor_is_proven_by_old_tests_that_still_pass():
     edits = {"calc.py": BUGGY.replace("n // 2", "n >> 1")}
     assert outcome(judged(GREEN, edits, task=Task(kind="refactor"))) == ("proven",)

@@ -18,6 +18,7 @@ from sayso.model.errors import RunError
 
 CHECK_TIMEOUT = 1800.0
 _PATIENCE = 3  # times what the check took on the starting tree
+_CROSS_GRACE, _CROSS_PATIENCE = 60.0, 5  # seconds, and times what it took on the final tree
 _MOST_ROUNDS = 60
 _SIDE_BY_SIDE = 4
 
@@ -63,6 +64,7 @@ class Bench:
         apart = lab.confinement == "bubblewrap" and not lab.exclusive
         self._pool = ThreadPoolExecutor(min(_SIDE_BY_SIDE, os.cpu_count() or 1) if apart else 1)
         self._taken: dict[str, Future[CheckRun]] = {}
+        self._final_seconds: dict[int, float] = {}  # what each check took on the final tree
         self._lock = threading.Lock()
 
     def close(self) -> None:
@@ -92,6 +94,8 @@ class Bench:
     def _take(self, name: str, new: str, evidence: Evidence, needs: list[Need]) -> None:
         futures = {need.name: self._start(name, new, evidence.checks[need.check], need) for need in needs}
         evidence.runs |= {each: future.result() for each, future in futures.items()}
+        for need in (each for each in needs if each.main and each.code == "new"):
+            self._final_seconds[need.check] = evidence.runs[need.name].seconds
 
     def _start(self, name: str, new: str, check: Check, need: Need) -> Future[CheckRun]:
         # What depends on the starting tree alone serves every judgement of the run.
@@ -105,6 +109,8 @@ class Bench:
 
     def _run(self, check: Check, need: Need, new: str, log: Path) -> CheckRun:
         limit = self._limit(need)
+        if need.crossed:  # a test of a hang may well hang on the other side's code
+            limit = min(limit, _CROSS_GRACE + _CROSS_PATIENCE * self._final_seconds.get(need.check, limit))
         if self.deadline is not None:
             limit = min(limit, self.deadline - time.monotonic())
             if limit <= 0:

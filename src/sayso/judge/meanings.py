@@ -93,7 +93,9 @@ def _by_cells(table: Table, row: Row) -> Meaning | None:
         return (
             FIX if crossed.state == "pass" and not _newly_skipped(before, crossed) else _not_fixed(table, row)
         )
-    if before.state == "pass" and (crossed.state != "pass" or _newly_skipped(before, crossed)):
+    # A case that was expected to fail, and now passes, fails the old test only by its mark.
+    holds = crossed.state == "pass" or set() < crossed.named("fail") <= before.named("skip")
+    if before.state == "pass" and (not holds or _newly_skipped(before, crossed)):
         return _broken(table, row)
     if row[NEW_ON_OLD].state == "fail" and after.state == "pass":
         return NEW_TEST
@@ -158,7 +160,8 @@ def _broken(table: Table, row: Row) -> Meaning | None:
         return UNMEASURED if after.state != "pass" or is_edited else None
     if row.is_whole_check and crossed.state == "gone":
         return None
-    if after.state != "pass" or (crossed.named("fail") | crossed.named("skip")) & after.named("skip"):
+    newly_skipped = after.named("skip") - row[BEFORE].named("skip")
+    if after.state != "pass" or (crossed.named("fail") | crossed.named("skip")) & newly_skipped:
         if intent.goes_with_removed_code(row):
             return WITH_ITS_CODE
         is_computed = crossed.state == "gone" and _is_computed(table, row)
