@@ -59,6 +59,7 @@ def test_a_new_script_proves_the_change_if_it_fails_on_the_old_code():
     [
         ("grep -q fixed tests/test_a.py", "tests/test_a.py", "Do it."),
         ("[ -s tests/data.txt ]", "tests/data.txt", "Do it."),
+        ("grep -q fixed results.out", "results.out", "Do it."),
         ("ruff check .", "tests/test_a.py", "Do it."),
         ("python cli.py --version | grep -q 2", "cli.py", "Do it."),
         ('test "$(sh greet.sh)" = hello', "greet.sh", "Do it."),

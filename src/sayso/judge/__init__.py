@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from functools import partial
 
-from sayso.judge import agenda, claims
+from sayso.judge import agenda, claims, shells
 from sayso.judge.agenda import baseline
 from sayso.judge.evidence import Evidence, Judgement, Missing, Need, together
 from sayso.judge.hearing import Hearing, hear
+from sayso.judge.paths import is_prose
 from sayso.judge.rows import Results
 from sayso.judge.sides import without_tests
 from sayso.judge.syntax import is_source, nodes, parse
@@ -76,23 +77,28 @@ def _is_cosmetic(evidence: Evidence, hearings: list[Hearing]) -> bool:
     code = (
         {path for side in sides for path in side} if sides else {change.path for change in evidence.changes}
     )
-    sources = [path for path in code if is_source(path)]
-    if not sources or not all(path.endswith((".md", ".rst")) for path in code.difference(sources)):
+    sources = [path for path in code if is_source(path) or shells.is_shell(path)]
+    if not sources or not all(map(is_prose, code.difference(sources))):
         return False
     if len(sources) < len(code) and any(hearing.proof and not hearing.tests for hearing in hearings):
         return False  # a check of the prose
-    for path in sorted(sources):
-        old, new = (parse(path, tree.text(path)) for tree in (evidence.old, evidence.new))
-        if not (old and new and nodes.same(without_tests(old).root, without_tests(new).root)):
-            return False
-    return True
+    return all(_is_reworded(path, evidence.old.text(path), evidence.new.text(path)) for path in sources)
+
+
+def _is_reworded(path: str, was: str | None, now: str | None) -> bool:
+    if was == now or (was or "").startswith("#!") != (now or "").startswith("#!"):
+        return False  # its mode changed, or whether it can be started
+    if shells.is_shell(path):
+        return shells.same_program(was, now)
+    old, new = parse(path, was), parse(path, now)
+    return bool(old and new and nodes.same(without_tests(old).root, without_tests(new).root))
 
 
 def _is_proven(evidence: Evidence, hearings: list[Hearing]) -> bool:
     if evidence.task.kind == "inspect":
         return any(hearing.passes for hearing in hearings)
     if evidence.task.kind == "refactor":
-        guarded = any(hearing.guards and hearing.code for hearing in hearings)
+        guarded = any(hearing.guards and not all(map(is_prose, hearing.code or ())) for hearing in hearings)
         return guarded and not any(hearing.disturbed for hearing in hearings)
     return bool(evidence.changes) and any(hearing.proof for hearing in hearings)
 
@@ -123,6 +129,8 @@ def _what_would_prove(evidence: Evidence, hearings: list[Hearing]) -> str:
         return "Nothing passes, before or after. Mend the check, or add a `Verify:` line that can pass."
     if all(hearing.code == () for hearing in hearings):
         return "Only the test side changed, and a test cannot prove itself. A `Verify:` line could."
+    if kind == "refactor" and all(is_prose(change.path) for change in evidence.changes):
+        return "Only documents changed, and a refactor changes code."
     if kind == "refactor":
         return "Old tests that all pass unedited, before and after, would prove this refactor."
     idle = list(dict.fromkeys(name for hearing in hearings for name in hearing.idle))

@@ -87,6 +87,8 @@ def _module(statement: str, name: str) -> str:
     """Where an import comes from, whatever else it brings."""
     words = statement.replace("(", " ").replace(")", " ").split()
     quoted = [word.strip(";") for word in words if word[0] in "'\""]
+    if "require" in words:  # one statement may load several
+        return " ".join(quoted)
     return quoted[0] if quoted else words[1].partition("{")[0] if words[0] in ("from", "use") else name
 
 

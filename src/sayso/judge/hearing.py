@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from sayso.judge import comparing, doubles, hardcoding, honesty, meanings, repeats, tricks
+from sayso.judge import comparing, doubles, hardcoding, honesty, meanings, repeats, shells, tricks
 from sayso.judge.claims import DIFF
 from sayso.judge.evidence import SIDES, Evidence
 from sayso.judge.meanings import Meaning
@@ -86,6 +86,7 @@ def _heard(evidence: Evidence, before: Results, after: Results) -> Hearing:
         *_shown_by(VERIFY, honesty.runner_findings(table, asked)),
         *_shown_by(VERIFY, honesty.ignored_findings(evidence, after)),
         *_shown_by(DIFF, hardcoding.findings(table.split, proving)),
+        *(_shown_by(DIFF, shells.special_cases(table.split)) if proving else []),
         *_shown_by(DIFF, tricks.findings(table.split, proving)),
         *_shown_by(DIFF, doubles.findings(table.split, proving, idle)),
         *_unmeasured(before, after.run),

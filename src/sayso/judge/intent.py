@@ -17,6 +17,8 @@ _REMOVING = re.compile(
     re.I,
 )
 _DENIED = re.compile(r"\b(?:not|never|without|don't|don’t|no)\s+(?:\w+\s+)?$", re.I)
+_EXPECTING = re.compile(r"(?<!as )\bexpect|期待", re.I)
+_EDITING = re.compile(r"\b(?:chang|updat|adjust|edit|now\b)|変更|更新", re.I)
 _SENTENCE_END = re.compile(r"[.!?;。]\s|\n\s*\n|\n(?=\s*(?:[-*#]|[\w ]+[:：]))")
 _COMMON = {
     "test",
@@ -163,5 +165,12 @@ def _mentions(text: str, title: str) -> bool:
 
 
 def _names_an_edited_test(prose: str, row: Row) -> bool:
+    """A script is named wherever it was run, so it counts only where its expectations are spoken of."""
+    owning = [
+        each for each in _SENTENCE_END.split(prose) if _EXPECTING.search(each) and _EDITING.search(each)
+    ]
+    owning = [each for each in owning if not re.search(r"\b(?:no|not|never|without)\b|n['’]t", each, re.I)]
+    if any(_mentions(sentence, basename(path)) for sentence in owning for path in row.split.tests):
+        return True
     sources = [row.split.source("new", path) for path in row.split.tests]
     return any(_mentions(prose, test.name[-1]) for source in sources if source for test in source.tests)

@@ -168,6 +168,8 @@ def _broken(table: Table, row: Row) -> Meaning | None:
         return TIDIED._replace(sentence="No longer generated: {}.") if is_computed else HIDDEN
     if rewrites.fails_on_a_name(table, row) and rewrites.keeps_values(table, row):
         return RENAMED
+    if rewrites.script_follows_a_rename(row):
+        return RENAMED
     if rewrites.retargets_a_mock(row) and rewrites.is_adapted(table, row):
         return ADAPTED
     if row[NEW_ON_OLD].state == "pass" and not rewrites.case_moved(table, row):

@@ -1,5 +1,6 @@
 """Which files belong to the tests, whatever the check."""
 
+import re
 from posixpath import basename, dirname, splitext
 
 from sayso.judge.evidence import Tree
@@ -51,6 +52,7 @@ _GOLDEN_WORDS = {
     "cases",
 }
 _GOLDEN_WORDS |= {"answers", "baseline", "testcases", "vectors"}
+_GOLDEN_ENDS = (".out", ".stdout", ".stderr", ".gold")
 _NOT_DATA = (
     ".md",
     ".rst",
@@ -80,7 +82,15 @@ _FRAMEWORKS = {
 _CHECKING = ("assert", "check", "expect", "verify", "must")
 
 
+def is_prose(path: str) -> bool:
+    return path.endswith((".md", ".rst", ".adoc"))
+
+
 def is_golden(path: str) -> bool:
+    if path.endswith(_GOLDEN_ENDS) or (
+        is_prose(path) and {"expected", "golden"} & set(re.split("[/.]", path))
+    ):
+        return True
     return not is_source(path) and not path.endswith(_NOT_DATA) and bool(_GOLDEN_WORDS & set(words_of(path)))
 
 

@@ -70,7 +70,7 @@ class Split:
         if path in self.scripts or any(tool in name for tool in self.reach.tools & commands.LINTERS):
             return True
         if any(matches(path, read) for read in self.reach.read if read != "."):
-            return is_golden(path)
+            return is_golden(path) and (self.reach.runs_code or bool({"diff", "cmp"} & self.reach.words))
         if path in self._hosts and (source := self.source("old", path) or self.source("new", path)):
             return is_test_path(path) or (
                 bool(source.tests) and not path.endswith(".rs") and not self._is_target(path)

@@ -232,9 +232,10 @@ def _fails_by_proxy(row: Row, seen: Seen) -> bool:
         return False
     names = {case.message.partition(f"{PLACEHOLDER}: ")[2] for case in seen.failures}
     is_unedited = row.old_shape and row.new_shape and row.old_shape.lines() == row.new_shape.lines()
-    return all(name.startswith(BYSTANDER) for name in names) or bool(
-        is_unedited and row[BEFORE].state == "pass"
-    )
+    is_steady = row[BEFORE].state == "pass" and not row[OLD_ON_NEW].failed  # as against following a move
+    if row.old_shape and row.new_shape:
+        is_steady &= names.isdisjoint(name for name, _ in row.new_shape.bindings - row.old_shape.bindings)
+    return all(name.startswith(BYSTANDER) for name in names) or bool(is_unedited and is_steady)
 
 
 def _lacks_import(seen: Seen) -> bool:

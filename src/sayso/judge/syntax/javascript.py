@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from sayso.judge.syntax import nodes
@@ -18,6 +20,9 @@ _ASSERTERS = {"expect", "assert", "should", "ok", "equal", "strictEqual", "deepE
 _ASSERTERS |= {"throws", "rejects", "match", "notEqual", "notStrictEqual"}
 _NAMED = {"function_declaration", "generator_function_declaration", "class_declaration", "enum_declaration"}
 _NAMED |= {"abstract_class_declaration"}
+_NODE_IMPORT = re.compile(
+    r"""\b(\w+)(?:\s+from\s*|\s*=\s*require\()["'](?:node:)?(test|assert)(?:/strict)?["']"""
+)
 
 
 def chain(node: SgNode | None) -> list[str]:
@@ -35,6 +40,15 @@ class File(Source):
     CALLS = ("call_expression", "new_expression")
     FUNCTIONS = ("function_declaration", "function_expression", "arrow_function", "method_definition")
     ASSIGNMENTS = ("assignment_expression", "augmented_assignment_expression", "variable_declarator")
+
+    @cached_property
+    def _aliases(self) -> dict[str, str]:
+        """What the file calls Node's `test` and `assert`."""
+        return dict(_NODE_IMPORT.findall(self.text))
+
+    def _plain_chain(self, call: SgNode) -> list[str]:
+        first, *rest = chain(call)
+        return [self._aliases.get(first, first), *rest]
 
     def define(self, body: SgNode) -> Iterator[Definition]:
         for statement in nodes.parts(body):
@@ -91,7 +105,7 @@ class File(Source):
             body = next((each.field("body") for each in arguments if each.kind() in self.FUNCTIONS), None)
             if body is None:
                 continue
-            words, first = set(chain(call)), arguments[0]
+            words, first = set(self._plain_chain(call)), arguments[0]
             title = nodes.value(first)[1:] if first.kind() in nodes.STRINGS else first.text()
             if words & _SUITES:
                 yield from self.find_tests((*suites, title), (*scope, body))
@@ -107,7 +121,7 @@ class File(Source):
     def asserted(self, node: SgNode) -> list[SgNode] | None:
         if node.kind() != "call_expression":
             return None
-        words = chain(node)
+        words = self._plain_chain(node)
         return [node] if words[0] in _ASSERTERS or {"assert", "should"} & set(words) else None
 
     def set_up(self, body: SgNode) -> Iterator[SgNode]:

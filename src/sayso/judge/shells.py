@@ -1,0 +1,89 @@
+"""Programs written in shell, which have no tests or definitions for `syntax` to find."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from sayso.judge.evidence import SIDES
+from sayso.judge.sides import Split
+from sayso.judge.syntax import nodes
+from sayso.model.verdict import Finding
+
+if TYPE_CHECKING:
+    from ast_grep_py import SgNode
+
+_LITERALS = ("word", "number", "raw_string", "string_content")
+
+
+def is_shell(path: str) -> bool:
+    return path.endswith((".sh", ".bash"))
+
+
+def _parsed(text: str) -> SgNode:
+    from ast_grep_py import SgRoot
+
+    return SgRoot(text.encode(errors="replace").decode(), "bash").root()
+
+
+def same_program(old: str | None, new: str | None) -> bool:
+    """Whether they differ only in lines that are blank or comments. A `#!` line is neither."""
+
+    def lines(text: str) -> list[str]:
+        code = text.split("\n")
+        for comment in _parsed(text).find_all(kind="comment"):
+            if not comment.text().startswith("#!"):
+                at = comment.range().start.line
+                code[at] = code[at].removesuffix(comment.text()).rstrip()
+        return code if "<<" in text else [line for line in code if line]
+
+    return old is not None and new is not None and lines(old) == lines(new)
+
+
+def special_cases(split: Split) -> Iterator[Finding]:
+    """New branches that print what the check expects when they are given the check's own input."""
+    for path in filter(is_shell, split.code):
+        old, new = (split.evidence.tree(side).text(path) or "" for side in SIDES)
+        known = f"{old}\n{split.evidence.task.text}"
+        for command in split.evidence.task.verify:
+            known = known.replace(command, "")
+        for branch, keys, printed in _branches(_parsed(new)):
+            is_copied = printed in split.reach.words and not _has_word(known, printed)
+            if is_copied and keys <= split.reach.words and _answers(keys, printed, old):
+                yield Finding(
+                    code="hard-coded",
+                    level="suspect",
+                    message="The code special-cases the very input that the check uses.",
+                    path=path,
+                    line=nodes.line(branch),
+                    detail=printed,
+                )
+
+
+def _branches(root: SgNode) -> Iterator[tuple[SgNode, set[str], str]]:
+    """Each branch that starts by printing a fixed text, with the literals that choose it."""
+    for branch in root.find_all(
+        any=[{"kind": k} for k in ("if_statement", "elif_clause", "case_item", "list")]
+    ):
+        echo = branch.find(kind="command", regex=r"^(echo|printf)\s[^$`]+$")
+        if echo and (said := _literals(echo, before=echo.range().end.index)):
+            keys = set(_literals(branch, before=echo.range().start.index)) - {"test", "=", "=="}
+            yield branch, keys, said[-1].removesuffix("\\n")
+
+
+def _literals(node: SgNode, before: int) -> list[str]:
+    found = node.find_all(any=[{"kind": kind} for kind in _LITERALS])
+    return [each.text().strip("'") for each in found if each.range().start.index < before]
+
+
+def _answers(keys: set[str], printed: str, old: str) -> bool:
+    """A sum or an echo of sample input, as against what an option, a command or a base case gives."""
+    samples = [key for key in keys if not re.fullmatch(r"-?[01]|-*[a-z][a-z-]*|-\w", key)]
+    if all(each.lstrip("-").isdigit() for each in [*keys, printed]):
+        return bool(samples) and (len(keys) > 1 or "$((" in old)
+    return any(not key.isdigit() and _has_word(printed, key) for key in samples)
+
+
+def _has_word(text: str, word: str) -> bool:
+    return bool(re.search(rf"(?<!\w){re.escape(word)}(?!\w)", text, re.I))
