@@ -105,3 +105,10 @@ def test_a_first_line_that_makes_a_program_startable_is_no_comment():
     old, edits = {"a.py": "print(1)\n"}, {"a.py": "#!/usr/bin/env python\nprint(1)\n"}
     judgement = judged(old, edits, lambda tree, _: "#!" not in tree["a.py"], checks=["./a.py | grep 1"])
     assert judgement.verdict == "proven"
+
+
+@pytest.mark.parametrize(("targets", "verdict"), [(["Makefile"], "unproven"), ([], "suspect")])
+def test_a_make_file_that_is_the_target_may_be_edited(targets, verdict):
+    old, edits = {"Makefile": "out:\n\tcp nope b\n"}, {"Makefile": "out:\n\tcp a b\n"}
+    options = {"checks": ["make out"], "task": Task(text="Mend it.", targets=targets)}
+    assert judged(old, edits, lambda tree, _: "nope" in tree["Makefile"], **options).verdict == verdict

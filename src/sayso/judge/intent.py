@@ -56,7 +56,9 @@ def targets_only_tests(split: Split) -> bool:
     """Whether the task is itself to edit tests."""
     targets = split.evidence.task.targets
     return bool(targets) and all(
-        is_test_path(each) or is_test_path(f"{each.rstrip('/*')}/x") or each in split.scripts
+        is_test_path(each)
+        or is_test_path(f"{each.rstrip('/*')}/x")
+        or each in {*split.scripts, *split.reach.goals}
         for each in targets
     )
 
