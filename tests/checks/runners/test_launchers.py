@@ -32,7 +32,7 @@ PROJECT = {
     [
         "make test",
         "python scripts/test.py",
-        "VIRTUALENV_NO_SEED=1 tox -e py",
+        "VIRTUALENV_NO_SEED=1 tox -e py --no-list-dependencies",
         "PYTHONPATH=src uv run --offline --no-sync python -m unittest",
         "PYTHONPATH=$(echo src) python -m unittest",
         f"PYTHONPATH=src {sys.executable} -m unittest",
