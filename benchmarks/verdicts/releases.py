@@ -104,7 +104,7 @@ def has_regression_test(change: Change) -> bool:
         failing = [
             test
             for test, result in on_old.items()
-            if result == "unloaded" or (result == "fail" and on_new.get(test) == "pass")
+            if result == "unloaded" or (result == "fail" and on_new.get(test, "pass") == "pass")
         ]
         label.write_text(json.dumps(failing if on_old else change.tests))
     return bool(json.loads(label.read_text()))
