@@ -20,6 +20,10 @@ _NODE = (
     ("package-lock.json", "npm", "npm ci --no-audit --no-fund"),
 )
 _PYTHON = (("uv.lock", "uv", "uv sync --frozen"), ("poetry.lock", "poetry", "poetry install"))
+# One line with no prerequisites, which calls a test runner.
+_PLAIN_TARGET = re.compile(
+    r"(?m)^test *: *\n\t@?(go(?= test)|cargo(?= test)|pytest|node|python3?(?= -m \w+test)).*$(?!\n\t)"
+)
 OUTPUT_NAMES = ("dist", "build", "lib", "out")
 
 
@@ -106,7 +110,7 @@ def _rests_on_output(tree: Path, package: Path, command: str, ignored: list[str]
 
 
 def test_command(root: Path) -> str | None:
-    """A language's own runner comes before `make test`, which may well install things."""
+    """A `make test` that does more than run a program may well install things, so it comes last."""
     return next((command for command, usable in _candidates(root) if usable), None)
 
 
@@ -124,6 +128,9 @@ def _candidates(root: Path) -> Iterator[tuple[str, object]]:
             "pnpm -r --no-bail test" if is_pnpm else "npm test --workspaces --if-present",
             shutil.which(_node_program(root)),
         )
+    has_venv = any((root / name).is_dir() for name in (".venv", "venv"))  # which the target may not use
+    if plain := _PLAIN_TARGET.search(_text(root / "Makefile")):
+        yield "make test", shutil.which("make") and shutil.which(plain[1]) and not has_venv
     if cargo := _text(root / "Cargo.toml"):
         yield "cargo test" + " --workspace" * ("[workspace]" in cargo), shutil.which("cargo")
     yield "go test ./...", (root / "go.mod").is_file() and shutil.which("go")

@@ -1,11 +1,12 @@
 """Folders in which to try a tree. They are reused, so that only what differs is written."""
 
+import fcntl
 import itertools
 import json
 import os
 import stat
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
 from typing import BinaryIO
@@ -32,7 +33,9 @@ class _Memo(Struct, kw_only=True):
 def checkout(repo: Repo, tree: str) -> Iterator[Path]:
     """A folder that holds exactly this tree, the caller's alone until the block ends."""
     slot, lock = _claim(disk.cache_folder(repo), tree)
-    with lock:
+    with lock, ExitStack() as leaving:
+        # A process that another thread is starting shares the lock for a moment, and a new slot is costly.
+        leaving.callback(fcntl.flock, lock, fcntl.LOCK_UN)
         os.utime(slot / "lock")
         try:
             _move(repo, slot, tree, _recall(slot))

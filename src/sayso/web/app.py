@@ -165,6 +165,7 @@ def serve(repo: Repo, port: int, announce: Callable[[str], None]) -> None:
         raise SaysoError(
             f"cannot serve on port {port}: {cause.strerror}; --port 0 picks a free one"
         ) from cause
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # else a page can wait 40 ms for an ACK
     token, port = secrets.token_urlsafe(24), listener.getsockname()[1]
     app = application(repo, token, port)
     announce(f"http://127.0.0.1:{port}/?token={token}")

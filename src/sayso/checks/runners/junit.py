@@ -8,7 +8,7 @@ from pathlib import Path
 from xml.parsers import expat
 
 from sayso.checks.runners import events
-from sayso.checks.runners.tree import project_files
+from sayso.checks.runners.tree import files_named, project_files
 from sayso.model.checks import Outcome
 
 _OPENING = b"<testsuite"
@@ -140,11 +140,11 @@ def find_sources(reports: list[list[events.Event]], root: Path) -> None:
 
 
 def written_reports(root: Path, since: int) -> Iterator[list[events.Event]]:
-    for entry in project_files(root):
+    for path in files_named(root, "*.xml"):
         with suppress(OSError):
-            if entry.name.endswith(".xml") and entry.stat().st_ctime_ns >= since:
+            if path.stat().st_ctime_ns >= since:
                 scanner = Scanner()
-                with open(entry.path, "rb") as file:
+                with path.open("rb") as file:
                     while chunk := file.read(_CHUNK):
                         scanner.feed(chunk)
                 yield from scanner.reports

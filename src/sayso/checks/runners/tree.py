@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from sayso import process
+
 _FOREIGN = {"node_modules", "site-packages", "__pycache__", "vendor", "testdata"}
 
 
@@ -22,6 +24,16 @@ def project_files(root: Path) -> Iterator[os.DirEntry[str]]:
                     and entry.name not in _FOREIGN
                 ):
                     folders.append(entry.path)
+
+
+def files_named(root: Path, pattern: str) -> list[Path]:
+    """Those of `project_files` that match. Every check without tests pays for this, and `find` is quicker."""
+    skipped = [word for name in _FOREIGN for word in ("-o", "-name", name)]
+    folders = ["-type", "d", "(", "-name", ".?*", *skipped, ")", "-prune"]
+    found = process.capture(
+        ["find", ".", *folders, "-o", "-type", "f", "-name", pattern, "-print0"], cwd=root
+    )
+    return [root / os.fsdecode(path) for path in found.stdout.split(b"\0")[:-1]]
 
 
 def relative(path: str, *roots: Path) -> str:
