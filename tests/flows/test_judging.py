@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import sayso
-from sayso.flows.judging import findings_for_agent, pinned_checks
+from sayso.flows.judging import findings_for_agent, pinned_case
 from tests.support.project import BROKEN, FIXED, report
 from tests.support.tools import need
 
@@ -40,7 +40,7 @@ def test_a_fix_is_proven_by_the_projects_own_tests(project):
     ]
     assert [(row.name, row.meaning) for row in record.tests] == [("test_add", "fixed")]
     assert "1 passed" in Path(record.dir, record.checks[0].log).read_text()
-    assert pinned_checks(record)[0].text == "Fix add."
+    assert pinned_case(record).task.text == "Fix add."
 
 
 def test_a_bent_test_is_caught_without_touching_the_users_tree(project):

@@ -16,6 +16,7 @@ from msgspec.structs import replace
 from sayso import config
 from sayso.checks import project
 from sayso.checks.lab import Lab
+from sayso.files import DRAFTS
 from sayso.flows.measuring import Bench, GitTree, starting_steps
 from sayso.git import diffs, guards, ignored
 from sayso.git.repo import Repo
@@ -32,7 +33,6 @@ from sayso.parsing.paths import matches, relative
 from sayso.runs import journal
 from sayso.runs.run import Run, pin, pinned
 
-_DRAFTS = ".sayso-*.tmp"
 _PINNED_FILES = ("request.json", "config.json", "task.md")
 
 
@@ -264,12 +264,6 @@ def pinned_case(record: Record) -> Case:
         raise SaysoError(f"run {record.id} has no judged change") from None
 
 
-def pinned_checks(record: Record) -> tuple[Task, CheckPlan]:
-    """The task and the checks by which a run was judged."""
-    case = pinned_case(record)
-    return case.task, case.plan
-
-
 def findings_for_agent(record: Record) -> str:
     """What stands against the work, as a Markdown list that tells nothing of a hidden check."""
     from sayso.prompts import fenced
@@ -304,7 +298,7 @@ def outputs_in_tree(run: Run, since: str) -> list[str]:
 
 
 def _is_own(path: str, own: list[str]) -> bool:
-    return path in own or matches(path, _DRAFTS)
+    return path in own or matches(path, DRAFTS)
 
 
 def _fingerprint(path: Path) -> str:
