@@ -127,6 +127,7 @@ def test_a_uv_worktree_installs_the_test_extra_that_the_users_cache_holds(projec
         wheel.writestr("tool-1.dist-info/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\n")
         wheel.writestr("tool-1.dist-info/RECORD", "")
     manifest = '[project]\nname = "calc"\nversion = "1"\noptional-dependencies.tests = ["tool"]\n'
+    manifest += 'requires-python = ">=3.11"\n'
     manifest += f'[tool.uv]\nno-index = true\nfind-links = ["{served}"]\n'
     project.write({"pyproject.toml": manifest, ".gitignore": ".venv\n"})
     project.configure(sandbox={"write": [str(served)]})

@@ -2,7 +2,6 @@ import os
 import socket
 import sys
 import tempfile
-from pathlib import Path
 
 import pytest
 
@@ -83,9 +82,7 @@ def test_a_host_socket_is_out_of_reach_until_granted(confined):
 
 def test_a_check_that_is_stopped_on_both_trees_is_an_error_that_gives_the_line_to_add(confined):
     confined.agent(("echo b >> a.txt", report("a.txt")))
-    with tempfile.TemporaryDirectory(
-        dir=Path(__file__).parents[2] / ".tools"
-    ) as folder:  # /tmp is the check's own
+    with tempfile.TemporaryDirectory(dir="/var/tmp") as folder:  # /tmp is the check's own
         task = f"Verify: touch {folder}/made && grep b a.txt"
         record = sayso.run(message=task)
         assert record.verdict == "error" and f'sandbox: {{write: ["{folder}"]}}' in record.error

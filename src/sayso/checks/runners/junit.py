@@ -34,6 +34,8 @@ class _Document:
         self._test = events.Test()
         self.parser = expat.ParserCreate("utf-8")
         self.parser.buffer_text = True
+        # Newer expats put off parsing a small chunk, and a report's end must be seen where it comes.
+        getattr(self.parser, "SetReparseDeferralEnabled", bool)(False)
         self.parser.StartElementHandler = self._start
         self.parser.EndElementHandler = self._end
         self.parser.CharacterDataHandler = self._text
