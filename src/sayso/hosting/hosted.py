@@ -46,7 +46,7 @@ def open_dialog(session: tmux.Session) -> str | None:
     lines = session.screen().splitlines()[-12:]
     if not _DIALOG.search("\n".join(lines[-4:])):
         return None
-    return " ".join(word for line in lines for word in line.split() if word.strip("─━│╭╮╰╯"))[-400:]
+    return " ".join(word for line in lines for word in line.split() if word.strip("─━│╭╮╰╯"))
 
 
 def bound(run: Run, agent: Agent) -> Conversation | None:
