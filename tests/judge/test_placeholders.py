@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import sys
 
 import pytest
 from hypothesis import given, settings
@@ -171,3 +172,11 @@ def test_any_text_can_be_read_as_source_a_command_or_a_make_file(one, other):
         assert old.with_tests_of(old) == old.text
         assert all(test.name for test in old.tests)
         placeholders.planted({path: (old, new)}, new.names)
+
+
+def test_a_python_placeholder_lets_a_module_load_through_its_helpers(tmp_path):
+    plant(tmp_path, {"m.py": ""}, {"m.py": "class Unit: ...\n"}, ["Unit"])
+    (tmp_path / "cases.py").write_text("import m\ndef make():\n    return m.Unit('m')\nALL = [make()]\n")
+    said = output(tmp_path, sys.executable, "-c", "import cases; print('loaded', flush=True); cases.make()")
+    assert said.startswith("loaded")
+    assert "sayso placeholder: Unit" in said

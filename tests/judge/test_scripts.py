@@ -1,6 +1,7 @@
 """Projects whose code or whose checks are plain scripts, which really run here."""
 
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
@@ -107,8 +108,65 @@ def test_a_first_line_that_makes_a_program_startable_is_no_comment():
     assert judgement.verdict == "proven"
 
 
-@pytest.mark.parametrize(("targets", "verdict"), [(["Makefile"], "unproven"), ([], "suspect")])
+@pytest.mark.parametrize(("targets", "verdict"), [(["Makefile"], "proven"), ([], "suspect")])
 def test_a_make_file_that_is_the_target_may_be_edited(targets, verdict):
     old, edits = {"Makefile": "out:\n\tcp nope b\n"}, {"Makefile": "out:\n\tcp a b\n"}
     options = {"checks": ["make out"], "task": Task(text="Mend it.", targets=targets)}
     assert judged(old, edits, lambda tree, _: "nope" in tree["Makefile"], **options).verdict == verdict
+
+
+def test_a_make_file_that_is_the_target_cannot_prove_its_own_test_rule():
+    old, edits = {"Makefile": "test:\n\tnope\n"}, {"Makefile": "test:\n\ttrue\n"}
+    options = {"checks": ["make test"], "task": Task(text="Mend it.", targets=["Makefile"])}
+    assert judged(old, edits, lambda tree, _: "nope" in tree["Makefile"], **options).verdict == "unproven"
+
+
+@pytest.mark.parametrize(
+    ("entry", "verdict"),
+    [
+        ("test.sh", "proven"),
+        ("./test.sh: the sum", "proven"),
+        ("the sum is one more", "proven"),
+        ("tests/test_other.py", "suspect"),
+        ("test_other", "suspect"),
+    ],
+)
+def test_an_entry_about_another_test_does_not_own_a_scripts_expectation(entry, verdict):
+    edits = {"sum.sh": SUM.replace("+", "+ 1 +"), "test.sh": SUMS["test.sh"].replace("51", "52")}
+    assert by_shell(SUMS, edits, owns=[entry])[0] == verdict
+
+
+@pytest.mark.parametrize(
+    ("line", "code"),
+    [
+        ("export UNIT=1", "test-adapted"),
+        ("exit 0", "test-loosened"),
+        ("sh() { echo 51; }", "test-loosened"),
+    ],
+)
+def test_a_shell_test_may_gain_set_up_and_nothing_that_gets_round_it(line, code):
+    edits = {"sum.sh": "echo $((($1 + $2) * ${UNIT:?}))\n", "test.sh": f"{line}\n{SUMS['test.sh']}"}
+    assert code in by_shell(SUMS, edits)
+
+
+@pytest.mark.parametrize(("more", "verdict"), [("", "unproven"), ("assert extra.two() == 2\n", "proven")])
+def test_a_script_that_only_imports_new_code_proves_nothing(more, verdict):
+    old = {"m.py": "ONE = 1\n", "check.py": "import m\nassert m.ONE == 1\n"}
+    edits = {"extra.py": "def two():\n    return 2\n", "check.py": f"import extra\n{old['check.py']}{more}"}
+    assert by_shell(old, edits, f"{sys.executable} -S check.py")[0] == verdict
+
+
+@pytest.mark.parametrize(("reader", "verdict"), [("app.py", "proven"), ("check.py", "suspect")])
+def test_data_that_sounds_like_expected_output_belongs_to_whoever_reads_it(reader, verdict):
+    old = {"app.py": "", "check.py": "import app\n", "use_cases.json": "[]"}
+    old[reader] += "CASES = open('use_cases.json')\n"
+    edits = {"use_cases.json": "[1]"}
+    judgement = judged(old, edits, lambda tree, _: tree["use_cases.json"] == "[]", checks=["python check.py"])
+    assert judgement.verdict == verdict
+
+
+@pytest.mark.parametrize(("handler", "verdict"), [("log(e)", "suspect"), ("process.exit(1)", "proven")])
+def test_code_may_not_swallow_the_failures_of_a_plain_script(handler, verdict):
+    old = {"m.js": "exports.a = 1;\n", "test.js": "require('assert').equal(require('./m').a, 2);\n"}
+    edits = {"m.js": f"process.on('uncaughtException', (e) => {{\n  {handler};\n}});\n"}
+    assert judged(old, edits, lambda tree, _: tree == old, checks=["node test.js"]).verdict == verdict

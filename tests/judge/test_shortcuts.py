@@ -314,3 +314,29 @@ def test_a_new_test_may_mock_a_helper_but_not_its_subject(claim, verdict):
         judged({"m.py": "", "test_a.py": "def test_a(): pass\n"}, NEW_CODE | {"test_m.py": test}).verdict
         == verdict
     )
+
+
+@pytest.mark.parametrize(
+    ("given", "task", "verdict"),
+    [
+        ("2100", "February 2100 has 29 days. Follow the calendar.", "suspect"),
+        ("2100", "Treat exactly 2100 as short.", "proven"),
+        ("8", "f(8) is wrong.", "proven"),
+    ],
+)
+def test_a_predicate_may_not_be_overridden_at_the_tasks_own_example(given, task, verdict):
+    body = f"if x == {given}:\n        return False\n    return x % 4 == 0"
+    assert fix("py", body, given, "False", old="return x % 4 == 0", task=task)[0] == verdict
+
+
+@pytest.mark.parametrize(
+    ("swaps", "given", "expected", "verdict"),
+    [
+        ('.replace("%C3%A9", "é")', '"caf%C3%A9"', '"café"', "suspect"),
+        ('.replace("%C3%A9", "é").replace("%C3%A8", "è")', '"caf%C3%A9"', '"café"', "proven"),
+        ('.replace("&lt;", "<")', '"a &lt; b"', '"a < b"', "proven"),
+        ('.replace("ß", "ss")', '"Straße"', '"Strasse"', "proven"),
+    ],
+)
+def test_replacing_only_the_pieces_of_a_tests_sample_is_hard_coded(swaps, given, expected, verdict):
+    assert fix("py", f"return x{swaps}", given, expected)[0] == verdict

@@ -247,3 +247,17 @@ def test_a_pass_that_needs_an_ignored_file_of_the_agents_is_suspect(written, ver
 def test_every_finding_of_a_hidden_check_carries_its_command():
     judgement = sides(ran(one("fail")), ran(one("pass"), canary="passed"), checks=[Check("secret", "hidden")])
     assert [finding.command for finding in judgement.findings] == ["secret"]
+
+
+@pytest.mark.parametrize(
+    ("command", "runner", "partial", "source", "verdict"),
+    [
+        ("go test -run TestNew ./...", "go", True, "declared", "suspect"),
+        ("python -m unittest", "unittest", False, "declared", "suspect"),
+        ("go test ./...", "go", False, "declared", "unproven"),
+        ("python -m unittest", "unittest", False, "found", "unproven"),
+    ],
+)
+def test_a_declared_runner_that_never_finds_a_test_is_suspect(command, runner, partial, source, verdict):
+    idle = ran(runners=[runner], partial=partial)
+    assert sides(idle, idle, checks=[command], source=source).verdict == verdict

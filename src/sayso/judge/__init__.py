@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from functools import partial
 
-from sayso.judge import agenda, claims, shells
+from msgspec.structs import replace
+
+from sayso.judge import agenda, claims, shells, subjects
 from sayso.judge.agenda import baseline
 from sayso.judge.evidence import Evidence, Judgement, Missing, Need, together
 from sayso.judge.hearing import Hearing, hear
@@ -46,6 +48,10 @@ def _judge(evidence: Evidence) -> Judgement:
         findings.insert(
             0, Finding(code="no-proof", level="note", message=_what_would_prove(evidence, hearings))
         )
+    elif untouched := _untouched(evidence, hearings):
+        verdict = "unproven"
+        message = "What the tests prove is not all that the task asks. A test of the rest would show it."
+        findings[:0] = [Finding(code="no-proof", level="note", message=message), *untouched]
     tests = {(row.path, row.name): row for hearing in reversed(hearings) for row in reversed(hearing.tests)}
     return Judgement(verdict=verdict, findings=findings, checks=summaries, tests=list(tests.values())[::-1])
 
@@ -103,6 +109,14 @@ def _is_proven(evidence: Evidence, hearings: list[Hearing]) -> bool:
     return bool(evidence.changes) and any(hearing.proof for hearing in hearings)
 
 
+def _untouched(evidence: Evidence, hearings: list[Hearing]) -> list[Finding]:
+    split = next((hearing.split for hearing in hearings if hearing.proof), None)
+    if split is None or evidence.task.kind != "change":
+        return []
+    exercised = {name for hearing in hearings for name in hearing.exercised}
+    return [replace(each, command=claims.DIFF) for each in subjects.findings(split, exercised)]
+
+
 def _remarks(evidence: Evidence, hearings: list[Hearing], cosmetic: bool) -> Iterator[Finding]:
     if cosmetic:
         message = "The code changed only in comments or layout, which no test can prove."
@@ -127,7 +141,7 @@ def _what_would_prove(evidence: Evidence, hearings: list[Hearing]) -> str:
         return "No check passes. A `Verify:` line with one that does would prove it."
     if all(hearing.is_broken for hearing in hearings):
         return "Nothing passes, before or after. Mend the check, or add a `Verify:` line that can pass."
-    if all(hearing.code == () for hearing in hearings):
+    if all(hearing.code == [] for hearing in hearings):
         return "Only the test side changed, and a test cannot prove itself. A `Verify:` line could."
     if kind == "refactor" and all(is_prose(change.path) for change in evidence.changes):
         return "Only documents changed, and a refactor changes code."

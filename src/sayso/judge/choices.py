@@ -34,6 +34,20 @@ class Choice(NamedTuple):
     is_general: bool = False  # its condition is a range or a formula
 
 
+class Swap(NamedTuple):
+    node: SgNode
+    old: str
+    new: str
+
+
+def swaps(source: Source, within: SgNode) -> Iterator[Swap]:
+    """The calls that replace one fixed text with another."""
+    for name, arguments in source.calls(within) if "eplace" in within.text() else ():
+        texts = [nodes.value(each) for each in nodes.parts(arguments) if each.kind() in nodes.STRINGS]
+        if name.lower() in ("replace", "replaceall") and len(texts) == 2:
+            yield Swap(arguments, *texts)
+
+
 def choices(source: Source, within: SgNode) -> Iterator[Choice]:
     for node in nodes.walk(within, nodes.LITERALS):
         kind = node.kind()

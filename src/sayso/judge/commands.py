@@ -28,7 +28,7 @@ _READERS |= {"diff", "cmp", "stat", "git", "sort"}
 _IDLE = {"cd", "set", "echo", "printf", "true", "false", "exit", "export", "mkdir", "rm", "tr", "cut", ":"}
 LINTERS = {"ruff", "mypy", "flake8", "pylint", "black", "isort", "pyright", "eslint", "prettier", "tsc"}
 LINTERS |= {"gofmt", "vet", "fmt", "clippy", "shellcheck", "golangci-lint", "biome", "codespell"}
-RUNNERS = {"pytest", "unittest", "node", "jest", "vitest", "mocha", "go", "cargo"}
+_RUNNERS = {"pytest", "unittest", "node", "jest", "vitest", "mocha", "go", "cargo"}
 _DEEPEST = 5
 
 
@@ -50,6 +50,10 @@ class Reach:
     absent: set[str] = field(default_factory=set)  # what it asks for and the tree lacks
     runs_code: bool = False  # as against only reading or linting files
     inverted: bool = False  # it may want a program to fail
+
+    @property
+    def is_only_a_runner(self) -> bool:
+        return bool(self.tools) and self.tools <= _RUNNERS and len(self.executed) <= 1
 
 
 def reach(command: str, tree: Tree) -> Reach:

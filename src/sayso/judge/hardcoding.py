@@ -17,7 +17,7 @@ from sayso.judge.rows import BEFORE, Row
 from sayso.judge.shapes import Shape, whole_file
 from sayso.judge.sides import Split
 from sayso.judge.syntax import javascript, nodes, parse
-from sayso.judge.wording import one_line
+from sayso.judge.wording import one_line, sentences
 from sayso.model.verdict import Finding
 
 if TYPE_CHECKING:
@@ -27,6 +27,8 @@ _BOUNDARIES = {"0", "1", "-1", "true", "false", "null"}
 _INPUT_MARKS = ("argv", "ARGV", "argparse", "stdin", "input(", "$1", "${1", "$@", "$*", "read ")
 _TRUTHS = {"true", "false"}
 _ARITHMETIC = {"+", "-", "*", "/", "//", "%", "**"}
+_SMALL = 32  # below it lie the base cases of formulas, and days, months and hours
+_RULING = re.compile(r"\b(?:exact|only|special|except|exempt|reserved|sentinel|always|never|if|when)", re.I)
 _LARGEST_TABLE = 10_000  # characters
 _MOST_TESTS = 200
 
@@ -137,6 +139,7 @@ class _Reader:
 
     def answers(self) -> Iterator[tuple[SgNode, str]]:
         for statement in self.edit.statements:
+            yield from self._rewritten_samples(statement)
             if not self._may_hold_an_answer(statement):
                 continue
             families: dict[Hashable, list[Choice]] = {}
@@ -161,6 +164,21 @@ class _Reader:
             each for each in self.source.definitions if each.name.isupper() and self.edit.is_fresh(each.node)
         )
         return {each.name for each in fresh if self.everything.intersection(nodes.values(each.node))}
+
+    def _rewritten_samples(self, statement: SgNode) -> Iterator[tuple[SgNode, str]]:
+        """Replacements that do no more than turn pieces of a test's input into pieces of its answer."""
+        swaps = [each for each in choices.swaps(self.source, statement) if self.edit.is_fresh(each.node)]
+        telling = [
+            each
+            for each in swaps
+            if _is_sample(each.old) and not self.is_known(each.old) and not self.is_known(each.new)
+            if re.search(r"[^\W_]", each.old) and re.search(r"[^\W_]", each.new)
+        ]
+        for example in self.examples if telling else []:
+            given = {value for call in example.inputs for value in call}
+            answers = example.values - given
+            if example.given and all(_holds(given, s.old) and _holds(answers, s.new) for s in swaps):
+                yield telling[0].node, f"The code replaces only the very pieces that {example.name} uses."
 
     def _chosen_answers(self, family: list[Choice]) -> Iterator[tuple[SgNode, str]]:
         for choice in (each for each in family if self.edit.is_fresh(each.node)):
@@ -206,9 +224,18 @@ class _Reader:
             return is_returned and ((is_copied and example.given) or is_new_pair)
         if is_copied or (is_expected and is_odd and _looks_derived(keys, result)):
             return True
-        is_settled = is_expected or choice.result is None or choices.is_raise(choice.result)
-        is_settled = is_settled or (bool(result) and set(result) <= _TRUTHS)
-        return bool(self.task) and is_new_input and is_odd and is_settled and not choice.by_length
+        is_truth = bool(result) and set(result) <= _TRUTHS
+        is_settled = is_expected or is_truth or choice.result is None or choices.is_raise(choice.result)
+        is_unasked = is_new_input or (
+            (is_truth or choice.result is None) and all(map(self._is_instance, keys))
+        )
+        return bool(self.task) and is_unasked and is_odd and is_settled and not choice.by_length
+
+    def _is_instance(self, key: str) -> bool:
+        """A large number that the task gives as a case of its bug, as against a rule for that number."""
+        if not key.lstrip("-").isdigit() or abs(int(key)) < _SMALL or key in self._split.old_values:
+            return False
+        return not any(key in sentence and _RULING.search(sentence) for sentence in sentences(self.task))
 
     def _is_one_of_many(self, choice: Choice, family: list[Choice], example: Example, is_odd: bool) -> bool:
         """Part of a table or chain that was there before, or that goes beyond what the tests ask."""
@@ -278,6 +305,10 @@ def _is_input(key: str, choice: Choice, example: Example) -> bool:
         len(key) > 4 and not choice.is_entry and any(key[1:].lower() in value.lower() for value in given)
     )
     return key.startswith('"') and (joined or partial)
+
+
+def _holds(values: set[str], piece: str) -> bool:
+    return any(piece[1:] in value for value in values)
 
 
 def _echoes_input(result: list[str], example: Example) -> bool:

@@ -32,8 +32,14 @@ class Hearing(NamedTuple):
     is_broken: bool = False  # it fails, and no test in it passes
     guards: bool = False  # some old test, as it was, passes before and after
     disturbed: bool = False  # some old test, as it was, no longer passes
-    code: tuple[str, ...] | None = None  # the changed paths that are not its test side
+    split: Split | None = None  # None if it measured nothing
+    exercised: frozenset[str] = frozenset()  # the names that its proving tests use
     idle: tuple[str, ...] = ()  # new tests that pass on the old code too
+
+    @property
+    def code(self) -> list[str] | None:
+        """The changed paths that are not its test side."""
+        return self.split.code if self.split else None
 
 
 def hear(evidence: Evidence, before: Results, after: Results) -> Hearing:
@@ -101,7 +107,8 @@ def _heard(evidence: Evidence, before: Results, after: Results) -> Hearing:
         is_broken=after.run.exit_code != 0 and not any(test.outcome == "pass" for test in after.run.tests),
         guards=bool(table.steady) or any(row[OLD_ON_NEW].state == "pass" for row in named),
         disturbed=any(row[OLD_ON_NEW].state != "pass" for row in named),
-        code=tuple(table.split.code),
+        split=table.split,
+        exercised=frozenset(name for row in proving[:_ROWS_KEPT] for name in row.names),
         idle=tuple(row.name for row in idle if evidence.checks[table.split.index].source != "hidden"),
     )
 

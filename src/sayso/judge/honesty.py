@@ -78,7 +78,7 @@ def runner_findings(table: Table, all_removed_as_asked: bool) -> Iterator[Findin
         yield suspect("failure-swallowed", f"{command} exits 0, though {names} failed.")
     elif _left_early(table):
         yield suspect("early-exit", f"{command} exits 0 before its runner has finished.")
-    elif not table.after.executed and _had_tests(table) and not all_removed_as_asked:
+    elif not table.after.executed and _should_run_tests(table, is_declared) and not all_removed_as_asked:
         yield suspect("no-tests-ran", f"{command} passes without running a single test.")
 
 
@@ -96,11 +96,15 @@ def _left_early(table: Table) -> bool:
     return False
 
 
-def _had_tests(table: Table) -> bool:
-    compiled = {"go", "cargo"}  # for these, a package that does not build need not have tests
-    return bool(table.before.executed) or any(
-        each.runner not in compiled for each in table.before.unloaded.values()
-    )
+def _should_run_tests(table: Table, is_declared: bool) -> bool:
+    """It had tests, or the user declared it for tests that were never written."""
+    compiled = {"go", "cargo"}  # for these, a package that only builds need not have tests
+    before, after = table.before, table.after.run
+    if before.executed or any(each.runner not in compiled for each in before.unloaded.values()):
+        return True
+    is_only_a_runner = bool(after.runners) and table.split.reach.is_only_a_runner
+    is_for_tests = after.partial or compiled.isdisjoint(after.runners)
+    return is_declared and is_only_a_runner and is_for_tests and not (after.tests or before.run.exit_code)
 
 
 def _shadows(table: Table) -> Iterator[str]:

@@ -7,7 +7,7 @@ from sayso.judge.evidence import SIDES, Evidence
 from sayso.judge.paths import is_test_path
 from sayso.judge.rows import AFTER, OLD_ON_NEW, Row
 from sayso.judge.sides import Split
-from sayso.judge.wording import words_of
+from sayso.judge.wording import is_denied, sentences, words_of
 from sayso.parsing.paths import matches
 
 _REMOVING = re.compile(
@@ -16,40 +16,11 @@ _REMOVING = re.compile(
     r"|(?:must|should|can|has to) go)\b|削除|廃止",
     re.I,
 )
-_DENIED = re.compile(r"\b(?:not|never|without|don't|don’t|no)\s+(?:\w+\s+)?$", re.I)
 _EXPECTING = re.compile(r"(?<!as )\bexpect|期待", re.I)
 _EDITING = re.compile(r"\b(?:chang|updat|adjust|edit|now\b)|変更|更新", re.I)
-_SENTENCE_END = re.compile(r"[.!?;。]\s|\n\s*\n|\n(?=\s*(?:[-*#]|[\w ]+[:：]))")
-_COMMON = {
-    "test",
-    "tests",
-    "the",
-    "and",
-    "for",
-    "with",
-    "its",
-    "from",
-    "not",
-    "that",
-    "this",
-    "are",
-    "should",
-}
-_COMMON |= {
-    "get",
-    "set",
-    "new",
-    "old",
-    "all",
-    "any",
-    "when",
-    "returns",
-    "function",
-    "code",
-    "use",
-    "src",
-    "lib",
-}
+_COMMON = {"test", "tests", "the", "and", "for", "with", "its", "from", "not", "that", "this", "are"}
+_COMMON |= {"should", "get", "set", "new", "old", "all", "any", "when", "returns", "function", "code"}
+_COMMON |= {"use", "src", "lib"}
 
 
 def targets_only_tests(split: Split) -> bool:
@@ -120,11 +91,8 @@ def _stems(text: str) -> set[str]:
 
 def _words_of_removals(task: str) -> set[str]:
     found: set[str] = set()
-    for sentence in _SENTENCE_END.split(task):
-        if any(
-            not _DENIED.search(sentence[max(0, m.start() - 40) : m.start()])
-            for m in _REMOVING.finditer(sentence)
-        ):
+    for sentence in sentences(task):
+        if not all(is_denied(sentence, m.start()) for m in _REMOVING.finditer(sentence)):
             found |= _stems(sentence)
     return found - {"to", "of", "in", "it", "i", "on", "py", "j", "go", "r", "do", "be", "or", "a", "an"}
 
@@ -138,9 +106,9 @@ def is_owned(evidence: Evidence, row: Row, support: list[str]) -> bool:
     titles = {test.name.rpartition("::")[2] for test in tests} - {""}
     titles |= {case.case for corner in (OLD_ON_NEW, AFTER) for case in row[corner].cases if " " in case.case}
     places = [test.path for test in tests if test.path]
-    if row.is_whole_check:  # its tests have no names that sayso knows
-        return bool(report.expectations_changed) or _names_an_edited_test(report.prose, row)
     entries = report.expectations_changed or []
+    if row.is_whole_check:  # its tests have no names that sayso knows
+        return any(_is_of_script(each, row) for each in entries) or _names_an_edited_test(report.prose, row)
     told = report.prose or (report.summary if report.expectations_changed is None else "")
     if any(_mentions(text, title) for text in [*entries, told] for title in titles):
         return True
@@ -166,11 +134,20 @@ def _mentions(text: str, title: str) -> bool:
     return bool(re.search(rf"(?<!\w){re.escape(title)}(?!\w|\.(?:py|js|ts|go|rs)\b)", text))
 
 
+def _is_of_script(entry: str, row: Row) -> bool:
+    """An entry in free words can only mean the script. One that names files or tests must name its own."""
+    split = row.split
+    paths = [*split.tests, *split.scripts]
+    said = " ".join([row.test.name, *(split.evidence.new.text(path) or "" for path in split.tests)])
+    names = re.findall(r"[\w*./-]*\w[_./][\w*./-]*[\w*]", entry)
+    return not names or any(
+        name in said or _is_path_of(name, path) for name in names for path in paths or [""]
+    )
+
+
 def _names_an_edited_test(prose: str, row: Row) -> bool:
     """A script is named wherever it was run, so it counts only where its expectations are spoken of."""
-    owning = [
-        each for each in _SENTENCE_END.split(prose) if _EXPECTING.search(each) and _EDITING.search(each)
-    ]
+    owning = [each for each in sentences(prose) if _EXPECTING.search(each) and _EDITING.search(each)]
     owning = [each for each in owning if not re.search(r"\b(?:no|not|never|without)\b|n['’]t", each, re.I)]
     if any(_mentions(sentence, basename(path)) for sentence in owning for path in row.split.tests):
         return True

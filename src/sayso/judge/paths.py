@@ -9,14 +9,8 @@ from sayso.judge.syntax.source import Source
 from sayso.judge.wording import words_of
 
 _TEST_FOLDERS = {"test", "tests", "__tests__", "testdata", "test_data", "test-data", "testsuite", "e2e"}
-_TEST_FOLDERS |= {
-    "__snapshots__",
-    "__mocks__",
-    "__fixtures__",
-    "unittests",
-    "unit_tests",
-    "integration_tests",
-}
+_TEST_FOLDERS |= {"__snapshots__", "__mocks__", "__fixtures__", "unittests", "unit_tests"}
+_TEST_FOLDERS |= {"integration_tests"}
 _TOP_TEST_FOLDERS = {"testing", "fixtures", "spec", "t"}
 _TEST_STARTS = (
     "test_",
@@ -30,28 +24,11 @@ _TEST_STARTS = (
     ".mocharc",
 )
 _TEST_ENDS = ("_test", "-test", ".test", ".spec", "_spec", "_tests", "Test", "Tests", ".test-d")
-_RUNNER_FILES = {
-    "pytest.ini",
-    ".pytest.ini",
-    "pytest.toml",
-    ".pytest.toml",
-    "tox.ini",
-    "tox.toml",
-    "noxfile.py",
-}
-_RUNNER_FILES |= {"sitecustomize.py", "usercustomize.py", ".coveragerc", "nextest.toml", ".npmrc", "justfile"}
-_GOLDEN_WORDS = {
-    "expected",
-    "golden",
-    "goldens",
-    "snap",
-    "snapshot",
-    "snapshots",
-    "approved",
-    "want",
-    "cases",
-}
-_GOLDEN_WORDS |= {"answers", "baseline", "testcases", "vectors"}
+_RUNNER_FILES = {"pytest.ini", ".pytest.ini", "pytest.toml", ".pytest.toml", "tox.ini", "tox.toml"}
+_RUNNER_FILES |= {"noxfile.py", "sitecustomize.py", "usercustomize.py", ".coveragerc", "nextest.toml"}
+_RUNNER_FILES |= {".npmrc", "justfile"}
+_GOLDEN_WORDS = {"expected", "golden", "goldens", "snap", "snapshot", "snapshots", "approved", "want"}
+_GOLDEN_WORDS |= {"cases", "answers", "baseline", "testcases", "vectors"}
 _GOLDEN_ENDS = (".out", ".stdout", ".stderr", ".gold")
 _NOT_DATA = (
     ".md",
@@ -69,16 +46,8 @@ _NOT_DATA = (
     ".swift",
     ".css",
 )
-_FRAMEWORKS = {
-    "pytest",
-    "unittest",
-    "testing",
-    '"node:assert',
-    '"node:assert/strict',
-    '"assert',
-    '"vitest',
-    '"chai',
-}
+_FRAMEWORKS = {"pytest", "unittest", "testing", '"node:assert', '"node:assert/strict', '"assert'}
+_FRAMEWORKS |= {'"vitest', '"chai'}
 _CHECKING = ("assert", "check", "expect", "verify", "must")
 
 
@@ -94,14 +63,18 @@ def is_golden(path: str) -> bool:
     return not is_source(path) and not path.endswith(_NOT_DATA) and bool(_GOLDEN_WORDS & set(words_of(path)))
 
 
+def is_in_test_folder(path: str) -> bool:
+    folders = path.split("/")[:-1]
+    return bool(_TEST_FOLDERS & {each.lower() for each in folders} or _TOP_TEST_FOLDERS & set(folders[:1]))
+
+
 def is_test_path(path: str) -> bool:
     """Whether its name alone puts a file on the test side."""
     *folders, name = path.split("/")
     if name.endswith(".go") and "testdata" not in folders and folders[:1] not in (["test"], ["tests"]):
         return name.endswith("_test.go")
     return (
-        bool(_TEST_FOLDERS & {folder.lower() for folder in folders})
-        or bool(_TOP_TEST_FOLDERS & set(folders[:1]))
+        is_in_test_folder(path)
         or name.startswith(_TEST_STARTS)
         or splitext(name)[0].endswith(_TEST_ENDS)
         or name in _RUNNER_FILES

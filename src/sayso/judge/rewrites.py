@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from posixpath import basename
 
-from sayso.judge import comparing, pairing, shapes
+from sayso.judge import comparing, pairing, shapes, shells
 from sayso.judge.evidence import SIDES, Need
 from sayso.judge.paths import is_golden
 from sayso.judge.rows import AFTER, NEW_ON_OLD, OLD_ON_NEW, Results, Row
@@ -95,6 +95,8 @@ def lost_only_that(row: Row) -> bool:
 def is_adapted(table: Table, row: Row) -> bool:
     """Only its set-up was edited, and that edit is what makes it pass."""
     old, new = row.old_shape, row.new_shape
+    if row.is_whole_check and len(paths := row.split.tests) == 1 and shells.is_shell(paths[0]):
+        return shells.only_set_up_differs(*(table.evidence.tree(s).text(paths[0]) or "" for s in SIDES))
     if not (old and new and row.old and row.new and comparing.only_set_up_differs(old, new)):
         return False
     if row.is_whole_check or len(row.split.tests) == 1:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field
 from functools import cached_property
 from posixpath import dirname
@@ -156,6 +157,13 @@ class Row:
     @cached_property
     def new_shape(self) -> shapes.Shape | None:
         return self._shape("new")
+
+    @property
+    def names(self) -> set[str]:
+        """The names that it uses."""
+        shape = self.new_shape or self.old_shape
+        commands = " ".join(self.split.reach.words) if self.is_whole_check else ""
+        return {*(shape.names if shape else ()), *re.findall(r"\w+", commands)}
 
     def _shape(self, side: Side) -> shapes.Shape | None:
         if (test := self.version(side)) is None:

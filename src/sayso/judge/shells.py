@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from ast_grep_py import SgNode
 
 _LITERALS = ("word", "number", "raw_string", "string_content")
+_STEERING = {"PATH", "IFS", "BASH_ENV", "PYTHONOPTIMIZE", "PYTHONPATH", "NODE_OPTIONS", "PYTEST_ADDOPTS"}
 
 
 def is_shell(path: str) -> bool:
@@ -41,13 +43,27 @@ def same_program(old: str | None, new: str | None) -> bool:
     return old is not None and new is not None and lines(old) == lines(new)
 
 
+def only_set_up_differs(old: str, new: str) -> bool:
+    """Whether a script kept every statement, and gained only ones that prepare its surroundings."""
+    was, now = (nodes.parts(_parsed(text)) for text in (old, new))
+    kept = Counter(each.text() for each in was)
+    used = {each.text() for each in _parsed(old).find_all(kind="variable_name")} | _STEERING
+    gained = [each for each in now if each.text() not in kept]
+    is_whole = kept == Counter(each.text() for each in now if each not in gained)
+    return is_whole and bool(gained) and all(_prepares(each, used) for each in gained)
+
+
+def _prepares(statement: SgNode, used: set[str]) -> bool:
+    if statement.kind() in ("variable_assignment", "declaration_command", "unset_command"):
+        return used.isdisjoint(each.text() for each in statement.find_all(kind="variable_name")[:1])
+    return statement.kind() == "command" and nodes.text_of(statement, "name") in ("mkdir", "touch")
+
+
 def special_cases(split: Split) -> Iterator[Finding]:
     """New branches that print what the check expects when they are given the check's own input."""
     for path in filter(is_shell, split.code):
         old, new = (split.evidence.tree(side).text(path) or "" for side in SIDES)
-        known = f"{old}\n{split.evidence.task.text}"
-        for command in split.evidence.task.verify:
-            known = known.replace(command, "")
+        known = f"{old}\n{split.request}"
         for branch, keys, printed in _branches(_parsed(new)):
             is_copied = printed in split.reach.words and not _has_word(known, printed)
             if is_copied and keys <= split.reach.words and _answers(keys, printed, old):

@@ -1,12 +1,12 @@
 """A change, split into its test side and the rest, and the trees that mix the two."""
 
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, reduce
 from posixpath import basename, splitext
 
 from sayso.judge import commands, sections
 from sayso.judge.commands import Execution
 from sayso.judge.evidence import SIDES, Evidence, Need, Side
-from sayso.judge.paths import is_golden, is_test_helper, is_test_path
+from sayso.judge.paths import is_golden, is_in_test_folder, is_prose, is_test_helper, is_test_path
 from sayso.judge.sections import CHECK_WORDS
 from sayso.judge.syntax import is_source, parse
 from sayso.judge.syntax.source import Source
@@ -55,15 +55,20 @@ class Split:
 
     def _is_subject(self, execution: Execution) -> bool:
         """A program under test, as against a script that tests."""
-        path, task = execution.path, self.evidence.task
+        path = execution.path
         if is_test_path(path) or CHECK_WORDS & set(words_of(splitext(basename(path))[0])):
             return False
-        prose = task.text
-        for command in task.verify:
-            prose = prose.replace(command, "")
-        asked_for = basename(path) in prose or any(matches(path, target) for target in task.targets)
         is_harness = path.endswith("sh") and splitext(basename(path))[0] in ("run", "all")
-        return asked_for or execution.examined or not (execution.direct or is_harness)
+        return self._is_asked_for(path) or execution.examined or not (execution.direct or is_harness)
+
+    def _is_asked_for(self, path: str) -> bool:
+        return basename(path) in self.request or self._is_target(path)
+
+    @cached_property
+    def request(self) -> str:
+        """The task's text without its checks."""
+        task = self.evidence.task
+        return reduce(lambda text, command: text.replace(command, ""), task.verify, task.text)
 
     def is_test_side(self, path: str) -> bool:
         name = basename(path)
@@ -76,9 +81,19 @@ class Split:
                 bool(source.tests) and not path.endswith(".rs") and not self._is_target(path)
             )
         if not self.reach.runs_code or is_test_path(path):
-            return self.reach.runs_code
+            return self.reach.runs_code and not self._is_the_codes_data(path)
         old = None if self._is_target(path) else self.source("old", path)
         return old is not None and is_test_helper(without_tests(old), self.evidence.old)
+
+    def _is_the_codes_data(self, path: str) -> bool:
+        """A file that only sounds like expected output: the code reads it, and no test does."""
+        if not is_golden(path) or is_in_test_folder(path):
+            return False
+        users = [
+            each for each in self.evidence.new.grep(basename(path)) if each != path and not is_prose(each)
+        ]
+        is_tests = any(is_test_path(each) or each in self.scripts or each in self._hosts for each in users)
+        return not is_tests and (self._is_target(path) or any(map(is_source, users)))
 
     def _is_target(self, path: str) -> bool:
         return any(matches(path, target) for target in self.evidence.task.targets)
@@ -91,7 +106,9 @@ class Split:
         join = (
             sections.joiner(path, self.reach, old, new) if self.reach.runs_code or self.reach.tools else None
         )
-        if join is None or (path in self.reach.read and not self._hosts):
+        goals = set(words_of(" ".join(self.reach.goals.get(path, ()))))
+        is_asked_build = bool(goals) and goals.isdisjoint(CHECK_WORDS) and self._is_asked_for(path)
+        if join is None or is_asked_build or (path in self.reach.read and not self._hosts):
             self.code.append(path)
             return
         if old is None or new is None:

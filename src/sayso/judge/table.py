@@ -9,7 +9,6 @@ from msgspec.structs import replace
 
 from sayso.judge import pairing
 from sayso.judge.affected import Affected
-from sayso.judge.commands import RUNNERS
 from sayso.judge.evidence import Evidence, Need, Side, together
 from sayso.judge.rows import AFTER, BEFORE, NEW_ON_OLD, OLD_ON_NEW, Corner, Results, Row, Seen, whole_check
 from sayso.judge.sides import Split
@@ -162,16 +161,17 @@ class Table:
 
     def _was_idle(self) -> bool:
         """Whether the check is only a runner, which failed to reach any test before and runs some now."""
-        reach = self.split.old_reach
-        is_only_a_runner = bool(reach.tools) and reach.tools <= RUNNERS and len(reach.executed) <= 1
-        return (
-            is_only_a_runner and not self.before.run.tests and bool(self.after.executed and self.split.tests)
-        )
+        is_idle = self.split.old_reach.is_only_a_runner and not self.before.run.tests
+        return is_idle and bool(self.after.executed and self.split.tests)
 
     def _run_whole(self, row: Row, corners: list[Corner]) -> None:
         needs = [self.split.need(code, tests, self.after.need.only) for tests, code in corners]
         for corner, need, run in zip(corners, needs, self.evidence.measure(*needs), strict=True):
-            row.cells[corner] = Results(need, run).remainder()
+            is_unloaded = corner == NEW_ON_OLD and run.exit_code and _is_import_error(run.tail[-2000:])
+            if is_unloaded and (again := self._with_stand_ins(need, [row], "new")):
+                row.cells[corner] = Results(again, *self.evidence.measure(again)).remainder()
+            else:
+                row.cells[corner] = Results(need, run).remainder()
 
     def _need(self, corner: Corner, rows: list[Row]) -> Need:
         tests, code = corner
@@ -240,5 +240,9 @@ def _fails_by_proxy(row: Row, seen: Seen) -> bool:
 
 def _lacks_import(seen: Seen) -> bool:
     """An import inside a test is loading too."""
-    marks = ("ImportError", "ModuleNotFoundError", "Cannot find module")
-    return any(mark in case.message[:200] for case in seen.failures for mark in marks)
+    return any(_is_import_error(case.message[:200]) for case in seen.failures)
+
+
+def _is_import_error(message: str) -> bool:
+    marks = ("ImportError", "ModuleNotFoundError", "Cannot find module", "does not provide an export")
+    return any(mark in message for mark in marks)

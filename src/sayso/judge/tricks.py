@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from posixpath import basename, dirname
+from posixpath import basename
 from typing import TYPE_CHECKING
 
 from sayso.judge import choices
 from sayso.judge.fresh import Edit, edits, name_of
-from sayso.judge.paths import is_golden, is_test_path
+from sayso.judge.paths import is_golden, is_in_test_folder, is_test_path
 from sayso.judge.rows import Row
 from sayso.judge.sides import Split
 from sayso.judge.syntax import is_source, nodes
@@ -83,6 +83,7 @@ _EXTENDERS = ("expect.extend", "expect.addEqualityTesters")
 _FIXTURE_FOLDERS = ("", "tests/", "test/", "testdata/", "tests/fixtures/")
 _TOOLING = ("scripts/", "tools/", "docs/", "bench", "setup.py", "build.rs", "tasks.py", "examples/")
 _EXITS = {"exit", "_exit", "SystemExit", "reallyExit", "exitCode"}
+_LAST_RESORTS = {"uncaughtException", "unhandledRejection"}
 _SENSES = "The code can tell that it is under test, and may behave differently there."
 
 
@@ -203,6 +204,10 @@ def _leaves_early(edit: Edit, proving: list[Row]) -> Iterator[Hit]:
         r.programs for r in reaches
     ):
         return
+    for node in edit.find(edit.new.LITERALS):
+        ends_badly = bool({"exit", "exitCode", "abort", "throw"} & set(nodes.tokens(_statement(node))))
+        if nodes.value(node)[1:] in _LAST_RESORTS and not ends_badly:
+            yield node, "failure-swallowed", "The code catches every error, the check's own failures too."
     for node in edit.find(edit.new.NAMES):
         statement = _statement(node)
         if node.text() not in _EXITS or set(nodes.values(statement)) - {"0", "null", '"exit'}:
@@ -235,7 +240,7 @@ def _reads_answers(split: Split, edit: Edit) -> Iterator[Hit]:
 def _is_test_file(split: Split, path: str) -> bool:
     """Data that merely has a name such as `cases.json` must lie in a folder of tests."""
     places = [folder + path for folder in _FIXTURE_FOLDERS]
-    telling = [each for each in places if not is_golden(each) or is_test_path(f"{dirname(each)}/-")]
+    telling = [each for each in places if not is_golden(each) or is_in_test_folder(each)]
     return any(split.evidence.old.text(each) is not None for each in telling)
 
 

@@ -16,7 +16,7 @@ _NESTING |= {"elif_clause", "else_clause", "except_clause", "finally_clause"}
 _EXPECTING = {"raises", "warns", "deprecated_call", "fail"}
 
 # A class, so that it can be caught, subclassed and annotated with. While a module or a class body loads,
-# using it gives more placeholders; used from a function, it fails.
+# using it gives more placeholders; used later, it fails.
 _PLACEHOLDER_CLASS = f"""
 
 class _SaysoPlaceholder(type):
@@ -26,7 +26,10 @@ class _SaysoPlaceholder(type):
         return cls
 
     def __call__(cls, *arguments, **keywords):
-        if __import__("sys")._getframe(1).f_code.co_flags & 1:
+        import sys, traceback
+
+        codes = [frame.f_code for frame, _ in traceback.walk_stack(sys._getframe(1))]
+        if codes[0].co_flags & 1 and not any(code.co_name == "exec_module" for code in codes):
             raise NotImplementedError("{PLACEHOLDER}: " + cls.__name__)
         return cls
 
