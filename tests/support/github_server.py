@@ -53,6 +53,15 @@ class GitHubServer(ThreadingHTTPServer):
         self.shutdown()
         self.server_close()
 
+    def dump(self):
+        clocks = {"ids": next(self._ids), "seconds": next(self._seconds)}
+        return {"issues": [*self.issues.values()], "events": self.events, "comments": self.comments, **clocks}
+
+    def load(self, dump):
+        self.issues = {issue["number"]: issue for issue in dump["issues"]}
+        self.events, self.comments = dump["events"], dump["comments"]
+        self._ids, self._seconds = count(dump["ids"]), count(dump["seconds"])
+
     def _touch(self, number):
         now = datetime(2027, 1, 1, tzinfo=UTC) + timedelta(seconds=next(self._seconds))
         self.issues[number]["updated_at"] = stamp = now.strftime("%Y-%m-%dT%H:%M:%SZ")

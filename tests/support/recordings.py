@@ -4,14 +4,16 @@ import subprocess
 from pathlib import Path
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
-PLACE = "/srv/project"  # stands for the folder around the repository
+# These stand for the folder around the repository, the user's home and GitHub's address.
+PLACE, HOME, GITHUB = "/srv/project", "/home/user", "https://github.invalid"
 
 
-def restore(recording, project):
+def restore(recording, project, github_url=GITHUB):
     for command, name in ((["unpack-objects", "-q"], "objects.pack"), (["update-ref", "--stdin"], "refs")):
         subprocess.run(["git", *command], input=(recording / name).read_bytes(), cwd=project.root, check=True)
     project.git("read-tree", "--reset", "-u", "HEAD")
-    for path in (recording / "sayso").rglob("*"):
-        if path.is_file():
-            text = path.read_text().replace(PLACE, str(project.folder))
-            project.write({f".git/{path.relative_to(recording)}": text})
+    for path in filter(Path.is_file, (recording / "sayso").rglob("*")):
+        text = path.read_text()
+        for stand_in, real in {HOME: Path.home(), PLACE: project.folder, GITHUB: github_url}.items():
+            text = text.replace(stand_in, str(real))
+        project.write({f".git/{path.relative_to(recording)}": text})
