@@ -78,6 +78,12 @@ def test_two_changes_that_fail_together_do_not_both_land_and_the_rest_go_on(repo
     assert "test ! -f b" in land(runs[1])[0].error
 
 
+def test_a_hidden_check_holds_for_the_merged_tree_and_stays_out_of_the_commit(repo):
+    first, second = land(adds(repo, "a", hidden_checks=["test ! -f b"]), adds(repo, "b"))
+    assert (bool(first.landed), "test ! -f b" in second.error) == (True, True)
+    assert "! -f b" not in repo.git("log", "-p")
+
+
 def test_a_suite_refuses_only_through_tests_that_newly_fail(repo):
     tests = (
         "import unittest\nfrom os.path import exists\nclass T(unittest.TestCase):\n"

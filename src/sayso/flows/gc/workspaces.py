@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from sayso.flows.land.checkout import Checkout
-from sayso.git import diffs, disk, ignored, snapshots, worktrees
+from sayso.git import diffs, disk, ignored, index, snapshots, worktrees
 from sayso.git.repo import Repo, named
 from sayso.model.errors import SaysoError
 from sayso.model.record import Record
@@ -53,12 +53,19 @@ def _require_content_held(tree: Repo, runs: list[Record]) -> None:
         raise SaysoError(f"it has uncommitted edits that no ref holds: {named(edited)}")
     if last and (written := [path for path in ignored.written_since(tree, last) if not _is_cache(path)]):
         raise SaysoError(f"ignored files were written after the run: {named(written)}")
-    # A snapshot holds the files of an inner repository, and not its commits.
-    start = next((run.before.submodules for run in runs if run.before), here.now.submodules)
-    inner = {path for path, _ in here.now.submodules.items() - start.items()}
-    folders = {folder for path in here.dirty for folder in disk.parents(path)} - start.keys()
-    if inner := inner | {folder for folder in folders if (tree.root / folder / ".git").exists()}:
+    folders = {*here.now.submodules, *(folder for path in here.dirty for folder in disk.parents(path))}
+    if inner := [folder for folder in folders if _has_own_commits(tree, folder, runs)]:
         raise SaysoError(f"{named(inner)} may hold commits that exist nowhere else")
+
+
+def _has_own_commits(tree: Repo, folder: str, runs: list[Record]) -> bool:
+    """A snapshot holds the files of an inner repository, and not its commits."""
+    if not (tree.root / folder / ".git").exists():
+        return False
+    at_home = [runs[0].before, *(run.after for run in runs if run.landed)]
+    known = [each.submodules[folder] for each in at_home if each and folder in each.submodules]
+    inner = index.submodule(tree, folder)
+    return not (inner and known) or inner.query("rev-list", "-1", "--all", "--not", "--remotes", *known) != ""
 
 
 def _is_cache(path: str) -> bool:

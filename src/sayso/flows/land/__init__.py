@@ -85,11 +85,12 @@ class Landing:
         elsewhere = sorted((each for each in candidates if each not in here), key=lambda c: len(c.needs))
         for group in filter(None, (here, elsewhere)):
             if stack := self._passing_stack(group, Checkout(self.repo, head), examiner):
+                commit_of = {layer.record.id: layer.commit for layer in stack}
                 with self._no_writer():
-                    move_branch(self.repo, Move(branch, head, stack[-1].commit, group is here))
+                    move_branch(self.repo, Move(branch, head, stack[-1].commit, group is here), commit_of)
                 head = stack[-1].commit
                 self.settled += stack
-                self.landed |= {layer.record.id: layer.commit for layer in stack}
+                self.landed |= commit_of
 
     def _candidates(self, targets: list[Record], examiner: Examiner) -> list[Candidate]:
         candidates = []

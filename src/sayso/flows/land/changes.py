@@ -9,7 +9,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from sayso.files import storable
-from sayso.git import diffs, snapshots, trees
+from sayso.git import diffs, index, snapshots, trees
 from sayso.git.repo import Repo, named, split
 from sayso.model.errors import SaysoError
 from sayso.model.record import Record
@@ -83,6 +83,8 @@ class History:
             raise SaysoError(reason)
         if not (before and after and record.changes):
             raise SaysoError("it changed nothing")
+        for path, commit in sorted(after.submodules.items() - before.submodules.items()):
+            self._fetch_submodule(record, path, commit)
         judged = {change.path for change in record.changes}
         # Status and handoff files are in the snapshots, and are no part of the change.
         if own := [path for path in self._change(record) if storable(path) not in judged]:
@@ -95,6 +97,15 @@ class History:
         base = trailers(repo, f"HEAD..{before.head}") if before.head and record.isolated else []
         needs = [run for _, run, verdict in base if not verdict]
         return Candidate(record, before, after, needs, self._unseen(record, before, needs))
+
+    def _fetch_submodule(self, record: Record, path: str, commit: str) -> None:
+        """A worktree has its own clone of each submodule, which alone holds what was committed there."""
+        inner, theirs = index.submodule(self.repo, path), Path(record.worktree, path)
+        if inner is None:
+            raise SaysoError(f"it needs the submodule {path}; add or check out that here, then land again")
+        if not inner.commit(commit) and (theirs / ".git").exists():
+            alone = ("--no-tags", "--no-write-fetch-head", "--no-recurse-submodules")
+            inner.git("fetch", *alone, "--", str(theirs), f"+{commit}:refs/sayso/{record.id}")
 
     def _unseen(self, record: Record, before: Snapshot, needs: list[str]) -> list[Record]:
         seen = {*needs, *(each.id for each in self.lineage(record))}

@@ -1,6 +1,7 @@
 """The user's side of a landing: what stands in its way, and moving the branch, the index and the files."""
 
 import os
+from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 
@@ -108,13 +109,15 @@ def position(repo: Repo) -> tuple[str, str]:
     return branch, head
 
 
-def move_branch(repo: Repo, move: Move) -> None:
+def move_branch(repo: Repo, move: Move, runs: Iterable[str]) -> None:
     """Move the branch, unless it or the files have changed since the checks began."""
     if position(repo) != (move.branch, move.old):
         raise SaysoError(f"{move.branch} moved while the checks ran; land again")
     checkout = Checkout(repo, move.old)
     if clashes := checkout.clashes(trees.differences(repo, move.old, move.new), move.in_place):
         raise SaysoError(f"{named(clashes)} changed here while the checks ran; land again")
+    # Git calls a file unchanged though it holds what a clean filter strips, such as a notebook's output.
+    snapshots.pin(repo, {f"refs/sayso/{run}/before-landing": checkout.now.tree for run in runs})
     write_atomically(_intent(repo), msgspec.json.encode(move))
     repo.git("update-ref", "-m", "sayso land", f"refs/heads/{move.branch}", move.new, move.old)
     checkout.follow(move)

@@ -15,7 +15,7 @@ from sayso.model.checks import CheckRun, TestResult
 from sayso.model.config import Config
 from sayso.model.errors import Cancelled
 from sayso.model.record import Record
-from sayso.runs.run import pinned
+from sayso.runs.pins import pinned
 
 
 class Layer(NamedTuple):
