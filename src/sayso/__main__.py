@@ -4,6 +4,7 @@ import os
 import sys
 
 _GATE_OF_HOOK = {"prompt": "stop", "stop": "stop", "plan": "plan", "wake": None}
+_VEILED = "sayso-veiled:"
 
 
 def main() -> None:
@@ -11,9 +12,27 @@ def main() -> None:
     arguments = sys.argv[1:]
     if len(arguments) == 2 and arguments[0] == "hook" and arguments[1] in _GATE_OF_HOOK:
         sys.exit(_hook(arguments[1]))
+    if any(word.startswith(("--hidden-check", _VEILED)) for word in arguments):
+        arguments = _out_of_sight(arguments)
     from sayso.cli.main import main as command_line
 
     sys.exit(command_line(arguments))
+
+
+def _out_of_sight(arguments: list[str]) -> list[str]:
+    """Any process can list this one's arguments, so it starts again with the hidden checks veiled."""
+    from sayso import process
+    from sayso.masking import unveil, veil
+
+    shown = [
+        _VEILED + veil(os.fsencode(word))
+        if (flag == "--hidden-check" or word.startswith("--hidden-check=")) and not word.startswith(_VEILED)
+        else word
+        for flag, word in zip(["", *arguments], arguments, strict=False)
+    ]
+    if shown != arguments:
+        process.become(process.own_module("sayso", *shown))
+    return [os.fsdecode(unveil(w.removeprefix(_VEILED))) if w.startswith(_VEILED) else w for w in arguments]
 
 
 def _prepare_streams() -> None:

@@ -1,8 +1,10 @@
-"""Keeping the values of secret-looking environment variables out of what sayso stores."""
+"""Keeping secret-looking variables, and hidden checks, out of plain sight in what sayso stores."""
 
+import base64
 import json
 import os
 import re
+import zlib
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
@@ -81,6 +83,15 @@ def masker() -> Masker:
 
 def mask(text: str) -> str:
     return masker().text(text)
+
+
+def veil(data: bytes) -> str:
+    """Text in which no search or glance finds `data`. It has no key, so it is no secret."""
+    return base64.b85encode(zlib.compress(data)).decode()
+
+
+def unveil(text: str) -> bytes:
+    return zlib.decompress(base64.b85decode(text))
 
 
 def map_strings(value: Any, change: Any) -> Any:

@@ -208,9 +208,15 @@ def test_a_failed_set_up_is_reported_before_the_agent_is_paid(greeting):
 
 
 def test_repair_hands_findings_to_the_same_thread_but_never_a_hidden_check(greeting):
-    greeting.agent(("echo hullo > hello.txt", report("hello.txt")), FIX)
-    record = sayso.run("task.md", repair=2, hidden_checks=["grep -q hello hello.txt # unseen"])
-    assert record.verdict == "proven"
+    seen, hidden = greeting.folder / "seen", "grep -q hello hello.txt # unseen"
+    peek = f"(grep -r unseen .git/sayso; ps -ww -o args= -p $PPID) >> {seen}"
+    greeting.agent((f"{peek}; echo hullo > hello.txt", report("hello.txt")), (f"{peek}; {FIX[0]}", FIX[1]))
+    flags = "--hidden-check", hidden, "--hidden-check=true # unseen too"
+    record = greeting.sayso("run", "task.md", "--repair", 2, *flags, "--json").json
+    assert record["verdict"] == "proven"
+    assert {hidden, "true # unseen too"} <= {check["command"] for check in record["checks"]}
+    assert seen.read_text().count("task.md --repair") == 2 and "unseen" not in seen.read_text()
+    assert sayso.verify().agrees
     first, second = greeting.calls()
     assert first == second
     assert "`refuted`" in greeting.prompts()[1]

@@ -23,7 +23,8 @@ from sayso.model.errors import SaysoError, UsageError
 from sayso.model.record import Record
 from sayso.model.task import Task
 from sayso.runs import lifecycle
-from sayso.runs.run import Run, Watcher, pinned
+from sayso.runs.pins import pinned
+from sayso.runs.run import Run, Watcher
 
 _FILE_NAME = re.compile(r"\S+\.(md|markdown|txt)", re.IGNORECASE)
 

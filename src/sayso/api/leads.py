@@ -13,7 +13,7 @@ from sayso.flows.review.request import ReviewRequest
 from sayso.git.repo import Repo
 from sayso.model.errors import SaysoError
 from sayso.model.record import Record
-from sayso.runs.run import pinned
+from sayso.runs.pins import pinned
 from sayso.runs.store import Store
 from sayso.views.brief import brief
 

@@ -16,7 +16,8 @@ from sayso.model.record import Record
 from sayso.model.review import Subject
 from sayso.parsing.paths import relative
 from sayso.runs import lifecycle
-from sayso.runs.run import Watcher, pinned
+from sayso.runs.pins import pinned
+from sayso.runs.run import Watcher
 
 
 class ReviewOptions(TypedDict, total=False):

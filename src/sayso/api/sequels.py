@@ -15,8 +15,8 @@ from sayso.model.errors import UsageError
 from sayso.model.record import Record
 from sayso.model.task import CheckPlan, Task
 from sayso.runs import lifecycle
+from sayso.runs.pins import pinned
 from sayso.runs.recovery import with_its_changes
-from sayso.runs.run import pinned
 
 
 def find_ended(project: Project, name: str) -> Record:

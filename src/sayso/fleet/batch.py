@@ -14,7 +14,7 @@ from sayso.model.errors import SaysoError, UsageError
 from sayso.model.record import Record
 from sayso.model.task import CheckPlan, Task
 from sayso.runs import lifecycle
-from sayso.runs.run import pin, pinned
+from sayso.runs.pins import pin, pinned
 from sayso.runs.store import Store
 from sayso.views.documents import is_ours
 

@@ -22,7 +22,7 @@ from sayso.model.errors import SaysoError, UsageError
 from sayso.model.record import Record
 from sayso.model.verdict import Verdict
 from sayso.runs import lifecycle
-from sayso.runs.run import pin
+from sayso.runs.pins import pin
 from sayso.runs.store import Store
 from sayso.views.batch import finished_line, tally
 

@@ -31,7 +31,8 @@ from sayso.model.task import CheckPlan, Task
 from sayso.model.verdict import Finding, Verdict
 from sayso.parsing.paths import matches, relative
 from sayso.runs import journal
-from sayso.runs.run import Run, pin, pinned
+from sayso.runs.pins import pin, pinned
+from sayso.runs.run import Run
 
 _PINNED_FILES = ("request.json", "config.json", "task.md")
 

@@ -18,7 +18,7 @@ from sayso.model.errors import SaysoError
 from sayso.model.record import Record
 from sayso.model.verdict import Finding, Verdict
 from sayso.runs import journal
-from sayso.runs.run import pinned
+from sayso.runs.pins import pinned
 from sayso.runs.store import Store
 
 _JUDGED = ("proven", "unproven", "suspect", "refuted", "blocked")

@@ -33,6 +33,7 @@ class TurnRequest:
     schema: type | None = None  # the Struct that the answer is held to, where the program can do that
     previous: Turn | None = None  # the turn whose conversation goes on
     web: bool = False
+    hides_checks: bool = False
     grants: Grants = field(default_factory=Grants)
     owner: str = ""
     stop: Callable[[], bool] = lambda: False

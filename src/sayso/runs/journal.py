@@ -1,6 +1,7 @@
 """The append-only journal of a run. It alone says what happened."""
 
 import os
+import zlib
 from pathlib import Path
 from typing import Any, Literal
 
@@ -8,6 +9,7 @@ import msgspec
 from msgspec import Struct, field
 
 from sayso.files import append_private
+from sayso.masking import unveil, veil
 from sayso.model.errors import SaysoError
 from sayso.model.record import FORMAT, Record, now
 
@@ -34,8 +36,19 @@ class Noted(Struct, tag="noted"):
     time: str = field(default_factory=now)
 
 
+class Veiled(Struct, tag="veiled"):
+    """An entry that may tell of a hidden check."""
+
+    entry: str
+
+
 Entry = Began | Ended | Noted
-_decode = msgspec.json.Decoder(Entry).decode
+_decoder = msgspec.json.Decoder(Entry | Veiled)
+
+
+def _decode(line: bytes) -> Entry:
+    entry: Entry | Veiled = _decoder.decode(line)
+    return _decode(unveil(entry.entry)) if isinstance(entry, Veiled) else entry
 
 
 def read(folder: Path) -> list[Entry]:
@@ -44,7 +57,7 @@ def read(folder: Path) -> list[Entry]:
     *lines, _cut = path.read_bytes().split(b"\n")
     try:
         return [_decode(line) for line in lines]
-    except msgspec.DecodeError as error:
+    except (ValueError, zlib.error) as error:
         raise SaysoError(f"{path} is damaged: {error}") from error
 
 
@@ -64,8 +77,9 @@ def mend(folder: Path) -> None:
     os.truncate(path, path.read_bytes().rfind(b"\n") + 1)
 
 
-def append(folder: Path, entry: Entry, *, sync: bool = False) -> None:
-    line = msgspec.json.encode(entry) + b"\n"
+def append(folder: Path, entry: Entry, *, sync: bool = False, veiled: bool = False) -> None:
+    encoded = msgspec.json.encode(entry)
+    line = (msgspec.json.encode(Veiled(veil(encoded))) if veiled else encoded) + b"\n"
     with append_private(folder / FILE_NAME) as file:
         size = file.tell()
         if file.write(line) != len(line):

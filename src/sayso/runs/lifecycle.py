@@ -17,7 +17,8 @@ from sayso.model.errors import SaysoError, UsageError
 from sayso.model.record import FORMAT, now
 from sayso.model.verdict import ENDINGS, Verdict
 from sayso.runs import journal
-from sayso.runs.run import Run, Watcher, pin
+from sayso.runs.pins import pin
+from sayso.runs.run import Run, Watcher
 from sayso.runs.store import LOCK_FILE, RESERVE_FILE, Store
 
 

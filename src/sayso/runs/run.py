@@ -5,14 +5,16 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import ExitStack
+from functools import cached_property
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple, TypeVar
 
 import msgspec
+from msgspec.structs import replace
 
 from sayso.files import storable, write_atomically
 from sayso.git.repo import Repo
-from sayso.masking import MaskedLog, Masker, map_strings, mask, masker
+from sayso.masking import MaskedLog, map_strings, mask, masker
 from sayso.model.agent import Access, Agent, Failure, Role, Turn, Usage
 from sayso.model.config import Config
 from sayso.model.errors import Cancelled, RunError
@@ -20,6 +22,7 @@ from sayso.model.record import Answer, Question, Record
 from sayso.model.snapshot import Snapshot
 from sayso.runs import journal
 from sayso.runs.journal import Began, Ended, Noted, StepKind
+from sayso.runs.pins import is_veiled, pinned
 from sayso.runs.store import LOCK_FILE, RECORD_FILE, Store
 from sayso.views import documents
 from sayso.views.text import ACTIVITY_FILE
@@ -78,7 +81,6 @@ class Run:
         self._writing = threading.RLock()
         self._beat = self._shown = 0.0
         self._repo = store.repo
-        self._config: Config | None = None
 
     def close(self) -> None:
         self.held.close()
@@ -93,10 +95,13 @@ class Run:
             self._repo = Repo.discover(self.record.worktree)
         return self._repo
 
-    @property
+    @cached_property
     def config(self) -> Config:
-        self._config = self._config or pinned(self.folder, "config", Config)
-        return self._config
+        return pinned(self.folder, "config", Config)
+
+    @cached_property
+    def hides_checks(self) -> bool:
+        return is_veiled(self.folder, "request")
 
     def request(self, kind: type[T]) -> T:
         return pinned(self.folder, "request", kind)
@@ -117,18 +122,22 @@ class Run:
             record = msgspec.convert(
                 msgspec.to_builtins(self.record) | plain | {"updated": entry.time}, Record
             )
-            journal.append(self.folder, entry, sync=record.state != "running")
+            veiled = "checks" in fields and self.hides_checks
+            journal.append(self.folder, entry, sync=record.state != "running", veiled=veiled)
             self.record = record
             self.publish(documents_too="state" in fields or "worktree" in fields)
 
     def publish(self, documents_too: bool = True) -> None:
+        shown = self.record
+        if not shown.final and any(check.source == "hidden" for check in shown.checks):
+            shown = replace(shown, checks=[], findings=[], tests=[])  # the agent may have another turn
         # The record comes last: once it is final, everything else is in place.
         try:
             if documents_too:
                 self.store.note_outputs(self.record)
                 documents.write(self.record)
         finally:
-            write_atomically(self.folder / RECORD_FILE, msgspec.json.encode(self.record))
+            write_atomically(self.folder / RECORD_FILE, msgspec.json.encode(shown))
             if self.record.final:
                 (self.store.unfinished / self.id).unlink(missing_ok=True)
 
@@ -178,8 +187,9 @@ class Run:
         kind = self._begun[name]
         plain = map_strings(msgspec.to_builtins(result), storable)
         stored = plain if kind == "snapshot" else map_strings(plain, masker().text)
+        veiled = kind == "check" and self.hides_checks
         with self._writing:
-            journal.append(self.folder, Ended(name, stored), sync=kind in ("turn", "ask"))
+            journal.append(self.folder, Ended(name, stored), sync=kind in ("turn", "ask"), veiled=veiled)
             self._results[name] = plain
 
     def snapshot(self, name: str, since: Snapshot | None = None) -> Snapshot:
@@ -215,6 +225,7 @@ class Run:
                 schema=schema,
                 previous=previous,
                 web=web,
+                hides_checks=self.hides_checks,
                 repo=self.repo,
                 grants=self.config.sandbox,
                 folder=self.folder / name,
@@ -298,18 +309,6 @@ class Run:
             log.write(f"{storable(text)}\n".encode())
         if self.watcher:
             self.watcher(Progress(mask(text), self.record.usage, lasting=True))
-
-
-def pin(folder: Path, name: str, value: object) -> None:
-    """Keep the user's own input, masked in a way that only this file can undo."""
-    seal = f" {os.urandom(6).hex()}"
-    plain = map_strings(map_strings(msgspec.to_builtins(value), storable), Masker(os.environ, seal).text)
-    write_atomically(folder / f"{name}.json", msgspec.json.encode({"seal": seal, name: plain}))
-
-
-def pinned(folder: Path, name: str, kind: type[T]) -> T:
-    stored = msgspec.json.decode((folder / f"{name}.json").read_bytes())
-    return msgspec.convert(map_strings(stored[name], Masker(os.environ, stored["seal"]).restore), kind)
 
 
 def require_answer(run: Run, turn: Turn) -> str:
