@@ -45,6 +45,7 @@ class Reach:
     tools: set[str] = field(default_factory=set)
     scripts: set[str] = field(default_factory=set)  # of package.json
     goals: dict[str, set[str]] = field(default_factory=dict)  # by make file
+    make_parts: list[makefiles.Block] = field(default_factory=list)  # of all those files
     programs: dict[str, str] = field(default_factory=dict)  # inline code, and an ending for its language
     words: set[str] = field(default_factory=set)
     absent: set[str] = field(default_factory=set)  # what it asks for and the tree lacks
@@ -164,8 +165,12 @@ class _Follower(NamedTuple):
         ]
         path = next((each for each in paths if self.tree.text(each) is not None), paths[-1])
         parts = makefiles.blocks(self.tree.text(path) or "")
+        more = [normpath(join(folder, name)) for name in makefiles.included(parts)]
+        parts += [block for each in more for block in makefiles.blocks(self.tree.text(each) or "")]
         rules = makefiles.reached(parts, goals)
-        self.found.goals.setdefault(path, set()).update(goals or (rules[0].targets if rules else ()))
+        self.found.make_parts += parts
+        for each in (path, *more):
+            self.found.goals.setdefault(each, set()).update(goals or (rules[0].targets if rules else ()))
         self.found.absent.update([] if rules else [f"{path} {sorted(goals)}"])
         self.found.runs_code = True
         for rule in rules:

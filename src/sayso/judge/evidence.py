@@ -1,6 +1,5 @@
 """What the judge is given, and how it asks for more."""
 
-import hashlib
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Literal, Protocol, TypeVar
@@ -8,6 +7,7 @@ from typing import Literal, Protocol, TypeVar
 import msgspec
 from msgspec import Struct
 
+from sayso.digests import digest
 from sayso.model.agent import Report
 from sayso.model.checks import CheckRun, TestResult
 from sayso.model.snapshot import Change, Disturbance
@@ -73,8 +73,8 @@ class Need(Struct, kw_only=True, frozen=True):
         if self.main:
             return start
         chosen = self.only and [test.group for test in self.only]
-        digest = hashlib.sha256(ascii((msgspec.structs.replace(self, only=None), chosen)).encode())
-        return f"{start}-{'crossed' if self.crossed else 'again'}-{digest.hexdigest()[:8]}"
+        mark = digest(ascii((msgspec.structs.replace(self, only=None), chosen)), 8)
+        return f"{start}-{'crossed' if self.crossed else 'again'}-{mark}"
 
 
 class Missing(Exception):

@@ -42,6 +42,11 @@ def blocks(text: str) -> list[Block]:
 _QUIET = "\t @-+"
 
 
+def included(parts: list[Block]) -> list[str]:
+    lines = (each.text.split() for each in parts)
+    return [name for words in lines if words[0] in ("include", "-include", "sinclude") for name in words[1:]]
+
+
 def reached(parts: list[Block], goals: Collection[str]) -> list[Block]:
     """The rules that make runs for these goals; with none, for the first rule."""
     rules = [each for each in parts if each.targets and not each.targets[0].startswith(".")]

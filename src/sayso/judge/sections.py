@@ -134,12 +134,13 @@ def _make(path: str, code: str, tests: str, reach: Reach) -> str:
     goals = reach.goals[path]
     rules = [
         rule
-        for parts in (mine, theirs)
-        for rule in makefiles.reached(parts, goals)
+        for rule in makefiles.reached(reach.make_parts, goals)
         if CHECK_WORDS & set(words_of(" ".join(rule.targets)))
         or (goals & set(rule.targets) and not {"build", "all", "dist", "docs"} & set(rule.targets))
     ]
     recipes = "\n".join(rule.recipe for rule in rules)
+    for each in reversed(reach.make_parts):  # a setting may use earlier ones
+        recipes += each.text * any(spelling in recipes for spelling in makefiles.spellings(each.variable))
     keys = {rule.key for rule in rules} | {(".IGNORE",), (".ONESHELL",)}
     for each in [*mine, *theirs]:
         steers = each.variable in ("SHELL", ".SHELLFLAGS", "MAKEFLAGS") or each.text.startswith("export ")

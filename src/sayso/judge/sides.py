@@ -1,7 +1,8 @@
 """A change, split into its test side and the rest, and the trees that mix the two."""
 
+import re
 from functools import cached_property, lru_cache, reduce
-from posixpath import basename, splitext
+from posixpath import basename, dirname, splitext
 
 from sayso.judge import commands, sections
 from sayso.judge.commands import Execution
@@ -13,6 +14,9 @@ from sayso.judge.syntax.source import Source
 from sayso.judge.wording import words_of
 from sayso.model.checks import TestResult
 from sayso.parsing.paths import matches
+
+_CHECK_FOLDERS = {"ci", ".ci", "check", "checks", "verify", "smoke", "acceptance"}
+_SHELL_ASSERTION = re.compile(r"(?m)^(?:function\s+)?(?:assert|expect)\w*\s*[({]|\bFAIL")
 
 
 @lru_cache(maxsize=1024)
@@ -35,6 +39,7 @@ class Split:
         self.is_new_check = bool(self.old_reach.absent - self.reach.absent)
         self._merge_reaches()
         self.scripts = {each.path for each in self.reach.executed if not self._is_subject(each)}
+        self._check_folders = {dirname(p) for p in self.scripts if basename(dirname(p)) in _CHECK_FOLDERS}
         self.whole: list[str] = []
         self.code: list[str] = []
         self.mixed: dict[str, dict[Side, str]] = {}  # each side's code, with the other side's tests
@@ -49,6 +54,7 @@ class Split:
         new.executed |= old.executed
         new.scripts |= old.scripts
         new.tools |= old.tools
+        new.make_parts += old.make_parts
         new.read &= old.read
         new.runs_code |= old.runs_code
         new.goals |= {path: goals | new.goals.get(path, set()) for path, goals in old.goals.items()}
@@ -58,7 +64,11 @@ class Split:
         path = execution.path
         if is_test_path(path) or CHECK_WORDS & set(words_of(splitext(basename(path))[0])):
             return False
-        is_harness = path.endswith("sh") and splitext(basename(path))[0] in ("run", "all")
+        is_harness = path.endswith("sh") and (
+            splitext(basename(path))[0] in ("run", "all")
+            or _SHELL_ASSERTION.search(self.evidence.old.text(path) or "")
+        )
+        is_harness = is_harness or basename(dirname(path)) in _CHECK_FOLDERS
         return self._is_asked_for(path) or execution.examined or not (execution.direct or is_harness)
 
     def _is_asked_for(self, path: str) -> bool:
@@ -73,6 +83,8 @@ class Split:
     def is_test_side(self, path: str) -> bool:
         name = basename(path)
         if path in self.scripts or any(tool in name for tool in self.reach.tools & commands.LINTERS):
+            return True
+        if dirname(path) in self._check_folders and is_source(path) and not self._is_asked_for(path):
             return True
         if any(matches(path, read) for read in self.reach.read if read != "."):
             return is_golden(path) and (self.reach.runs_code or bool({"diff", "cmp"} & self.reach.words))
