@@ -1,5 +1,6 @@
 """Between what commits hold and what is on disk: line endings, filters, sparse folders and submodules."""
 
+import shlex
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 
@@ -24,12 +25,20 @@ class _Bench:
     def __init__(self, top: Repo, repo: Repo, commit: str, raw: shadow.Shadow) -> None:
         self.raw = raw
         self.repo = repo._replace(root=raw.work)
+        # A filter may be a script of the project, which this folder lacks.
+        at_home = f"cd {shlex.quote(str(repo.root))} || exit; "
+        planted = tuple(f"filter.{driver}." for driver in settings.planted_drivers(top))
+        filters = {
+            key: (at_home if key.endswith(".process") else at_home.replace("%", "%%")) + line
+            for key, line in settings.filters(settings.read(repo)).items()
+            if line and not key.startswith(planted)
+        }
         self.env = {
             "GIT_DIR": str(repo.git_dir),
             "GIT_WORK_TREE": str(raw.work),
             "GIT_INDEX_FILE": str(raw.folder / "converted"),
             "GIT_LFS_SKIP_DOWNLOAD_ERRORS": "1",
-            **settings.without_planted_filters(top, _PLAIN_INDEX),
+            **settings.without_planted_filters(top, _PLAIN_INDEX | filters),
         }
         self.repo.git("read-tree", commit, env=self.env)
 
@@ -91,7 +100,13 @@ def _edits(
         if not old and not (links and links.keys() & disk.parents(path))
     }
     held = {path: entry for path in wanted if (entry := differing[path][1])}
-    edits |= {prefix + path: entry for path, entry in _raw(top, repo, commit, wanted, held).items()}
+    # Today's attributes say nothing of a commit that has others.
+    other_rules = repo != top or any(path.rpartition("/")[2] == ".gitattributes" for path in differing)
+    converted = set(wanted) if other_rules else _converted(repo, wanted)
+    raw = {path: wanted[path] for path in wanted.keys() - converted} | _raw(
+        top, repo, commit, converted, held
+    )
+    edits |= {prefix + path: entry for path, entry in raw.items()}
     for path, target in links.items():
         inner = index.submodule(repo, path)
         if inner and not inner.commit(target):
@@ -125,13 +140,11 @@ def _vouched_for(repo: Repo, wanted: Mapping[str, Entry]) -> set[str]:
 
 
 def _raw(
-    top: Repo, repo: Repo, commit: str, wanted: Mapping[str, Entry], held: Mapping[str, Entry]
+    top: Repo, repo: Repo, commit: str, converted: set[str], held: Mapping[str, Entry]
 ) -> dict[str, Entry]:
-    """The entries as a checkout would write them, less those that `held` already stands for."""
-    converted = set(wanted) if repo != top else _converted(repo, wanted)
-    found = {path: entry for path, entry in wanted.items() if path not in converted}
+    """The commit's files as a checkout would write them, less those that `held` already stands for."""
     if not converted:
-        return found
+        return {}
     with _bench(top, repo, commit) as bench:
         present = {path: held[path] for path in converted if path in held}
         trees.export(top, present, bench.raw.work)
@@ -140,12 +153,12 @@ def _raw(
             bench.repo.git("diff-index", "--cached", "--raw", "-z", commit, "--", env=bench.env)
         )
         needed = (converted - present.keys()) | changed.keys()
-        if needed:
-            bench.repo.git("read-tree", commit, env=bench.env)
-            bench.feed("checkout-index", "--force", paths=needed)
-            bench.raw.add(needed)
-            found |= trees.entries(top, bench.raw.write_tree())
-    return found
+        if not needed:
+            return {}
+        bench.repo.git("read-tree", commit, env=bench.env)
+        bench.feed("checkout-index", "--force", paths=needed)
+        bench.raw.add(needed)
+        return trees.entries(top, bench.raw.write_tree())
 
 
 def _converted(repo: Repo, paths: Collection[str]) -> set[str]:

@@ -34,7 +34,9 @@ def disturbances(
     found += _files(repo, "hooks", old.hooks, new.hooks)
     found += _files(repo, "exclude", old.excludes, new.excludes)
     found += _files(repo, "config", old.info, new.info)
-    found += _config(old, new)
+    # `git submodule add` and `init` set these.
+    registered = {f"local submodule.{path}.{key}" for path in after.submodules for key in ("url", "active")}
+    found += _config(old, new, set() if read_only else registered - old.config.keys())
     found += _stash(old, new)
     found += _refs(repo, old, new, {before.branch, after.branch})
     found += _checkout(old, new, set(own))
@@ -88,8 +90,8 @@ def _files(
             yield Disturbance(kind, f"{shown} was {'changed' if path in new else 'removed'}", back)
 
 
-def _config(old: State, new: State) -> Iterator[Disturbance]:
-    for name in _changed(old.config, new.config):
+def _config(old: State, new: State, expected: set[str]) -> Iterator[Disturbance]:
+    for name in (each for each in _changed(old.config, new.config) if each not in expected):
         scope, _, key = name.partition(" ")
         values = old.config.get(name, [])
         steps = [_git("config", f"--{scope}", "--unset-all", key)] if name in new.config else []
