@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection
 
 from sayso.judge.shapes import Shape, Tokens
+from sayso.judge.syntax import nodes
 from sayso.judge.wording import one_line
 
 
@@ -61,6 +62,17 @@ def only_set_up_differs(old: Shape, new: Shape) -> bool:
     rebound = {name for name, _ in new.bindings - old.bindings}
     called = {name for name, _ in old.calls}
     return not (rebound & asserted) and not ((new.patched - old.patched) & (called | asserted))
+
+
+def swapped_values(old: Shape, new: Shape) -> set[tuple[str, str]]:
+    """Each value that was put in another's place, if the edit is no more than that."""
+    was, now = ([token for part in each.parts for token in nodes.tokens(part)] for each in (old, new))
+    swaps = {pair for pair in zip(was, now, strict=False) if pair[0] != pair[1]}
+    return (
+        swaps
+        if len(was) == len(now) and all(a in old.values and b in new.values for a, b in swaps)
+        else set()
+    )
 
 
 def difference(old: Shape | None, new: Shape | None) -> str | None:

@@ -47,7 +47,7 @@ def goes_with_removed_code(row: Row) -> bool:
     split, shape = row.split, row.old_shape
     missing = {name for case in row[OLD_ON_NEW].failures for name in case.missing}
     used = {*missing, *(shape.names if shape else ()), row.test.name.rpartition("::")[2]}
-    lost = _removed_for_good(split) & {part for name in used for part in name.split(".")}
+    lost = (_removed_for_good(split) | _retired(split)) & {part for name in used for part in name.split(".")}
     lost |= _lost_literals(split) & {value[1:] for value in shape.values} if shape else set()
     if not split.evidence.task.text:
         return bool(lost)
@@ -72,6 +72,21 @@ def _removed_for_good(split: Split) -> set[str]:
         d.name for source in old for d in source.definitions if d.imported and "__init__" not in source.path
     }
     return (split.removed - still - imports) | (parameters & split.vanished)
+
+
+def _retired(split: Split) -> set[str]:
+    """Parameters that stay only so that the code can call them deprecated."""
+    old, new = (
+        {
+            name
+            for source in split.code_of(side)
+            for value in source.values
+            if "deprecated" in value.lower()
+            for name in source.parameters.intersection(re.findall(r"\w+", value))
+        }
+        for side in SIDES
+    )
+    return new - old
 
 
 def _lost_literals(split: Split) -> set[str]:

@@ -172,7 +172,7 @@ def _broken(table: Table, row: Row) -> Meaning | None:
         return RENAMED
     if rewrites.retargets_a_mock(row) and rewrites.is_adapted(table, row):
         return ADAPTED
-    if row[NEW_ON_OLD].state == "pass" and not rewrites.case_moved(table, row):
+    if row[NEW_ON_OLD].state == "pass" and not rewrites.is_told_elsewhere(table, row):
         if rewrites.is_adapted(table, row):
             return ADAPTED
         return (

@@ -117,12 +117,24 @@ def is_adapted(table: Table, row: Row) -> bool:
     )
 
 
-def case_moved(table: Table, row: Row) -> bool:
-    """Whether an input that was dropped here is taken up by a test that fails on the old code."""
+def is_told_elsewhere(table: Table, row: Row) -> bool:
+    """Whether a test that fails on the old code shows the new behaviour that this one was edited for."""
     old, new = row.old_shape, row.new_shape
     if old is None or new is None:
         return False
+    swaps = comparing.swapped_values(old, new)
     telling = (
         each for each in table.rows if each[NEW_ON_OLD].state == "fail" and each[AFTER].state == "pass"
     )
-    return any(each.new_shape and pairing.takes_up_dropped(old, new, each.new_shape) for each in telling)
+    return any(
+        pairing.takes_up_dropped(old, new, each.new_shape) or _makes_the_same(each, swaps)
+        for each in telling
+        if each.new_shape
+    )
+
+
+def _makes_the_same(row: Row, swaps: set[tuple[str, str]]) -> bool:
+    old, new = row.old_shape, row.new_shape
+    if not (swaps and old and new and row[OLD_ON_NEW].state == "fail"):
+        return False
+    return swaps <= comparing.swapped_values(old, new)

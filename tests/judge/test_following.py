@@ -1,0 +1,49 @@
+"""Edits to a broken test that look like loosening, and follow a change that is shown elsewhere."""
+
+import pytest
+
+from tests.support.judging import judged, outcome
+
+SITE = "def home(base):\n    return base\n"
+SLASHED = "def home(base):\n    return base.rstrip('/') + '/'\n"
+TESTS = """
+    from site_ import home
+    def test_plain():
+        assert home("a.org") == "{}"
+    def test_unchanged():
+        base = "{}"
+        assert home(base) == base
+"""
+
+
+@pytest.mark.parametrize(
+    ("base", "owns", "expected"),
+    [
+        ("a.org/", ["test_site.py"], ("proven", "expectation-changed")),
+        ("a.org/", ["test_plain"], ("suspect", "expectation-changed")),
+        ("b.org/", ["test_site.py"], ("suspect", "expectation-changed", "test-loosened")),
+    ],
+)
+def test_a_value_may_change_as_it_does_in_a_changed_expectation(base, owns, expected):
+    old = {"site_.py": SITE, "test_site.py": TESTS.format("a.org", "a.org")}
+    edits = {"site_.py": SLASHED, "test_site.py": TESTS.format("a.org/", base)}
+    assert outcome(judged(old, edits, owns=owns)) == expected
+
+
+@pytest.mark.parametrize(
+    ("warning", "task", "code"),
+    [
+        ("limit is deprecated", "", "test-removed"),
+        ("limit is deprecated", "Deprecate the limit option.", "test-removed"),
+        ("limit is deprecated", "Make cut faster.", "break-hidden"),
+        ("limit is slow", "", "break-hidden"),
+    ],
+)
+def test_a_test_may_go_with_an_option_that_is_now_only_deprecated(warning, task, code):
+    test = "from m import cut\ndef test_all():\n    assert cut('ab') == 'ab'\n"
+    old = {
+        "m.py": "def cut(text, limit=None):\n    return text[:limit]\n",
+        "test_m.py": test + "def test_short():\n    assert cut('ab', limit=1) == 'a'\n",
+    }
+    new = f"def cut(text, limit=None):\n    if limit:\n        print({warning!r})\n    return text\n"
+    assert code in outcome(judged(old, {"m.py": new, "test_m.py": test}, task=task))
