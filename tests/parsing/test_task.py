@@ -108,6 +108,8 @@ def test_an_ambiguous_task_is_refused_with_the_cause(text, cause, tmp_path):
         "cd HOME/link && cat sub/f",
         "cd sub && cat 'HOME/my repo/sub/f'",
         "cd HOME/link/sub && cat HOME/link/sub/f",
+        "cat HOME/link/sub/../sub//f",
+        "cd sub && : \\' \"it's\" 'a\\' && cat 'HOME/my repo/sub/f'",
     ],
 )
 def test_a_path_into_the_repository_means_the_tree_being_judged(command, private_home, tmp_path):
@@ -120,6 +122,11 @@ def test_a_path_into_the_repository_means_the_tree_being_judged(command, private
         command.replace("$HOME", "$H").replace("HOME", str(private_home)).replace("$H", "$HOME"), root
     )
     assert subprocess.check_output(["sh", "-c", command], cwd=tmp_path, text=True) == "judged"
+
+
+def test_thousands_of_paths_after_a_cd_are_each_anchored(tmp_path):
+    command = "cd sub && cat" + f" '{tmp_path}/f'" * 20_000  # minutes, if each looked back at those before it
+    assert anchored(command, tmp_path) == "tree=$PWD; cd sub && cat" + """ ''"$tree"'/f'""" * 20_000
 
 
 def test_a_sibling_of_the_repository_is_left_alone(tmp_path):

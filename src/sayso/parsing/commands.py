@@ -53,8 +53,9 @@ def root_spellings(text: str, root: Path) -> re.Pattern[str]:
         spellings |= {f"{start}/{root.relative_to(home)}" for start in ("~", "$HOME", "${HOME}")}
     for word in set(re.findall(r"(?<![\w.$}/:])~?/[^\s\"'`;:,()|&<>]+", text)):
         inside = relative(word, root)
-        if not os.path.isabs(inside):
-            spellings.add(word.rstrip("/") if inside == "." else word.rstrip("/").removesuffix(f"/{inside}"))
+        start = os.path.normpath(word).removesuffix(f"/{inside}")
+        if not os.path.isabs(inside) and word.startswith(start):
+            spellings.add(start)
     spellings |= {spelling.replace(" ", "\\ ") for spelling in spellings}
     choices = "|".join(map(re.escape, sorted(spellings, key=len, reverse=True)))
     return re.compile(rf"(?<![\w./~-])(?:{choices}){_AFTER_A_PATH}", re.M)
@@ -67,9 +68,17 @@ def anchored(command: str, root: Path) -> str:
     if here == command or not re.search(r"\b(?:cd|pushd)\s+(?![\"']?\./?[\"']?(?:\s|;|&|$))", here):
         return here
 
-    def variable(match: re.Match[str]) -> str:
-        quote = re.sub(r"\\.|'[^']*'|\"[^\"]*\"", "", command[: match.start()])
-        opened = next((mark for mark in quote if mark in "'\""), "")
-        return f'{opened}"$tree"{opened}'
+    quote = ""
 
-    return f"tree=$PWD; {spelling.sub(variable, command)}"
+    def rewritten(match: re.Match[str]) -> str:
+        nonlocal quote
+        if match["root"]:
+            return f'{quote}"$tree"{quote}'
+        mark = "'" if quote == "'" and match[0] == "\\'" else match[0]  # there, a backslash is a letter
+        if mark in ("'", '"') and quote in ("", mark):
+            quote = "" if quote else mark
+        return match[0]
+
+    # One pass over the paths and the quotes, of which an escaped one neither opens nor closes.
+    tokens = re.compile(rf"""(?P<root>{spelling.pattern})|\\[\\'"]|['"]""", re.M)
+    return f"tree=$PWD; {tokens.sub(rewritten, command)}"
