@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import sayso
+from sayso import config
 from sayso.__main__ import _plain_cwd
 from sayso.api import gating
 from sayso.flows import gate
@@ -148,13 +149,22 @@ def test_work_that_cannot_be_judged_is_let_go_and_called_unjudged(project, hook,
 def test_the_gate_covers_the_repositorys_worktrees_and_a_hosted_one_covers_only_its_own(project, hook):
     tree = project.folder / "tree"
     project.git("worktree", "add", tree)
-    gate.guard_tree(Repo.discover(tree))
+    gate.guard_tree(Repo.discover(tree), config.load(project.root).config)
     assert (sayso.gate().stop, sayso.gate(cwd=tree).stop) == (False, True)
     assert not sayso.gate(False, cwd=tree).stop
     sayso.gate(True)
     (tree / "calc.py").write_text(BROKEN)
     (tree / "deep").mkdir()
     assert hook("stop", cwd=str(tree / "deep"))["decision"] == "block"
+
+
+@pytest.mark.parametrize("planted", ["checks: ['true']", "checks: 7"])
+def test_a_hosted_gate_judges_by_the_pinned_config_and_not_the_trees(project, hook, planted):
+    pinned = config.load(project.root).config
+    project.write({"sayso.yaml": planted})
+    gate.guard_tree(project.repo, pinned)
+    project.write({"calc.py": BROKEN})
+    assert "grep -q" in hook("stop")["reason"]
 
 
 def test_the_program_blocks_only_with_the_gate_on_and_outside_saysos_own_turns(project, hook, monkeypatch):

@@ -7,7 +7,8 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from sayso.api.common import PathLike, open_project
+from sayso import config as settings
+from sayso.api.common import PathLike, Project
 from sayso.flows import gate as flow
 from sayso.git.repo import Repo
 from sayso.git.switches import gated_root
@@ -62,20 +63,18 @@ def gate(
     )
 
 
-def judge_turn(
-    start: Snapshot, changed: list[str], prompt: str, message: str | None, cwd: PathLike
-) -> Record:
+def judge_turn(start: Snapshot, changed: list[str], prompt: str, message: str | None, repo: Repo) -> Record:
     """Judge an interactive turn. Its prompt may hold pasted text, so no line of it is taken for a check."""
     from sayso.flows.check import CheckRequest
     from sayso.parsing.report import parse_report
 
-    project = open_project(cwd, lambda _: None)
-    project = project._replace(config=replace(project.config, notify=[]))  # the user is right there
+    config = flow.hosted_config(repo) or settings.load(repo.root).config
+    project = Project(Store(repo), replace(config, notify=[]), repo.root, None)  # the user is right there
     report = None
     if message:
         report = Report(summary=message[:2000], prose=message)
         with suppress(RunError):
-            report = parse_report(message, project.repo.root, changed)
+            report = parse_report(message, repo.root, changed)
         report = replace(report, files_changed=changed)  # a conversation owes no list of files
     request = CheckRequest(task=Task(text=prompt), plan=CheckPlan(), start=start, budget=_BUDGET)
     return project.start("check", "gate", request, report=report)

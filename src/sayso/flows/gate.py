@@ -16,7 +16,9 @@ from sayso.files import write_atomically
 from sayso.git import diffs, snapshots, trees
 from sayso.git.repo import Repo
 from sayso.git.switches import switch_file
+from sayso.model.config import Config
 from sayso.model.snapshot import Snapshot
+from sayso.runs.pins import pin, pinned
 
 Gate = Literal["stop", "plan"]
 
@@ -41,10 +43,20 @@ def switch(git_dir: Path, gate: Gate, on: bool) -> None:
         path.unlink(missing_ok=True)
 
 
-def guard_tree(repo: Repo) -> None:
-    """Gate this working tree, and judge its next stop from here. Call it ahead of each hosted turn."""
+def guard_tree(repo: Repo, config: Config) -> None:
+    """Ahead of a hosted turn: gate this working tree, and judge its next stop from here, by `config`."""
+    pin(_folder(repo), "config", config)
     settle(repo)
     switch(repo.git_dir, "stop", True)
+
+
+def hosted_config(repo: Repo) -> Config | None:
+    """What `guard_tree` pinned. The tree's own file is the hosted agent's to edit."""
+    return pinned(_folder(repo), "config", Config) if (_folder(repo) / "config.json").exists() else None
+
+
+def _folder(repo: Repo) -> Path:
+    return repo.git_dir / "sayso" / "gate"
 
 
 def settle(repo: Repo, since: Snapshot | None = None) -> Snapshot:
@@ -88,7 +100,7 @@ class Memory:
     """One conversation's open turn in one working tree."""
 
     def __init__(self, repo: Repo, kind: str, session: str) -> None:
-        self._path = repo.git_dir / "sayso" / "gate" / "turns" / f"{kind}-{digest(session, 16)}.json"
+        self._path = _folder(repo) / "turns" / f"{kind}-{digest(session, 16)}.json"
 
     def load(self) -> OpenTurn:
         with suppress(FileNotFoundError, msgspec.DecodeError):
@@ -104,7 +116,7 @@ class Memory:
 
 def forget_turns(repo: Repo, older_than: float = _FORGET_AFTER) -> None:
     """A conversation that is closed in mid-turn leaves its memory behind."""
-    for path in (repo.git_dir / "sayso" / "gate" / "turns").glob("*.json"):
+    for path in _folder(repo).glob("turns/*.json"):
         with suppress(FileNotFoundError):
             if time.time() - path.stat().st_mtime >= older_than:
                 path.unlink()

@@ -45,7 +45,7 @@ def on_stop(event: Event, root: str) -> Reply:
 
     from sayso.api.gating import judge_turn
 
-    record = judge_turn(start, changed, turn.prompt, event.last_assistant_message, cwd=root)
+    record = judge_turn(start, changed, turn.prompt, event.last_assistant_message, repo)
     if record.error and record.verdict in ("error", "cancelled"):
         raise RunError(record.error)
     if record.verdict not in ("refuted", "suspect") or not record.changes:

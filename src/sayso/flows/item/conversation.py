@@ -40,7 +40,7 @@ def relay_question(thread: Thread, name: str, question: str) -> str:
 
 
 def _open_host(thread: Thread) -> str:
-    guard_tree(thread.run.repo)
+    guard_tree(thread.run.repo, thread.run.config)
     thread.note(session=(name := hosted.session_of(thread.run.id).name))
     return name
 
