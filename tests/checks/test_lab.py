@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -9,6 +10,7 @@ import zipfile
 
 import pytest
 
+import sayso
 from sayso import sandbox
 from sayso.checks.lab import Lab
 from sayso.git import snapshots
@@ -176,6 +178,57 @@ def test_a_worker_gets_caches_of_its_own_for_each_repository(project, tmp_path):
     assert allowance.env["UV_NO_SYNC"] == "1" and run(project, 'printf %s "$UV_CACHE_DIR"').tail != cache
     elsewhere = project.repo._replace(common_dir=tmp_path / "other.git")
     assert sandbox.agent_allowance(elsewhere, Grants(), tmp_path).env["UV_CACHE_DIR"] != cache
+
+
+def test_set_up_gets_the_mirrors_but_no_login_until_the_repository_is_trusted(
+    project, private_home, monkeypatch
+):
+    need("bwrap")
+    files = {
+        ".npmrc": "registry=https://auth.mirror.invalid/\n//auth.mirror.invalid/:_authToken=plum-npm\n",
+        ".config/pip/pip.conf": "[global]\nindex-url = https://me:plum-pip@pip.invalid/simple\n",
+        ".yarnrc.yml": 'npmAuthToken: "plum-yarn"\n',
+        ".netrc": "machine a login me password plum-netrc\n",
+        ".bashrc": "export KEY=pear\n",
+        ".config/gh/hosts.yml": "pear\n",
+    }
+    project.write({private_home / name: text for name, text in files.items()})
+    monkeypatch.setenv("NPM_TOKEN", "plum-variable")
+    monkeypatch.setenv("UV_INDEX_URL", "https://plum-uv@uv.invalid/simple")
+    project.commit()
+    project.git("remote", "add", "origin", "https://plum-git@git.invalid/a")
+    project.git("worktree", "add", "-q", "../other")
+    other = project.repo.discover(project.folder / "other")
+
+    def seen(remark=""):
+        setup = f"(git remote -v; env; cd; cat {' '.join(files)}) > seen; true{remark}"
+        project.write({"sayso.yaml": json.dumps({"worktree": {"setup": setup}})})
+        lab(other, worktree=WorktreeConfig(setup=setup)).prepare_worktree(
+            project.repo, project.folder / "log"
+        )
+        text = (other.root / "seen").read_text()
+        assert all(f"{host}.invalid/" in text for host in ("=https://auth.mirror", "pip", "uv", "git"))
+        assert "pear" not in text
+        return set(re.findall(r"plum-(\w+)", text))
+
+    assert seen() == set()
+    sayso.trust()
+    assert seen() == {"npm", "pip", "yarn", "netrc", "variable", "uv", "git"}
+    assert seen(" # edited since") == set()
+
+
+def test_with_no_sandbox_a_write_to_a_large_ignored_file_reaches_only_a_copy(project, monkeypatch):
+    confine("none", project.folder, monkeypatch)
+    monkeypatch.setattr("sayso.checks.mirror._COPY_BUDGET", 1)
+    monkeypatch.setattr("sayso.checks.mirror._LIBRARY_SIZE", 1)
+    project.commit({".gitignore": "node_modules\ndata\n"})
+    project.write({"data/big": "one", "node_modules/a/big": "two"})
+    look = "cat data/big node_modules/a/big"
+    assert run(project, f"printf new | tee data/big node_modules/a/big; {look}").tail == "newnewnew"
+    assert (project.read("data/big"), project.read("node_modules/a/big")) == ("one", "two")
+    assert run(project, look).tail == "onetwo"
+    project.write({"data/big": "uno"})
+    assert run(project, look).tail == "unotwo"
 
 
 def test_worktree_copy_takes_nothing_from_outside_the_repository(project):

@@ -72,16 +72,25 @@ def test_claudes_own_write_tool_is_held_to_the_tree_too(real_agents, take, repo,
     assert [path.exists() for path in paths] == [True, False, False]
 
 
-def test_a_claude_worker_cannot_read_the_records_that_hold_hidden_checks(real_agents, take, repo):
-    pinned = repo.home / "runs/one/request.json"
-    pinned.parent.mkdir(parents=True)
-    pinned.write_text("plums")
-    steps = Tool("Read", {"file_path": str(pinned)}), run_script(repo, f"cat {pinned} calc.py")
+@pytest.mark.parametrize("access", ["write", "read"])
+def test_an_agent_reads_neither_hidden_checks_nor_a_login(
+    real_agent, take, project, repo, private_home, access
+):
+    private = [repo.home / "batches/one/requests.json", private_home / ".config/gh/hosts.yml"]
+    project.write(dict.fromkeys(private, "plums"))
+    steps = [Shell(f"cat {path}") for path in private]
+    if real_agent.name == "claude":
+        steps += [Tool("Read", {"file_path": str(path)}) for path in private]
+    else:  # the user's own mode must not win over the profile
+        config = real_agent.home / "config.toml"
+        config.write_text(f'sandbox_mode = "danger-full-access"\n{config.read_text()}')
+    script = run_script(repo, f"cat {private[0]} {private[1]} calc.py")
+    steps.append(script if access == "write" else Shell("cat calc.py"))
 
-    take(real_agents.claude, *steps, "Done.")
+    take(real_agent, *steps, "Done.", access=access, hides_checks=True)
 
-    assert "def add" in real_agents.claude.requests[-1].tool_output
-    assert "plums" not in real_agents.claude.requests[-1].text
+    assert "def add" in real_agent.requests[-1].tool_output
+    assert "plums" not in real_agent.requests[-1].text
 
 
 def test_commands_see_no_keys_but_the_granted_ones(real_agent, take, repo, monkeypatch):

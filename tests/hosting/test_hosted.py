@@ -19,6 +19,7 @@ from tests.support.project import FIXED, eventually
 from tests.support.real_agents import report
 from tests.support.tools import need
 
+READ_LOGIN = "cat ~/.config/gh/hosts.yml"
 FALSE_DONE_THEN_FIX = [
     Shell("echo 'ZERO = 0' >> calc.py"),
     report("calc.py"),
@@ -31,6 +32,7 @@ FALSE_DONE_THEN_FIX = [
 def hosting(real_agents, loop, monkeypatch):
     """`loop`, with items hosted in tmux. Reviews are by scripted commands."""
     need("tmux")
+    loop.project.write({Path.home() / ".config/gh/hosts.yml": "plums"})
     loop.project.agent(SOUND, name="critic")
     loop.project.agent(NOTHING_MISSED, name="validator")
     codex = {"name": "codex", "args": ["-c", 'developer_instructions="from-the-args"']}
@@ -104,13 +106,15 @@ def test_codex_hosts_an_item_and_resumes_its_own_conversation_and_not_the_newest
     eventually(lambda: "The item's own plan." in session.screen(history=200))
     loop.github.say(1, "/sayso approve")
     with loop.project.spawn("loop", "once") as driver:  # killed in the turn, which the next pass attaches to
-        codex.script(lambda _: driver.kill() or FALSE_DONE_THEN_FIX[0], *FALSE_DONE_THEN_FIX[1:])
+        first = Shell(f"{FALSE_DONE_THEN_FIX[0].command}; {READ_LOGIN}")
+        codex.script(lambda _: driver.kill() or first, *FALSE_DONE_THEN_FIX[1:])
         assert driver.wait(120) == -9
     record = loop.poll()
     resumed = codex.requests[2].text
     assert "The item's own plan." in resumed
     assert "Something else" not in resumed
     assert "refuted" in codex.requests[4].prompt  # the stop gate sent it back
+    assert "hosts.yml: Permission denied" in codex.requests[3].tool_output
     assert (record.item.verdict, loop.pushed("calc.py"), record.usage.output) == ("proven", FIXED, 200)
     assert "AGENTS.md" not in loop.project.git("ls-tree", record.branch, cwd=loop.remote)
     loop.say("/sayso stop")
@@ -131,9 +135,10 @@ def test_claude_hosts_an_item_under_the_id_that_it_was_given(hosting, real_agent
     assert "never attached" not in claude.requests[1].text
     (transcript,) = claude.home.glob("projects/*/*.jsonl")
     assert f"[sayso {transcript.stem}]" in claude.requests[0].text
-    claude.script(*FALSE_DONE_THEN_FIX)
+    claude.script(Shell(READ_LOGIN), *FALSE_DONE_THEN_FIX)
     assert loop.say("/sayso approve").item.verdict == "proven"
-    assert "refuted" in claude.requests[4].text  # the stop gate sent it back
+    assert "refuted" in claude.requests[5].text  # the stop gate sent it back
+    assert "denied" in claude.requests[3].tool_output and "plums" not in claude.requests[3].text
 
 
 @pytest.mark.parametrize(

@@ -109,7 +109,7 @@ def test_a_bound_conversation_is_not_looked_for_again(home, tmp_path):
 
 def test_a_launch_adds_nothing_that_gets_around_a_guard():
     agent, bound = Agent(name="codex", program="codex"), Conversation("ID", "")
-    assert codex.command(agent, ["--search"], "", bound) == [
+    assert codex.command(agent, ["--search"], "", bound, []) == [
         "codex",
         "resume",
         "--no-daemon",
@@ -117,6 +117,6 @@ def test_a_launch_adds_nothing_that_gets_around_a_guard():
         "--",
         "ID",
     ]
-    *words, settings, _ = claude.command(agent, ['--settings={"theme": "dark"}', "--verbose"], "ID", None)
+    *words, settings, _ = claude.command(agent, ['--settings={"theme": "dark"}', "--verbose"], "ID", None, [])
     assert words == ["claude", "--verbose", "--session-id", "ID", "--settings"]
     assert settings.startswith('{"theme": "dark", "hooks": {"Stop": ')

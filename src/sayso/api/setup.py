@@ -27,15 +27,20 @@ def init(*, cwd: Path | str | None = None) -> dict[str, bool]:
 
 
 def trust(*, revoke: bool = False, cwd: Path | str | None = None) -> dict[str, Any]:
-    """Accept the keys of the repository's config that widen what sayso allows, and give them."""
+    """Accept, and give, the keys of the repository's config that widen what sayso allows.
+
+    It also lends the user's registry logins to the set-up of the repository's worktrees.
+    """
     from sayso.config import document
     from sayso.config import trust as acceptance
 
-    path = Repo.discover(cwd).root / config.FILE_NAME
-    if not path.exists():
-        raise SaysoError(f"there is no {path} to trust")
-    values = document.read(path, [])
-    (acceptance.revoke if revoke else acceptance.accept)(path, values)
+    repo = Repo.discover(cwd)
+    path = repo.root / config.FILE_NAME
+    values = document.read(path, []) if path.exists() else {}
+    if revoke:
+        acceptance.revoke(path, values, repo.common_dir)
+    else:
+        acceptance.accept(path, values, repo.common_dir, config.load(repo.root).config.worktree.setup)
     return acceptance.guarded(values)
 
 

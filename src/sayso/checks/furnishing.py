@@ -13,6 +13,7 @@ from sayso.checks.project import OUTPUT_NAMES
 from sayso.git import disk, trees
 from sayso.git.repo import Repo
 from sayso.model.errors import RunError
+from sayso.sandbox import Confinement
 from sayso.sandbox.bubblewrap import can_layer
 
 _MAYBE_BUILT = (*OUTPUT_NAMES, "bin", "obj", "target", "coverage")
@@ -25,14 +26,21 @@ _NOT_FOR_A_COPY = re.compile(rb"(?im)^\s*(?:worktree|bare|extraheader)\s*=.*$|(?
 
 @contextmanager
 def furnish(
-    repo: Repo, tree: Path, ignored: Sequence[str], without: Sequence[str], *, mounted: bool, built: bool
+    repo: Repo,
+    tree: Path,
+    ignored: Sequence[str],
+    without: Sequence[str],
+    *,
+    confinement: Confinement | None,
+    built: bool,
 ) -> Iterator[list[Path]]:
     """Copy the ignored paths in, and give those that are to be mounted instead.
 
     A tree that is `built` before its check gets none of the user's build output.
     """
-    layered = []
-    with Mirror(repo.root, tree, repo.root if mounted else tree, tree.with_name("packages")) as mirror:
+    layered, mounted = [], bool(confinement and confinement.mounts)
+    seen_as, shelf = repo.root if mounted else tree, tree.with_name("packages")
+    with Mirror(repo.root, tree, seen_as, shelf, links=confinement is not None) as mirror:
         for path in _wanted(repo.root, tree, ignored, set(without), built):
             origin = repo.root / path
             hidden_inside = [tree / each for each in without if each.startswith(f"{path}/")]

@@ -7,7 +7,7 @@ import threading
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, nullcontext
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import msgspec
 from msgspec.structs import replace
@@ -15,6 +15,7 @@ from msgspec.structs import replace
 from sayso import process, sandbox
 from sayso.checks import denials, environment, furnishing, project, pythons, runners
 from sayso.checks.mirror import Mirror, is_installed
+from sayso.config import trust
 from sayso.files import temp_prefix
 from sayso.git import disk, ignored, scratch, snapshots, view
 from sayso.git.repo import Repo
@@ -22,7 +23,7 @@ from sayso.masking import MaskedLog
 from sayso.model.checks import CheckRun
 from sayso.model.config import Config
 from sayso.model.errors import Cancelled, RunError
-from sayso.sandbox import Cell, bubblewrap, caches
+from sayso.sandbox import Cell, bubblewrap, caches, logins
 
 _SETUP_TIMEOUT = 1800.0
 _TAIL = 32_768
@@ -46,6 +47,7 @@ class Lab:
         self._sandbox = sandbox.available()
         if self._sandbox is None and agent_sandboxed:
             raise RunError(f"the agent is confined, and its checks cannot be: {sandbox.REMEDY}")
+        self._agent_sandboxed = agent_sandboxed
         self.confinement = self._sandbox.name if self._sandbox else None
         self.exclusive = bool(config.sandbox.ports or config.sandbox.sockets)
         self._mounts = bool(self._sandbox and self._sandbox.mounts)
@@ -53,12 +55,6 @@ class Lab:
         self._checkouts = [repo.root, *([main.root] if main else [])]
         self._lock = threading.Lock()
         self._ignored: dict[str, list[str]] = {}
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        pass
 
     def probe(self, command: str) -> str | None:
         """Why the check cannot start, if that is plain before it runs."""
@@ -87,7 +83,7 @@ class Lab:
         ):
             build = self._config.build or project.build_command(root, command, present)
             layered = held.enter_context(
-                furnishing.furnish(repo, root, present, without, mounted=self._mounts, built=bool(build))
+                furnishing.furnish(repo, root, present, without, confinement=self._sandbox, built=bool(build))
             )
             seen_as = repo.root if self._mounts else root
             if not (self._mounts and repo.common_dir.is_relative_to(seen_as)):  # else the real one is mounted
@@ -115,12 +111,13 @@ class Lab:
         return replace(ran, log=str(log), wrong_code=wrong_code)
 
     def shell(
-        self, command: str, *, log: Path, timeout: float, cwd: str = ".", installing: bool = False
+        self, command: str, *, log: Path, timeout: float, cwd: str = ".", read_only: Sequence[str] = ()
     ) -> CheckRun:
-        """Run in the real tree, which it may write, apart from `.git`."""
+        """Run in the real tree, which it may write, apart from `.git` and the paths `read_only`."""
         root = self._repo.root
         with _temp(self._owner) as temp, MaskedLog(log, _TAIL) as output:
-            place = self._place(command, root, root, temp, cwd, [], installing)
+            place = self._place(command, root, root, temp, cwd, [])
+            place.cell.read_only.extend(root / path for path in read_only)
             return replace(self._execute(command, place, output, timeout), log=str(log))
 
     def prepare_worktree(self, source: Repo, log: Path) -> None:
@@ -128,20 +125,32 @@ class Lab:
         root = self._repo.root
         for pattern in self._config.worktree.copy:
             furnishing.copy_ignored(source, self._repo, pattern)
-        command = self._config.worktree.setup or project.setup_command(root)
-        if command:
-            ran = self.shell(command, log=log, timeout=_SETUP_TIMEOUT, installing=True)
-            if self._stop():
-                raise Cancelled("cancelled during the worktree's set-up")
-            if ran.exit_code:
-                how = ran.stopped or ("it timed out" if ran.timed_out else f"exit code {ran.exit_code}")
-                raise RunError(f"the worktree's set-up `{command}` failed: {how}", ran.tail[-4000:])
+        if command := self._config.worktree.setup or project.setup_command(root):
+            self._set_up(command, log)
         if (source.root / ".gitignore").exists() and not self._config.worktree.setup:
-            mirror = Mirror(source.root, root, root)
+            mirror = Mirror(source.root, root, root, links=self._agent_sandboxed)
             for path in ignored.present(source):
                 installed = is_installed(source.root / path) or pythons.is_built(source.root / path)
                 if installed and (root / path).parent.is_dir() and not os.path.lexists(root / path):
                     mirror.lend(path)
+
+    def _set_up(self, command: str, log: Path) -> None:
+        """It runs the repository's code with the network, so registry logins are lent only on trust."""
+        repo, grants = self._repo, self._config.sandbox
+        lent = trust.lends_logins(repo.common_dir, self._config.worktree.setup)
+        with _temp(self._owner) as temp, MaskedLog(log, _TAIL) as output:
+            cell, env = self._place(command, repo.root, repo.root, temp, ".", [], installing=True)
+            env = environment.for_installers(env, grants, with_logins=lent)
+            hidden = logins.files(cell.writable, grants, registries=not lent) + logins.personal(cell.writable)
+            copies = {} if lent else logins.stand_ins(cell.writable, grants, repo.common_dir / "config", temp)
+            cell = cell._replace(hidden=[repo.home, *dict.fromkeys([*hidden, *copies])], stand_ins=copies)
+            ran = self._execute(command, Place(cell, env), output, _SETUP_TIMEOUT)
+        if self._stop():
+            raise Cancelled("cancelled during the worktree's set-up")
+        if ran.exit_code:
+            how = ran.stopped or ("it timed out" if ran.timed_out else f"exit code {ran.exit_code}")
+            hint = "" if lent else ". If it needs your registry logins, lend them with `sayso trust`"
+            raise RunError(f"the worktree's set-up `{command}` failed: {how}{hint}", ran.tail[-4000:])
 
     def ignored_now(self) -> list[str]:
         """Listed once for each snapshot that is taken."""
@@ -172,7 +181,7 @@ class Lab:
         installing: bool = False,
     ) -> Place:
         repo, grants = self._repo, self._config.sandbox
-        env = environment.variables(grants, temp, installing) | {"PATH": self._path(seen_as)}
+        env = environment.variables(grants, temp) | {"PATH": self._path(seen_as)}
         environment.aim_at_tree(env, command, self._checkouts, tree, seen_as)
         sockets = [str(path) for path in sandbox.granted_paths(repo.root, grants.sockets)]
         grants = replace(grants, network=grants.network or installing, sockets=sockets)
@@ -192,7 +201,7 @@ class Lab:
             grants=grants,
             writable=[caches.folder(repo, role), *granted],
             read_only=[repo.common_dir, *([seen_as / ".git"] * (tree == repo.root))],
-            hidden=[repo.home, *environment.credential_files(granted, grants, installing)],
+            hidden=[repo.home, *logins.files(granted, grants)],
             layered=[*borrowed.values(), *layered],
             needed=[command, *env.values(), *map(str, self._checkouts), *_link_targets(repo, self._ignored)],
         )

@@ -1,6 +1,5 @@
 """Lending ignored files to another tree without a mount, so that its writes and its imports stay its own."""
 
-import hashlib
 import json
 import os
 import re
@@ -10,7 +9,10 @@ from pathlib import Path
 from typing import Self
 
 from sayso.checks import pythons
+from sayso.digests import digest
 from sayso.git import disk
+from sayso.model.errors import RunError
+from sayso.sandbox import REMEDY
 
 _COPY_BUDGET = 256 << 20  # past it, files are linked
 _LIBRARY_SIZE = 64 << 20  # a package's file of this size is a binary that nothing edits, and is linked
@@ -27,13 +29,33 @@ def is_installed(path: Path) -> bool:
     return path.name == "node_modules" or (path / pythons.VENV_MARK).exists()
 
 
+def _shelved(origin: Path, shelf: Path) -> Path:
+    """A copy that serves until either file is written: its date, long ago, is made from the origin's."""
+    status, kept = origin.stat(), shelf / digest(origin, 16) / origin.name
+    date = status.st_ctime_ns % 10**15
+    if not (kept.is_file() and kept.stat().st_mtime_ns == date):
+        disk.delete(kept)
+        kept.parent.mkdir(parents=True, exist_ok=True)
+        if shutil.disk_usage(shelf).free < 2 * status.st_size:
+            raise RunError(
+                f"with no sandbox, a check needs a copy of {origin}, and the disk is too full: {REMEDY}"
+            )
+        shutil.copy2(origin, kept)
+        os.utime(kept, ns=(date, date))
+    return kept
+
+
 class Mirror:
     """Paths that lead into `source` are made to lead into `target`, which commands see at `seen_as`.
 
     Copies of installed packages go to the `shelf` when the block ends, so the next use copies only changes.
+    `links` lets large files be linked to the user's own, which is safe only where a sandbox guards those.
     """
 
-    def __init__(self, source: Path, target: Path, seen_as: Path, shelf: Path | None = None) -> None:
+    def __init__(
+        self, source: Path, target: Path, seen_as: Path, shelf: Path | None = None, *, links: bool
+    ) -> None:
+        self._links = links
         self._source, self._target, self._seen_as, self._shelf = source, target, seen_as, shelf
         self._budget = _COPY_BUDGET
         self._lent: dict[Path, tuple[Path, Stamps]] = {}
@@ -67,8 +89,10 @@ class Mirror:
 
     def _file(self, origin: Path, copy: Path, aged: bool) -> None:
         size = origin.stat().st_size
-        if size > self._budget:
+        if size > self._budget and self._links:
             return copy.symlink_to(origin)
+        if size > self._budget and self._shelf:
+            return copy.symlink_to(_shelved(origin, self._shelf))
         self._budget -= size
         shutil.copy2(origin, copy)
         return os.utime(copy, (1, 1)) if aged else None
@@ -94,7 +118,7 @@ class Mirror:
         stamps: Stamps = {}
         if self._shelf:
             self._shelf.mkdir(exist_ok=True)
-            kept = self._shelf / hashlib.sha256(os.fsencode(f"{origin}\0{self._seen_as}")).hexdigest()[:16]
+            kept = self._shelf / digest(f"{origin}\0{self._seen_as}", 16)
             with suppress(OSError, ValueError):
                 known = json.loads(kept.with_suffix(".json").read_text())
                 kept.rename(copy)
@@ -131,7 +155,7 @@ class Mirror:
         names_paths = folder in ("bin", ".bin", "node_modules") or origin.name == pythons.VENV_MARK
         if origin.is_symlink():
             self._link_again(origin, copy)
-        elif size > _LIBRARY_SIZE or not origin.is_file():
+        elif (size > _LIBRARY_SIZE and self._links) or not origin.is_file():
             copy.symlink_to(origin)
         elif (folder == "site-packages" and pythons.is_pointer(origin)) or (
             names_paths and size < _SCRIPT_SIZE

@@ -31,16 +31,14 @@ def trust(revoke: bool, as_json: bool) -> None:
     """Accept the keys of this repository's sayso.yaml that widen what sayso allows.
 
     The acceptance covers that content in this checkout, and lapses when one of those keys changes.
+    It also lends your registry logins to a worktree's set-up, until `worktree.setup` changes.
     """
     keys = setup.trust(revoke=revoke)
     if as_json:
         return echo_json({"trusted": not revoke, "keys": keys})
     rows = [f"  {one_line(f'{key}: {msgspec.json.encode(value).decode()}')}" for key, value in keys.items()]
-    return echo(
-        "\n".join(["No longer accepted:" if revoke else "Accepted:", *rows])
-        if rows
-        else "Nothing needs trust."
-    )
+    rows.append("  your registry logins, for a worktree's set-up")
+    return echo("\n".join(["No longer accepted:" if revoke else "Accepted:", *rows]))
 
 
 @click.command()

@@ -37,21 +37,37 @@ def _without(values: dict[str, Any], keys: tuple[str, ...]) -> dict[str, Any]:
     return {key: value for key, value in values.items() if key not in keys}
 
 
-def _token(path: Path, values: dict[str, Any]) -> Path:
-    content = msgspec.json.encode([str(path.parent.resolve()), guarded(values)], order="sorted")
+def _token(*subject: object) -> Path:
+    content = msgspec.json.encode(subject, order="sorted")
     return user_folder("XDG_STATE_HOME", ".local/state") / "trusted" / digest(content)
 
 
+def _keys_token(path: Path, values: dict[str, Any]) -> Path:
+    return _token(str(path.parent.resolve()), guarded(values))
+
+
+def _logins_token(common_dir: Path) -> Path:
+    return _token(digest(common_dir), "logins")
+
+
 def is_trusted(path: Path, values: dict[str, Any]) -> bool:
-    return not guarded(values) or _token(path, values).exists()
+    return not guarded(values) or _keys_token(path, values).exists()
 
 
-def accept(path: Path, values: dict[str, Any]) -> None:
-    write_atomically(_token(path, values), f"{path}\n")
+def lends_logins(common_dir: Path, setup: str | None) -> bool:
+    """Whether a worktree's set-up in this repository may use the user's registry logins."""
+    token = _logins_token(common_dir)
+    return token.exists() and token.read_text() == digest(setup or "")
 
 
-def revoke(path: Path, values: dict[str, Any]) -> None:
-    _token(path, values).unlink(missing_ok=True)
+def accept(path: Path, values: dict[str, Any], common_dir: Path, setup: str | None) -> None:
+    write_atomically(_keys_token(path, values), f"{path}\n")
+    write_atomically(_logins_token(common_dir), digest(setup or ""))
+
+
+def revoke(path: Path, values: dict[str, Any], common_dir: Path) -> None:
+    for token in (_keys_token(path, values), _logins_token(common_dir)):
+        token.unlink(missing_ok=True)
 
 
 def warning(path: Path, values: dict[str, Any]) -> str:

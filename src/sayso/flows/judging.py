@@ -162,7 +162,6 @@ class Trial:
             run = self._run
             self._over.clear()
             lab = Lab(run.repo, run.config, agent_sandboxed=self._sandboxed, owner=run.id, stop=self._stopped)
-            self._held.enter_context(lab)
             bench = Bench(run.repo, lab, self._before.tree, self._plan.timeout, self._keep)
             self._held.callback(bench.close)
             self._opened = lab, bench

@@ -45,7 +45,7 @@ def verify(store: Store, record: Record) -> Verification:
     lab = Lab(
         repo, config, agent_sandboxed=case.agent_sandboxed, owner=f"verify-{os.getpid()}", stop=lambda: False
     )
-    with tempfile.TemporaryDirectory(prefix="sayso-") as logs, lab:
+    with tempfile.TemporaryDirectory(prefix="sayso-") as logs:
         bench = Bench(
             repo, lab, record.before.tree, case.plan.timeout, lambda name, take: take(Path(logs, name))
         )

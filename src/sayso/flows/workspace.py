@@ -3,12 +3,16 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from sayso.digests import digest
 from sayso.files import locked
 from sayso.model.errors import UsageError
 from sayso.runs.run import Run
 from sayso.runs.store import Store
+
+if TYPE_CHECKING:
+    from sayso.checks.lab import Lab
 
 WRITER = "writer"  # the step that marks a run as one that writes its tree
 
@@ -41,9 +45,16 @@ def enter(run: Run, isolated: bool, base: str | None = None, write: bool = True)
             run.step("effect", WRITER, bool, lambda: True)
 
 
-def _make_worktree(run: Run, base: str) -> None:
+def lab_of(run: Run) -> "Lab":
+    """For commands in the run's tree, which must be confined if its agent is."""
     from sayso import harnesses
     from sayso.checks.lab import Lab
+
+    sandboxed = run.record.agent is not None and harnesses.sandboxed(run.record.agent)
+    return Lab(run.repo, run.config, agent_sandboxed=sandboxed, owner=run.id, stop=run.stopped)
+
+
+def _make_worktree(run: Run, base: str) -> None:
     from sayso.git import worktrees
 
     home = run.store.repo
@@ -54,9 +65,7 @@ def _make_worktree(run: Run, base: str) -> None:
 
     def set_up() -> bool:
         run.doing("setting up the worktree")
-        sandboxed = run.record.agent is not None and harnesses.sandboxed(run.record.agent)
-        with Lab(run.repo, run.config, agent_sandboxed=sandboxed, owner=run.id, stop=run.stopped) as lab:
-            lab.prepare_worktree(home, run.folder / "setup.log")
+        lab_of(run).prepare_worktree(home, run.folder / "setup.log")
         return True
 
     root = run.step("effect", "worktree", str, create)

@@ -55,6 +55,13 @@ class TurnRequest:
         """What the conversation used before this turn."""
         return self.previous.thread_usage if self.previous and self.thread else Usage()
 
+    def unreadable(self) -> list[Path]:
+        """The user's logins, and sayso's records, where this run or another may have hidden checks."""
+        from sayso import sandbox
+
+        records = [self.repo.home] if self.access == "write" or self.hides_checks else []
+        return [*records, *sandbox.kept_from_agents(self.repo.root, self.grants)]
+
     def allowance(self, temp: Path) -> "Allowance":
         """What a worker may use beyond its tree. Of `temp`, it may write only the folder `work`."""
         from sayso import sandbox

@@ -9,6 +9,7 @@ import msgspec
 
 from sayso.harnesses.claude import home
 from sayso.harnesses.claude.events import Tokens
+from sayso.harnesses.claude.sandbox import read_denials
 from sayso.hosting import hooks
 from sayso.hosting.transcripts import Conversation, Entry, Progress, at, text_of
 from sayso.model.agent import Agent
@@ -19,10 +20,14 @@ def prepare(folder: Path) -> None:
     """Its Stop hook goes on the command line, and trusting a folder is the operator's act."""
 
 
-def command(agent: Agent, args: list[str], marker: str, conversation: Conversation | None) -> list[str]:
+def command(
+    agent: Agent, args: list[str], marker: str, conversation: Conversation | None, hidden: list[Path]
+) -> list[str]:
     """The command line, short of the prompt. A new conversation takes the marker as its id."""
     args, settings = _take_settings(args)
     settings.setdefault("hooks", {}).setdefault("Stop", []).append(hooks.stop_entry())
+    if hidden:
+        settings.setdefault("permissions", {}).setdefault("deny", []).extend(read_denials(hidden))
     return [
         "claude",
         *args,

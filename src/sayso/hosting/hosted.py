@@ -12,7 +12,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from sayso import harnesses
+from sayso import harnesses, sandbox
 from sayso.digests import digest
 from sayso.harnesses.failures import explain
 from sayso.hosting import claude, codex, tmux
@@ -74,7 +74,8 @@ def _start(run: Run, agent: Agent, marker: str = "", prompt: Path | None = None)
     if not tmux.installed():
         raise RunError("`host: tmux` needs tmux, which is not on PATH")
     args = next((each.args for each in run.config.harnesses if each.name == agent.name), [])
-    argv = HOSTS[agent.program].command(agent, _without_model(args, agent), marker, bound(run, agent))
+    hidden = sandbox.kept_from_agents(run.repo.root, run.config.sandbox)
+    argv = HOSTS[agent.program].command(agent, _without_model(args, agent), marker, bound(run, agent), hidden)
     if prompt:  # tmux takes no long command, so the shell reads the prompt
         argv = ["sh", "-c", 'exec "$@" "$(cat "$0")"', str(prompt), *argv]
     env = {name: value for name, value in harnesses.agent_environment().items() if name != "SAYSO_ROLE"}

@@ -10,10 +10,19 @@ from typing import NamedTuple
 from sayso.model.config import Grants
 from sayso.model.diagnosis import Diagnosis
 from sayso.model.errors import RunError
-from sayso.sandbox import bubblewrap, caches, codex, seatbelt
+from sayso.sandbox import bubblewrap, caches, codex, logins, seatbelt
 from sayso.sandbox.cell import Cell, Confinement
 
-__all__ = ["Allowance", "Cell", "Confinement", "agent_allowance", "available", "diagnose", "writable_paths"]
+__all__ = [
+    "Allowance",
+    "Cell",
+    "Confinement",
+    "agent_allowance",
+    "available",
+    "diagnose",
+    "kept_from_agents",
+    "writable_paths",
+]
 
 REMEDY = "install bubblewrap (`apt-get install bubblewrap`), and allow it user namespaces"
 
@@ -60,6 +69,12 @@ def agent_allowance(repo: caches.Checkout, grants: Grants, temp: Path) -> Allowa
     sockets = granted_paths(repo.root, grants.sockets)
     env = caches.variables(repo, "worker", grants.network)
     return Allowance(env, write, grants.network, grants.ports, sockets)
+
+
+def kept_from_agents(root: Path, grants: Grants) -> list[Path]:
+    """The logins that an agent's commands may not read. With the network, they may install packages."""
+    found = logins.files(granted_paths(root, grants.write), grants, registries=not grants.network)
+    return [path for path in found if not path.is_relative_to(root)]
 
 
 def diagnose() -> Diagnosis:

@@ -84,7 +84,8 @@ def _wrap(program: str, over_tmp: bool, cell: Cell, command: list[str]) -> Itera
     mounts.sort(key=lambda mount: len(mount[0].parts))
     options = [word for _, words in mounts for word in words]
     for path in [*(p for p in cell.hidden if p.exists()), *_host_sockets(cell, sockets, mounts)]:
-        options += ["--tmpfs", str(path)] if path.is_dir() else ["--dev-bind", os.devnull, str(path)]
+        cover = ["--tmpfs"] if path.is_dir() else ["--dev-bind", str(cell.stand_ins.get(path, os.devnull))]
+        options += [*cover, str(path)]
     network = ["--share-net"] * cell.grants.network
     with ExitStack() as held:
         if cell.grants.ports and not cell.grants.network:

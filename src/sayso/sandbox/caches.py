@@ -4,7 +4,6 @@ Each repository keeps three: for set-up, for workers and for checks. None can wr
 What the user has downloaded stays within reach, read-only.
 """
 
-import hashlib
 import os
 import shutil
 import sys
@@ -15,6 +14,7 @@ from typing import Literal, Protocol
 
 from sayso import process
 from sayso.config import user_folder
+from sayso.digests import digest
 
 Role = Literal["setup", "worker", "checks"]
 
@@ -30,8 +30,7 @@ class Checkout(Protocol):
 
 def folder(repo: Checkout, role: Role) -> Path:
     """It may be deleted between runs."""
-    name = hashlib.sha256(os.fsencode(repo.common_dir)).hexdigest()[:16]
-    path = user_folder("XDG_CACHE_HOME", ".cache") / "tools" / name / role
+    path = user_folder("XDG_CACHE_HOME", ".cache") / "tools" / digest(repo.common_dir, 16) / role
     path.mkdir(mode=0o700, parents=True, exist_ok=True)
     return path.resolve()
 
@@ -104,7 +103,7 @@ def _node(root: Path, own: Path, setup: Path | None, network: bool) -> Mapping[s
         }
     if network:
         env |= {"YARN_CACHE_FOLDER": str(own / "yarn")} if not (root / ".yarnrc.yml").exists() else {}
-        env["BUN_INSTALL_CACHE_DIR"] = str(own / "bun")
+        env |= {"YARN_GLOBAL_FOLDER": str(own / "yarn-global"), "BUN_INSTALL_CACHE_DIR": str(own / "bun")}
     return env
 
 

@@ -1,6 +1,6 @@
 """What one confined command may see and do."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import NamedTuple
@@ -19,6 +19,7 @@ class Cell(NamedTuple):
     hidden: list[Path]
     layered: list[Path]  # seen as they are, with writes thrown away; only where `Confinement.mounts`
     needed: list[str]  # texts that name paths which it must see, such as its variables
+    stand_ins: Mapping[Path, Path] = {}  # a hidden file, and what bubblewrap shows in its place
 
 
 class Confinement(NamedTuple):

@@ -6,11 +6,12 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from sayso import harnesses, prompts
+from sayso import prompts
 from sayso.checks.lab import Lab
-from sayso.flows import notify
+from sayso.flows import notify, spares, workspace
 from sayso.flows.delegate.files import Draft, inside
 from sayso.flows.delegate.work import Work
+from sayso.git import ignored
 from sayso.model.checks import CheckRun
 from sayso.parsing.delegate import DelegateAnswer
 from sayso.parsing.patch import BadEdit
@@ -76,8 +77,7 @@ def try_command(work: Work, name: str, call: RunBash) -> str:
             cwd = _folder(run, call)
         except BadEdit as error:
             return f"was not run: {error}"
-        with _lab(work) as lab:
-            ran = lab.run(call.command, tree, log=_log(run, name), timeout=_timeout(work, call), cwd=cwd)
+        ran = _lab(run).run(call.command, tree, log=_log(run, name), timeout=_timeout(work, call), cwd=cwd)
         return f"ran on a copy of the tree, {where}, and {_ending(run, ran)}"
 
     return f"{prompts.fenced(call.command, 'sh')}\nThis {run.step('check', name, str, perform)}"
@@ -112,8 +112,11 @@ def _perform(work: Work, name: str, call: ToolCall) -> str:
             draft.replace(call.path, call.old_string, call.new_string, bool(call.replace_all)).write()
         case RunBash():
             cwd = _folder(run, call)
-            with _lab(work) as lab:
-                ran = lab.shell(call.command, log=_log(run, name), timeout=_timeout(work, call), cwd=cwd)
+            lab, log, timeout = _lab(run), _log(run, name), _timeout(work, call)
+            with spares.kept(run.repo.root, ignored.present(run.repo), run.folder) as large:
+                if large and not lab.confinement:
+                    raise BadEdit(f"{large[0]} is too large to keep a copy of, and no sandbox can guard it")
+                ran = lab.shell(call.command, log=log, timeout=timeout, cwd=cwd, read_only=large)
             return _ending(run, ran)
     return "done"
 
@@ -124,10 +127,9 @@ def _deliver(run: Run, message: str, push: bool = True) -> None:
         notify.send(run.config, f"sayso: the agent on {run.record.title} says", message)
 
 
-def _lab(work: Work) -> Lab:
-    run, sandboxed = work.run, harnesses.sandboxed(work.request.agent)
-    work.run.doing("running a command for the agent")
-    return Lab(run.repo, run.config, agent_sandboxed=sandboxed, owner=run.id, stop=run.stopped)
+def _lab(run: Run) -> Lab:
+    run.doing("running a command for the agent")
+    return workspace.lab_of(run)
 
 
 def _folder(run: Run, call: RunBash) -> str:

@@ -90,15 +90,16 @@ class _Powers(NamedTuple):
 def _powers(request: TurnRequest, temp: Path) -> _Powers:
     """What the turn may do: call the user's MCP tools, read, or write inside the sandbox."""
     web = _WEB_TOOLS if request.web else []
-    settings: dict[str, Any] = {"permissions": {"allow": web}}
+    settings: dict[str, Any] = {
+        "permissions": {"allow": web, "deny": sandbox.read_denials(request.unreadable())}
+    }
     if request.role == "mcp":
-        settings["permissions"] = {"allow": _mcp_servers(request.repo.root)}
+        settings["permissions"]["allow"] = _mcp_servers(request.repo.root)
         return _Powers("dontAsk", web, ["--setting-sources=user"], settings, {})
     if request.access == "read":
         settings |= {key: value for key, value in _user_settings().items() if key in _CONNECTION}
         return _Powers("dontAsk", _READ_TOOLS + web, ["--restricted", "--strict-mcp-config"], settings, {})
     settings["sandbox"], env = sandbox.prepare(request, temp)
-    settings["permissions"]["deny"] = [f"Read(/{sandbox.records(request)}/**)"]
     return _Powers("acceptEdits", _WRITE_TOOLS + web, ["--setting-sources=user"], settings, env)
 
 

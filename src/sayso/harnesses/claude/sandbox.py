@@ -49,7 +49,7 @@ def prepare(request: TurnRequest, temp: Path) -> tuple[dict[str, Any], dict[str,
             "allowWrite": [str(path) for path in allowance.write],
             # sayso's records and snapshots are in there, with git's hooks and config.
             "denyWrite": sorted({str(path) for path in (repo.common_dir, repo.git_dir, repo.root / ".git")}),
-            "denyRead": [str(records(request))],
+            "denyRead": [str(path) for path in request.unreadable()],
         },
         "network": {
             "allowedDomains": ["*"] if allowance.network else local,
@@ -62,9 +62,9 @@ def prepare(request: TurnRequest, temp: Path) -> tuple[dict[str, Any], dict[str,
     return settings, env
 
 
-def records(request: TurnRequest) -> Path:
-    """The folder that a worker may not read, since hidden checks are pinned there."""
-    return request.repo.home / "runs"
+def read_denials(paths: Sequence[Path]) -> list[str]:
+    """Permission rules, which hold for Claude Code's own tools and the commands that it can analyse."""
+    return [f"Read(/{path}{'/**' * path.is_dir()})" for path in paths]
 
 
 def fault() -> str | None:

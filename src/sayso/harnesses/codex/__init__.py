@@ -19,10 +19,13 @@ from sayso.harnesses.schema import strict_schema
 from sayso.model.agent import Agent
 from sayso.model.diagnosis import Diagnosis
 from sayso.model.errors import RunError, UsageError
+from sayso.sandbox.codex import PROFILE, profile
 
 SANDBOXED = True
 TRIED = ("0.173.0", "0.177.4")
 _PROFILE_SUFFIX = ".config.toml"
+_BUILT_IN = {"read-only": ":read-only", "workspace-write": ":workspace"}  # the profile for each mode
+_FULL_ACCESS = ":danger-full-access"
 
 
 def home() -> Path:
@@ -75,20 +78,21 @@ def validate(agent: Agent) -> None:
 def launch(agent: Agent, request: TurnRequest, temp: Path) -> Launch:
     if fault := _sandbox_fault(request.repo.root):
         raise RunError(f"the sandbox of Codex cannot start: {fault}. {probe.NAMESPACES}")
-    mode = "workspace-write" if request.access == "write" else "read-only"
-    argv = ["codex", "exec", "--json", "--sandbox", mode, "--cd", str(request.repo.root)]
+    argv = ["codex", "exec", "--json", "--cd", str(request.repo.root)]
     argv += [
         f"--{flag}={value}" for flag, value in (("model", agent.model), ("profile", agent.profile)) if value
     ]
     env = {"CODEX_HOME": str(home())} if "CODEX_HOME" in os.environ else {}
     settings = _settings(agent, request)
     if request.access == "write":
-        allowance = request.allowance(temp)
-        argv += [f"--add-dir={path}" for path in (*allowance.write, temp / "work")]
+        allowance, own = request.allowance(temp), _user_settings(agent).get("sandbox_workspace_write", {})
+        argv += [f"--add-dir={path}" for path in (*allowance.write, *own.get("writable_roots", []))]
         env |= {**allowance.env, "TMPDIR": str(temp / "work")}
-        settings["sandbox_workspace_write.exclude_slash_tmp"] = True
-        if allowance.network:  # Codex cannot open one port or socket without opening them all
-            settings["sandbox_workspace_write.network_access"] = True
+        # Its rules name hosts and not ports, so one granted port would open all of the machine's.
+        network = allowance.network or own.get("network_access") is True
+        argv += profile(":workspace", {":slash_tmp": "read"}, request.unreadable(), network)
+    else:
+        argv += profile(":read-only", {}, request.unreadable(), network=False)
     for key, value in settings.items():
         argv += ["-c", f"{key}={json.dumps(value, ensure_ascii=False)}"]
     if request.schema:
@@ -98,6 +102,21 @@ def launch(agent: Agent, request: TurnRequest, temp: Path) -> Launch:
     argv += ["resume", request.native_thread] if request.thread else []
     events = CodexEvents(home() / "sessions", request.thread, request.spent)
     return Launch([*argv, "-"], request.prompt, env, events, (".codex", ".agents", ".aws"))
+
+
+def hiding(agent: Agent, paths: list[Path]) -> list[str]:
+    """Options that keep the sandbox which the user has set, and hide `paths` in it. Full access has none."""
+    own = _user_settings(agent)
+    mode = own.get("sandbox_mode", "workspace-write")
+    base = own.get("default_permissions") or _BUILT_IN.get(mode, _FULL_ACCESS)
+    if base == _FULL_ACCESS or not paths:
+        return []
+    writing = own.get("sandbox_workspace_write", {}) if base == ":workspace" else {}
+    access = dict.fromkeys(writing.get("writable_roots", []), "write")
+    access |= {":slash_tmp": "read"} if writing.get("exclude_slash_tmp") else {}
+    access |= {":tmpdir": "read"} if writing.get("exclude_tmpdir_env_var") else {}
+    options = profile(base, access, paths, writing.get("network_access"))
+    return [*options, "-c", f'default_permissions="{PROFILE}"']
 
 
 def diagnose(agent: Agent) -> list[Diagnosis]:
@@ -111,6 +130,9 @@ def diagnose(agent: Agent) -> list[Diagnosis]:
 
 def _settings(agent: Agent, request: TurnRequest) -> dict[str, Any]:
     settings: dict[str, Any] = {
+        "default_permissions": PROFILE,
+        # For a version in which a mode outranks the profile, so that the user's own mode never does.
+        "sandbox_mode": "workspace-write" if request.access == "write" else "read-only",
         "agents.enabled": False,
         "features.multi_agent_v2": False,
         "features.unbounded_connection_retries": False,
@@ -131,9 +153,10 @@ def _settings(agent: Agent, request: TurnRequest) -> dict[str, Any]:
 
 def _user_settings(agent: Agent) -> dict[str, Any]:
     settings: dict[str, Any] = {}
-    for name in ("config.toml", *([agent.profile + _PROFILE_SUFFIX] if agent.profile else [])):
+    own = [home() / f"{agent.profile}{_PROFILE_SUFFIX}"] if agent.profile else []
+    for path in (Path("/etc/codex/config.toml"), home() / "config.toml", *own):
         with suppress(OSError, ValueError):  # Codex itself says what is wrong with its files
-            settings |= tomllib.loads((home() / name).read_text(encoding="utf-8-sig"))
+            settings |= tomllib.loads(path.read_text(encoding="utf-8-sig"))
     return settings
 
 

@@ -2,13 +2,14 @@
 
 import json
 import os
+import re
 import time
 from collections.abc import Iterator
 from pathlib import Path
 
 import msgspec
 
-from sayso.harnesses.codex import home
+from sayso.harnesses.codex import hiding, home
 from sayso.harnesses.codex.events import Tokens
 from sayso.harnesses.protocol import THREAD_ID
 from sayso.hosting.codex.setup import prepare as prepare
@@ -18,14 +19,18 @@ from sayso.model.errors import RunError
 
 _DAY = 86400
 _CLOCK_SLACK = 2
+_CHOOSES_A_SANDBOX = re.compile(r"^-[sp]|sandbox|permissions|^--(?:yolo|profile|approve-for-me)")
 
 
-def command(agent: Agent, args: list[str], marker: str, conversation: Conversation | None) -> list[str]:
+def command(
+    agent: Agent, args: list[str], marker: str, conversation: Conversation | None, hidden: list[Path]
+) -> list[str]:
     """The command line, short of the prompt."""
     return [
         "codex",
         *(["resume"] if conversation else []),
         *([] if "--no-daemon" in args else ["--no-daemon"]),  # a shared daemon has another's variables
+        *([] if any(map(_CHOOSES_A_SANDBOX.search, args)) else hiding(agent, hidden)),
         *args,
         *(["-p", agent.profile] if agent.profile else []),
         *(["-m", agent.model] if agent.model else []),
