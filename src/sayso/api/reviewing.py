@@ -9,7 +9,8 @@ from msgspec.structs import replace
 
 from sayso.api.common import PathLike, Project, find_run, open_project
 from sayso.flows.review import code, plan
-from sayso.flows.review.request import MAX_ROUNDS, Memory, ReviewRequest, reviewers
+from sayso.flows.review.request import MAX_ROUNDS, ReviewRequest, reviewers
+from sayso.flows.review.rounds import last_memory
 from sayso.git import diffs, snapshots
 from sayso.model.errors import UsageError
 from sayso.model.record import Record
@@ -92,7 +93,7 @@ def resume_review(run: str, **options: Unpack[ReviewOptions]) -> Record:
         raise UsageError(f"run {parent.id} is not a review that stopped early")
     earlier = pinned(Path(parent.dir), "request", ReviewRequest)
     with closing(lifecycle.reopen(project.store, parent.id)) as stopped:
-        memory = next(reversed(stopped.results("check", Memory, "/memory").values()), earlier.resumed)
+        memory = last_memory(stopped, earlier)
     kept: dict[str, Any] = {"max_rounds": earlier.rounds, "timeout": earlier.critic.timeout}
     for role, prefix, agent in (
         ("critic", "", earlier.critic),

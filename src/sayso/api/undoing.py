@@ -3,7 +3,7 @@
 import os
 
 from sayso.api.common import PathLike, Project, open_project
-from sayso.flows.undo import UndoRequest, plan_undo
+from sayso.flows.undo import UndoRequest, ignored_writes, plan_undo
 from sayso.git import snapshots
 from sayso.git.repo import Repo
 from sayso.model.errors import SaysoError, UsageError
@@ -31,19 +31,19 @@ def take_back(project: Project, target: Record, everything: bool) -> Record:
         raise SaysoError(f"run {target.id} is still {target.state}; `sayso cancel {target.id}` stops it")
     if target.kind == "check":
         raise SaysoError(f"run {target.id} is a `check`, which edits no files of its own to put back")
-    if not os.path.isdir(target.worktree):
-        raise SaysoError(f"the working tree of run {target.id} is gone: {target.worktree}")
+    if not os.path.isdir(tree := target.changed_tree):
+        raise SaysoError(f"the working tree of run {target.id} is gone: {tree}")
     target = with_its_changes(project.store, target)
-    fields = {"parent": target.id, "worktree": target.worktree, "checkout": target.checkout}
+    fields = {"parent": target.id, "worktree": tree, "checkout": target.checkout}
     title = f"undo {target.title}"
     nothing = Record(kind="undo", state="completed", title=title, created=now(), updated=now())
     if not (target.before and target.after):
         return nothing
-    repo = Repo.discover(target.worktree)
+    repo = Repo.discover(tree)
     # Planned once before a run exists, so that a refusal does not become `last`.
     plan = plan_undo(repo, target, snapshots.take(repo, None, target.after), everything)
     if not plan.paths:
-        nothing.findings = plan.notes
+        nothing.findings = plan.notes + ignored_writes(repo, target)
         return nothing
     try:
         record = project.start(

@@ -16,19 +16,27 @@ def read_only_turn(run: Run, name: str, agent: Agent, prompt: str, *, role: Role
     """`Run.turn` between two snapshots, `NAME/before` and `NAME/after`. A change raises TreeChanged."""
     before = run.snapshot(f"{name}/before")
     turn = run.turn(name, agent, prompt, role=role, access="read", **options)
-    after = run.snapshot(f"{name}/after", since=before)
-    changes, findings = run.step(
-        "check", f"{name}/contained", tuple[list[Change], list[Finding]], lambda: _writes(run, before, after)
-    )
+    after, changes, findings = aftermath(run, name)
     if findings:
-        if run.record.report and run.record.before:  # the run's own change stays on record, and undoable
-            before, changes = run.record.before, diffs.changes(run.repo, run.record.before, after)
+        record = run.record
+        has_own_change = record.report or (record.kind == "review" and not record.isolated)
+        if has_own_change and record.before:  # which stays on record, and undoable
+            before, changes = record.before, diffs.changes(run.repo, record.before, after)
         run.note(before=before, after=after, changes=changes, findings=findings)
         names = ", ".join(finding.path or finding.message for finding in findings[:10])
         raise TreeChanged(
             f"WORKING_TREE_CHANGED during a read-only turn, so its answer is discarded: {names}"
         )
     return turn
+
+
+def aftermath(run: Run, name: str) -> tuple[Snapshot, list[Change], list[Finding]]:
+    """The tree after the turn `name`, and what has changed since that began."""
+    before = run.snapshot(f"{name}/before")
+    after = run.snapshot(f"{name}/after", since=before)
+    found = tuple[list[Change], list[Finding]]
+    changes, findings = run.step("check", f"{name}/contained", found, lambda: _writes(run, before, after))
+    return after, changes, findings
 
 
 def _writes(run: Run, before: Snapshot, after: Snapshot) -> tuple[list[Change], list[Finding]]:

@@ -1,19 +1,26 @@
 """Putting back the paths that a run changed. An undo is a run too, so it can be undone."""
 
+import shlex
+from pathlib import Path
 from typing import NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from sayso.checks.mirror import CACHES
 from sayso.files import storable
-from sayso.flows import workspace
-from sayso.git import diffs, disk, guards, restore
+from sayso.flows import spares, workspace
+from sayso.git import diffs, disk, guards, ignored, restore
 from sayso.git.repo import Repo
 from sayso.model.errors import SaysoError
 from sayso.model.record import Record
 from sayso.model.snapshot import LOCAL_KINDS, Snapshot
 from sayso.model.verdict import Finding
 from sayso.parsing.paths import matches
+from sayso.runs import journal
 from sayso.runs.run import Run
+
+_NAMED = 20  # ignored files that get a finding each
 
 
 class UndoRequest(Struct):
@@ -45,6 +52,7 @@ def advance(run: Run) -> None:
         after=after,
         changes=changes,
         findings=plan.notes
+        + ignored_writes(run.repo, target)
         + [_left("no-copy", path, "has no stored copy, so it is left as it is") for path in left],
     )
 
@@ -77,7 +85,33 @@ def plan_undo(repo: Repo, target: Record, now: Snapshot, everything: bool) -> Pl
     return Plan(paths, notes)
 
 
-def _left(code: str, path: str, why: str) -> Finding:
+def ignored_writes(repo: Repo, target: Record) -> list[Finding]:
+    """Name the ignored files that changed while an agent worked, with the copies that are kept of them."""
+    if target.kind not in ("task", "delegate") or not (target.before and target.after):
+        return []
+    folder = Path(target.dir)
+    # A delegate's `before` moves on with each question.
+    ended = (entry for entry in journal.read(folder) if isinstance(entry, journal.Ended))
+    times = [each.result.get("time") for each in ended if each.name.startswith("snapshot/")]
+    start = replace(target.before, time=min(filter(None, [target.before.time, *times]), default=0))
+    written = set(ignored.written_since(repo, start)) - set(ignored.written_since(repo, target.after))
+    copied = spares.changed(repo.root, folder)
+    rest = sorted(path for path in written - set(copied) if not any(map(CACHES.fullmatch, path.split("/"))))
+    why = "changed during the run, and is in no snapshot, so it is left as it is"
+    notes = [_left("ignored", path, why) for path in [*copied, *rest][:_NAMED]]
+    for note in notes[: len(copied)]:
+        note.message += "; this puts back its earlier version"
+        note.detail = shlex.join(
+            ["cp", "-p", f"{folder / spares.FOLDER}/{note.path}", f"{repo.root}/{note.path}"]
+        )
+    if more := [*copied, *rest][_NAMED:]:
+        places = ", ".join(sorted({path.split("/")[0] for path in more})[:_NAMED])
+        copies = f"; earlier versions are in {folder / spares.FOLDER}" if len(copied) > _NAMED else ""
+        notes.append(_left("ignored", None, f"{len(more):,} more such files are left, in {places}{copies}"))
+    return notes
+
+
+def _left(code: str, path: str | None, why: str) -> Finding:
     return Finding(code=code, level="note", path=path, message=why)
 
 

@@ -102,6 +102,11 @@ class Record(Struct, kw_only=True):
         return self.worktree != self.checkout
 
     @property
+    def changed_tree(self) -> str:
+        """Where `changes` lie. A review in a copy revises the plan in the checkout."""
+        return self.checkout if self.kind == "review" and self.verdict != "tree-changed" else self.worktree
+
+    @property
     def exit_code(self) -> int:
         if self.verdict is None:
             return WAITING_EXIT if self.state == "waiting" else 0

@@ -1,5 +1,6 @@
 """Closing a run that ended before its flow did."""
 
+import math
 import os
 import tempfile
 from contextlib import closing, suppress
@@ -21,13 +22,18 @@ _STDERR_KEPT = 4000
 _HEARTBEAT_SLACK = 1.0
 
 
-def record_partial_work(run: Run) -> None:
-    """Snapshot what a failed run left, so that `diff` and `undo` cover it."""
-    before = run.record.before
-    if before is None or run.record.after is not None:
+def record_partial_work(run: Run, last_alive: float = math.inf) -> None:
+    """Snapshot what a failed run left, so that `diff` and `undo` cover it. Later changes are in doubt."""
+    record = run.record
+    if record.before is None or record.after is not None:
         return
-    after = run.snapshot("closing", since=before)
-    run.note(after=after, changes=work_between(run, before, after))
+    after = run.snapshot("closing", since=record.before, tree=record.changed_tree)
+    changes = work_between(run, record.before, after)
+    if record.kind == "review":  # it has named the plan, and writes nothing else
+        changes = [change for change in changes if change in record.changes]
+    shared = changes if record.changed_tree == record.checkout else []
+    late = [change.path for change in shared if _changed_at(Path(record.checkout, change.path)) > last_alive]
+    run.note(after=after, changes=changes, doubtful=sorted({*record.doubtful, *late}))
 
 
 def work_between(run: Run, before: Snapshot, after: Snapshot) -> list[Change]:
@@ -70,12 +76,7 @@ def with_its_changes(store: Store, record: Record) -> Record:
 
 
 def _record_late(run: Run) -> None:
-    if run.record.before and not run.record.after:
-        last_alive = (run.folder / LOCK_FILE).stat().st_mtime
-        after = run.snapshot("closing", since=run.record.before)
-        changes = work_between(run, run.record.before, after)
-        since = _changed_since(run, [change.path for change in changes], last_alive + _HEARTBEAT_SLACK)
-        run.note(after=after, changes=changes, doubtful=sorted({*run.record.doubtful, *since}))
+    record_partial_work(run, (run.folder / LOCK_FILE).stat().st_mtime + _HEARTBEAT_SLACK)
 
 
 def _remove_litter(run: Run) -> None:
@@ -91,12 +92,8 @@ def _remove_litter(run: Run) -> None:
         draft.unlink()
 
 
-def _changed_since(run: Run, paths: list[str], moment: float) -> list[str]:
-    def changed(path: str) -> float:
-        place = run.repo.root / path
-        return next(each for each in (place, *place.parents) if os.path.lexists(each)).lstat().st_ctime
-
-    return [] if run.record.isolated else [path for path in paths if changed(path) > moment]
+def _changed_at(path: Path) -> float:
+    return next(each for each in (path, *path.parents) if os.path.lexists(each)).lstat().st_ctime
 
 
 def _last_stderr(run: Run) -> str:

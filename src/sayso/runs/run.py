@@ -12,6 +12,7 @@ from typing import Any, BinaryIO, NamedTuple, TypeVar
 import msgspec
 from msgspec.structs import replace
 
+from sayso import process
 from sayso.files import storable, write_atomically
 from sayso.git.repo import Repo
 from sayso.masking import MaskedLog, map_strings, mask, masker
@@ -81,10 +82,13 @@ class Run:
         self._writing = threading.RLock()
         self._beat = self._shown = 0.0
         self._repo = store.repo
+        self._watch: ExitStack | None = None
 
     def close(self) -> None:
         self.held.close()
         self.lock.close()
+        if self._watch:
+            self._watch.close()
 
     @property
     def repo(self) -> Repo:
@@ -114,32 +118,38 @@ class Run:
 
     def note(self, **fields: Any) -> None:
         """Set fields of the record, and rewrite its views."""
-        plain = map_strings(msgspec.to_builtins(fields), storable)
-        masked = masker().text
-        plain = {k: v if k in _NEVER_MASKED else map_strings(v, masked) for k, v in plain.items()}
         with self._writing:
-            entry = Noted(plain)
+            entry = noted(fields)
             record = msgspec.convert(
-                msgspec.to_builtins(self.record) | plain | {"updated": entry.time}, Record
+                msgspec.to_builtins(self.record) | entry.fields | {"updated": entry.time}, Record
             )
+            if record.state != self.record.state != "running":
+                # Readers consult the journal only where this says `running`, and a kill may come next.
+                self._write_record(replace(self.record, state="running"))
             veiled = "checks" in fields and self.hides_checks
             journal.append(self.folder, entry, sync=record.state != "running", veiled=veiled)
             self.record = record
             self.publish(documents_too="state" in fields or "worktree" in fields)
 
     def publish(self, documents_too: bool = True) -> None:
-        shown = self.record
-        if not shown.final and any(check.source == "hidden" for check in shown.checks):
-            shown = replace(shown, checks=[], findings=[], tests=[])  # the agent may have another turn
+        if self.record.state == "running" and self._watch is None:
+            # A script that only polls the status file runs no command that would notice a killed run.
+            self._watch, closer = ExitStack(), process.own_module("sayso", "show", self.id)
+            self._watch.enter_context(process.if_killed(closer, cwd=self.store.repo.root))
         # The record comes last: once it is final, everything else is in place.
         try:
             if documents_too:
                 self.store.note_outputs(self.record)
                 documents.write(self.record)
         finally:
-            write_atomically(self.folder / RECORD_FILE, msgspec.json.encode(shown))
+            self._write_record(self.record)
             if self.record.final:
                 (self.store.unfinished / self.id).unlink(missing_ok=True)
+
+    def _write_record(self, shown: Record) -> None:
+        if not shown.final and any(check.source == "hidden" for check in shown.checks):
+            shown = replace(shown, checks=[], findings=[], tests=[])  # the agent may have another turn
+        write_atomically(self.folder / RECORD_FILE, msgspec.json.encode(shown))
 
     def step(
         self,
@@ -192,14 +202,15 @@ class Run:
             journal.append(self.folder, Ended(name, stored), sync=kind in ("turn", "ask"), veiled=veiled)
             self._results[name] = plain
 
-    def snapshot(self, name: str, since: Snapshot | None = None) -> Snapshot:
-        """The working tree now, pinned under a ref. Files in `since` stay in view even if now ignored."""
+    def snapshot(self, name: str, since: Snapshot | None = None, tree: str | None = None) -> Snapshot:
+        """Its tree now, or `tree`, pinned under a ref. Files in `since` stay in view even if ignored."""
         from sayso.git import snapshots
 
-        ref = f"refs/sayso/{self.id}/{name}"
-        return self.step(
-            "snapshot", f"snapshot/{name}", Snapshot, lambda: snapshots.take(self.repo, ref, since)
-        )
+        def take() -> Snapshot:
+            repo = self.repo if tree in (None, self.record.worktree) else Repo.discover(tree)
+            return snapshots.take(repo, f"refs/sayso/{self.id}/{name}", since)
+
+        return self.step("snapshot", f"snapshot/{name}", Snapshot, take)
 
     def turn(
         self,
@@ -275,7 +286,8 @@ class Run:
         return answer
 
     def answer(self, answer: Answer) -> None:
-        self._end(self.unfinished("ask")[-1], answer)
+        """An answer that a kill kept from taking effect is replaced."""
+        self._end([name for name, kind in self._begun.items() if kind == "ask"][-1], answer)
         self.note(state="running", question=None)
 
     def stop(self, reason: str) -> None:
@@ -309,6 +321,11 @@ class Run:
             log.write(f"{storable(text)}\n".encode())
         if self.watcher:
             self.watcher(Progress(mask(text), self.record.usage, lasting=True))
+
+
+def noted(fields: dict[str, Any]) -> Noted:
+    plain, masked = map_strings(msgspec.to_builtins(fields), storable), masker().text
+    return Noted({k: v if k in _NEVER_MASKED else map_strings(v, masked) for k, v in plain.items()})
 
 
 def require_answer(run: Run, turn: Turn) -> str:

@@ -1,5 +1,6 @@
 """Tool calls, from the real Codex with scripted answers."""
 
+import subprocess
 from contextlib import suppress
 
 import pytest
@@ -117,3 +118,19 @@ def test_writes_can_still_be_undone_after_a_later_turn_is_voided(project, codex)
     assert record.verdict == "tree-changed"
     sayso.undo(record.id)
     assert (project.read("calc.py"), project.read("mine")) == (BROKEN, "x")
+
+
+def test_undo_names_the_ignored_files_that_a_command_wrote_and_no_byte_is_lost(project, monkeypatch):
+    monkeypatch.setattr("sayso.flows.spares._BUDGET", 50_000)
+    mine = {"edited.log": "one", "logs/gone.log": "two", "kept.log": "three", "big.log": "x" * 60_000}
+    project.commit({"calc.py": BROKEN, ".gitignore": "*.log\n"})
+    project.write(mine)
+    damage = call("run_bash", command="rm logs/gone.log; echo new | tee edited.log made.log big.log")
+    project.agent(done(calls=[damage]))
+    record = sayso.delegate(TASK, allow_writes=True)
+
+    notes = sayso.undo(record.id).findings
+
+    assert [note.path for note in notes] == ["edited.log", "logs/gone.log", "made.log"]
+    subprocess.run("\n".join(note.detail or "" for note in notes), shell=True, check=True)
+    assert {name: project.read(name) for name in mine} == mine

@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -207,6 +209,47 @@ def test_a_rate_limit_stops_and_resume_pays_only_for_what_is_left(planned):
     done = planned.sayso("review", "--resume", stopped.id, "--json")
     assert (done.returncode, done.json["parent"], len(done.json["review"]["rounds"])) == (0, stopped.id, 2)
     assert (len(planned.calls("critic")), len(set(planned.calls("validator")))) == (2, 1)
+
+
+# The command line, which dies as it is about to record the end of the named step.
+DYING = """
+import os, sys
+from sayso.cli.main import main
+from sayso.runs.run import Run
+end = Run._end
+Run._end = lambda run, name, value: os.kill(os.getpid(), 9) if name == sys.argv[1] else end(run, name, value)
+main(["review", "plan", "plan.md", *sys.argv[2:]])
+"""
+
+
+def killed_in(planned, step, *flags):
+    cast(planned, [critique(finding())], [validation(ruling(), plan=REVISED)])
+    assert subprocess.run([sys.executable, "-c", DYING, step, *flags]).returncode == -9
+
+
+@pytest.mark.parametrize("flags", [[], ["--worktree"]])
+def test_a_review_killed_as_it_revises_the_plan_can_be_undone(planned, flags):
+    killed_in(planned, "round-1/revise", *flags)
+    planned.write({"calc.py": FIXED})
+    assert planned.read("plan.md") == REVISED
+    sayso.undo()
+    assert (planned.read("plan.md"), planned.read("calc.py")) == (PLAN, FIXED)
+
+
+@pytest.mark.parametrize(
+    ("step", "edits", "critiques"),
+    [
+        ("snapshot/round-1/critic/after", {}, 1),
+        ("snapshot/round-1/critic/after", {"calc.py": f"{BROKEN}# perhaps the critic's\n"}, 2),
+        ("round-1/revise", {}, 1),
+    ],
+)
+def test_a_killed_review_pays_again_only_for_a_turn_that_may_have_written(planned, step, edits, critiques):
+    killed_in(planned, step)
+    planned.write(edits)
+    record = sayso.resume_review("last")
+    assert (len(planned.calls("critic")), len(planned.calls("validator"))) == (critiques, 1)
+    assert ([each.ruling for each in record.findings], planned.read("plan.md")) == (["CONFIRMED"], REVISED)
 
 
 def test_a_full_context_resumes_in_a_new_thread_with_the_whole_plan(planned):

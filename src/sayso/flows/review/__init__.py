@@ -1,19 +1,19 @@
 """A review: rounds of a critic and a validator, then a person settles what neither could show."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from sayso.files import write_atomically
+from sayso.files import rewrite, write_atomically
 from sayso.flows.review import plan
 from sayso.flows.review.request import ReviewRequest, reviewers
 from sayso.flows.review.rounds import Rounds
 from sayso.git import diffs, restore, snapshots, worktrees
-from sayso.git.repo import Repo
 from sayso.judge import rulings
 from sayso.masking import masker
 from sayso.model.review import Review
-from sayso.model.snapshot import Snapshot
+from sayso.model.snapshot import Change, Snapshot
 from sayso.model.verdict import Verdict
 from sayso.parsing.paths import relative
 from sayso.runs.run import Run
@@ -87,10 +87,7 @@ def _with_pinned_code(run: Run, request: ReviewRequest) -> ReviewRequest:
 
 def _snapshot_of_checkout(run: Run, name: str) -> Snapshot:
     """The user's own tree, even while the run works in a copy."""
-    ref, checkout = f"refs/sayso/{run.id}/{name}", run.record.checkout
-    return run.step(
-        "snapshot", f"snapshot/{name}", Snapshot, lambda: snapshots.take(Repo.discover(checkout), ref)
-    )
+    return run.snapshot(name, tree=run.record.checkout)
 
 
 def _enter_copy(run: Run, wanted: Snapshot) -> None:
@@ -110,24 +107,42 @@ def _leave_copy(run: Run) -> None:
     worktrees.remove(run.store.repo, run.id)
 
 
-def _revise(run: Run, request: ReviewRequest, name: str, reviewed: str, revised: str) -> bool:
+def _revise(
+    run: Run,
+    request: ReviewRequest,
+    name: str,
+    reviewed: str,
+    revised: str,
+    announce: Callable[[], None] | None = None,
+) -> bool:
     path = Path(request.plan or "")
 
     def save() -> bool:
         original = run.folder / name / "original.md"
         if path.is_file() and not original.exists():
             write_atomically(original, masker().raw(path.read_bytes()))
-        return plan.save_revision(path, reviewed, revised)
+        if (content := plan.revision_of(path, reviewed, revised)) is None:
+            return False
+        if announce:
+            announce()
+        rewrite(path, content)
+        return True
 
     return run.step("effect", f"{name}/revise", bool, save)
 
 
 def _revise_undoably(run: Run, request: ReviewRequest, name: str, reviewed: str, revised: str) -> bool:
     before = _snapshot_of_checkout(run, "before")
-    if not _revise(run, request, name, reviewed, revised):
+    path = relative(str(Path(request.plan or "").resolve()), Path(run.record.checkout))
+
+    def announce() -> None:
+        """Should the run end here, its closing snapshot covers the plan."""
+        run.raise_if_stopped()
+        run.note(before=before, after=None, changes=[Change(path, "modified")])
+
+    if not _revise(run, request, name, reviewed, revised, announce):
         return False
     after = _snapshot_of_checkout(run, f"{name}/revised")
-    path = relative(str(Path(request.plan or "").resolve()), Path(run.record.checkout))
     changes = [change for change in diffs.changes(run.store.repo, before, after) if change.path == path]
     run.note(before=before, after=after, changes=changes)
     return True

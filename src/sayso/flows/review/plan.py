@@ -1,11 +1,11 @@
-"""A plan under review: reading it, sending only what changed, and saving its revision."""
+"""A plan under review: reading it, sending only what changed, and wording its revision."""
 
 import codecs
 import difflib
 from pathlib import Path
 
 from sayso import prompts
-from sayso.files import read_text, rewrite
+from sayso.files import read_text
 from sayso.flows.review.request import BUDGET
 from sayso.masking import masker
 from sayso.model.errors import RunError, SaysoError
@@ -38,17 +38,16 @@ def present(text: str, earlier: str | None, name: str) -> tuple[Sending, str]:
     return how, f"{lead}\n\n{prompts.fenced(text, 'markdown')}"
 
 
-def save_revision(path: Path, reviewed: str, revised: str) -> bool:
-    """Overwrite the plan in its own line ends and mode, unless someone has edited it since it was read."""
+def revision_of(path: Path, reviewed: str, revised: str) -> bytes | None:
+    """The revision in the plan's own line ends, or None if someone has edited the plan since it was read."""
     try:
         current = read_plan(path)
     except RunError:
-        return False
-    if masker().text(current) != masker().text(reviewed):
-        return current == revised
+        return None
     raw = path.read_bytes()
+    if masker().text(current) != masker().text(reviewed):
+        return raw if current == revised else None
     # After a wait, the revision comes from the journal, where the plan's own secrets stand masked.
     revised = masker().restore(revised, within=current)
     content = revised.replace("\n", "\r\n" if b"\r\n" in raw else "\n").encode(errors="replace")
-    rewrite(path, codecs.BOM_UTF8 + content if raw.startswith(codecs.BOM_UTF8) else content)
-    return True
+    return codecs.BOM_UTF8 + content if raw.startswith(codecs.BOM_UTF8) else content

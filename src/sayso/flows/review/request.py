@@ -19,6 +19,7 @@ class Memory(Struct, kw_only=True):
     threads: dict[str, Turn] = {}  # each role's last good turn
     seen: dict[str, str] = {}  # the text that each role's thread was last given
     answered: dict[str, Turn] = {}  # turns of the round in progress, which need not be paid for again
+    unread: dict[str, Turn] = {}  # a turn that ended as its run did, by a digest of what it was asked
     part: int = 0  # of the code, where it takes several prompts
     original: str | None = None  # the plan before any revision
     withheld: str | None = None  # a revision that rests on unverifiable findings alone

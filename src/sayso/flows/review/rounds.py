@@ -2,19 +2,21 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal, TypeVar
 
 import msgspec
 
 from sayso import prompts
-from sayso.flows.containment import read_only_turn
+from sayso.digests import digest
+from sayso.flows.containment import aftermath, read_only_turn
 from sayso.flows.review import code, plan
 from sayso.flows.review.request import Memory, ReviewRequest
 from sayso.flows.review.sources import read_sources
 from sayso.judge import rulings
 from sayso.judge.citations import Sources
-from sayso.model.agent import Turn
+from sayso.model.agent import Agent, Turn
 from sayso.model.errors import RunError
 from sayso.model.review import Claim, CriticAnswer, Point, Review, Round, RulingGiven, ValidatorAnswer
 from sayso.parsing.answers import decode_answer
@@ -82,6 +84,11 @@ class Rounds:
     def _read_plan(self) -> str:
         path = Path(self.request.plan or "")
         text: str = self.run.step("check", f"{self.name}/plan", str, lambda: plan.read_plan(path))
+        ruled = self.memory.answered.get("validator")
+        if ruled and text == _plain(decode_answer(ruled.answer, ValidatorAnswer).plan or ""):
+            text = self.memory.seen.get(
+                "validator", text
+            )  # its run ended between revising and closing the round
         self.run.save(f"{self.name}/plan.md", text)
         if self.memory.original is None:
             self.memory.original = text
@@ -98,10 +105,14 @@ class Rounds:
         memory = self.memory
         if step in memory.answered and memory.seen.get(role) == self.text:
             return decode_answer(memory.answered[step].answer, form)
-        turn = read_only_turn(
+        name, agent = f"{self.name}/{step}", self._agent(role)
+        asked = self.run.step(
+            "check", f"{name}/asked", str, lambda: digest(step + agent.name + self.text + findings)
+        )
+        turn = memory.unread.pop(asked, None) or read_only_turn(
             self.run,
-            f"{self.name}/{step}",
-            self.request.critic if role == "critic" else self.request.validator,
+            name,
+            agent,
             self._prompt(step, role, findings),
             role=role,
             schema=form,
@@ -116,18 +127,20 @@ class Rounds:
                 memory.seen.pop(role, None)
             elif turn.thread and role in memory.threads:
                 memory.threads[role] = turn  # what it spent is counted already
-            self._remember(f"{self.name}/{step}/failed")
+            self._remember(f"{name}/failed")
             raise type(error)(f"the {role}, in {self.name}: {error}", turn.stderr) from error
         memory.threads[role], memory.seen[role], memory.answered[step] = turn, self.text, turn
-        self._remember(f"{self.name}/{step}")
+        self._remember(name)
         return answer
+
+    def _agent(self, role: Reviewer) -> Agent:
+        return self.request.critic if role == "critic" else self.request.validator
 
     def _prompt(self, step: str, role: Reviewer, findings: str) -> str:
         subject, earlier = self.request.subject, self.memory.seen.get(role)
-        agent = self.request.critic if role == "critic" else self.request.validator
         if not self.code:
             material = plan.present(self.text, earlier, self._plan_name())[1]
-        elif earlier and agent.program != "command":
+        elif earlier and self._agent(role).program != "command":
             material = "The code is as you were given it earlier in this thread."
         else:
             material = self.text
@@ -163,7 +176,7 @@ class Rounds:
         self.memory.withheld = None
         if not revised or not revised.strip():
             return True
-        revised = revised.replace("\r\n", "\n").removeprefix("\ufeff")
+        revised = _plain(revised)
         if confirmed:
             return self.adopt(self.name, revised)
         if any(point.ruling == "UNVERIFIABLE" for point in points):
@@ -208,6 +221,22 @@ class Rounds:
 
     def _remember(self, name: str) -> None:
         self.run.step("check", f"{self.prefix}{name}/memory", Memory, lambda: self.memory)
+
+
+def last_memory(stopped: Run, request: ReviewRequest) -> Memory | None:
+    """Where a review that ended early can go on from, with any answer that it had no time to take in."""
+    memory = next(reversed(stopped.results("check", Memory, "/memory").values()), request.resumed)
+    for name, turn in list(stopped.results("turn", Turn).items())[-1:]:
+        asked = stopped.results("check", str, f"{name}/asked").get(f"{name}/asked")
+        taken_in = stopped.took(f"{name}/memory") or stopped.took(f"{name}/failed/memory")
+        if memory and asked and not (taken_in or turn.failure):
+            with suppress(RunError):  # its copy of the tree may be gone
+                memory.unread = {} if aftermath(stopped, name)[2] else {asked: turn}
+    return memory
+
+
+def _plain(text: str) -> str:
+    return text.replace("\r\n", "\n").removeprefix("\ufeff")
 
 
 def _result(turn: Turn) -> dict[str, object]:
