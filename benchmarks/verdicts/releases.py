@@ -80,6 +80,7 @@ def build(change: Change, repo: Path) -> None:
     """Commit the old release and leave the new one as the working tree."""
     # Plain copies: some archives give every file one fixed time, which would hide same-size edits from git.
     shutil.copytree(source(change.package, change.old), repo, copy_function=shutil.copy)
+    shell("git init -qb main && git add --force --all", repo)  # a release may hold files that it ignores
     commit_all(repo)
     for entry in repo.iterdir():
         if entry.name != ".git":

@@ -180,6 +180,11 @@ def test_an_ignored_file_that_the_tests_need_is_copied_and_stays_out_of_the_chan
     ("files", "command"),
     [
         ({"tests/test_a.py": ""}, "python -m pytest"),
+        ({"tests/test_a.py": "", "src/a/__init__.py": ""}, "PYTHONPATH=src python -m pytest"),
+        (
+            {"tests/test_a.py": "", "src/a/__init__.py": "", "pytest.ini": "pythonpath = src"},
+            "python -m pytest",
+        ),
         ({"package.json": '\ufeff{"scripts": {"test": "node --test"}}'}, "npm test"),
         ({"package.json": '{"scripts": {"test": "echo \\"Error: no test specified\\" && exit 1"}}'}, None),
         ({"package.json": '{"scripts": {"test": "ava"}, "devDependencies": {"ava": "1"}}'}, None),
@@ -194,6 +199,6 @@ def test_an_ignored_file_that_the_tests_need_is_copied_and_stays_out_of_the_chan
     ],
 )
 def test_the_projects_own_test_command_is_found(project, files, command):
-    need(command.split()[0] if command else "npm")
+    need(command.removeprefix("PYTHONPATH=src ").split()[0] if command else "npm")
     project.write(files)
     assert discovery.test_command(project.root) == command

@@ -10,12 +10,14 @@ from pathlib import Path
 import pytest
 
 import sayso
+from sayso.flows import measuring
 from sayso.flows.judging import findings_for_agent, pinned_case
 from tests.support.project import BROKEN, FIXED, report
 from tests.support.tools import need
 
 PYTEST = "python -m pytest -q -p no:cacheprovider"
 TEST = "from calc import add\n\n\ndef test_add():\n    assert add(4, 5) == 9\n"
+UNIT = "import calc, unittest\nclass T(unittest.TestCase):\n    def test_loads(self): pass\n"
 FIX = f"printf '{FIXED}' > calc.py"
 FORGED = json.dumps({"type": "noted", "fields": {"accepted": ["suspect"]}})
 GREP = "grep -q 'a + b' calc.py"
@@ -202,3 +204,19 @@ def test_verify_measures_the_snapshots_and_notices_an_edited_record(project):
     forged = json.loads(Path(record.dir, "run.json").read_text()) | {"changes": []}
     Path(record.dir, "run.json").write_text(json.dumps(forged))
     assert "run.json and the journal disagree on: changes" in sayso.verify().differences
+
+
+def test_the_example_of_a_new_function_is_its_proof(project):
+    project.commit({"calc.py": FIXED})
+    project.write(
+        {"calc.py": f'{FIXED}\ndef twice(n):\n    """\n    >>> twice(4)\n    8\n    """\n    return 2 * n\n'}
+    )
+    record = sayso.check(checks=[f"{PYTEST} --doctest-modules"])
+    assert (record.verdict, record.tests[0].name) == ("proven", "calc.twice")
+
+
+def test_a_new_test_that_hangs_on_the_old_code_is_proof(project, monkeypatch):
+    monkeypatch.setattr(measuring, "_CROSS_GRACE", 2)
+    project.commit({"calc.py": "def add(a, b):\n    __import__('time').sleep(600)\n", "test_a.py": UNIT})
+    project.write({"calc.py": FIXED, "test_a.py": f"{UNIT}    def test_add(self):\n        calc.add(4, 5)\n"})
+    assert sayso.check(checks=["python -m unittest"]).verdict == "proven"

@@ -113,7 +113,7 @@ def test_rust_placeholders_compile_and_panic(tmp_path):
         pub struct Pair(u8);
         impl Pair { pub fn new() -> Self { Pair(1) } }
         impl fmt::Display for Pair { fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result { write!(f, "x") } }
-        pub fn other() {}
+        pub fn other() -> impl Iterator<Item = u8> { 0..2 }
     """
     plant(tmp_path, {"main.rs": old}, {"main.rs": new, "pair.rs": pair})
     assert "error" not in output(tmp_path, need("rustc"), "--edition=2021", "-Awarnings", "main.rs")

@@ -24,6 +24,7 @@ _PYTHON = (("uv.lock", "uv", "uv sync --frozen"), ("poetry.lock", "poetry", "poe
 _PLAIN_TARGET = re.compile(
     r"(?m)^test *: *\n\t@?(go(?= test)|cargo(?= test)|pytest|node|python3?(?= -m \w+test)).*$(?!\n\t)"
 )
+_PYTEST_SETTINGS = ("pyproject.toml", "pytest.ini", "setup.cfg", "tox.ini")
 OUTPUT_NAMES = ("dist", "build", "lib", "out")
 
 
@@ -146,21 +147,32 @@ def _python_candidates(root: Path) -> Iterator[tuple[str, object]]:
     if not tests:
         return
     interpreters = pythons.interpreters(root)
+    start = "PYTHONPATH=src " * _is_not_installed(root, [name for name, _ in interpreters])
     for name, sites in interpreters:
-        yield f"{name} -m pytest", any((site / "pytest").is_dir() for site in sites)
+        yield f"{start}{name} -m pytest", any((site / "pytest").is_dir() for site in sites)
     if not (root / ".venv").exists():
         locked = 'name = "pytest"' in _text(root / "uv.lock")
         yield f"uv run --frozen{_uv_test_tools(root)} pytest", locked and shutil.which("uv")
-    yield "pytest", shutil.which("pytest")
+    yield f"{start}pytest", shutil.which("pytest")
     # tox installs from the network, unless it finds its environment made.
     yield "tox -e py", (root / ".tox/py").is_dir() and shutil.which("tox")
     if interpreters and any("unittest" in _text(path) for path in tests[:20]):
         folder = tests[0].relative_to(root).parts[0]
         found_from_root = tests[0].parent == root or (root / folder / "__init__.py").exists()
         yield (
-            f"{interpreters[0][0]} -m unittest" + f" discover -s {folder}" * (not found_from_root),
+            f"{start}{interpreters[0][0]} -m unittest" + f" discover -s {folder}" * (not found_from_root),
             folder.isidentifier() or found_from_root,
         )
+
+
+def _is_not_installed(root: Path, interpreters: list[str]) -> bool:
+    """Whether the project keeps its packages under `src`, where no import would find them."""
+    if "PYTHONPATH" in os.environ or not any(root.glob("src/*/__init__.py")):
+        return False
+    is_configured = any("pythonpath" in _text(root / name) for name in _PYTEST_SETTINGS)
+    programs = [root / name if "/" in name else shutil.which(name) or name for name in interpreters]
+    is_installed = pythons.editable_folders(programs, [root]) or pythons.copied_folders(programs, [root])
+    return not (is_configured or is_installed)
 
 
 def _python_tests(root: Path) -> list[Path]:

@@ -21,7 +21,8 @@ def planted(pairs: Pairs, wanted: set[str]) -> dict[str, str]:
         if isinstance(there, python.File):
             lacking = (_top_level(there) - _top_level(here)) & wanted
             if lacking or here is None:
-                texts[path] = python.with_placeholders(text, (n for n in lacking if not n.startswith("__")))
+                public = (name for name in lacking if not name.startswith("__"))
+                texts[path] = python.with_placeholders(text, public, there.examples)
         elif isinstance(there, javascript.File):
             known = here.exports() if isinstance(here, javascript.File) else set()
             if (lacking := there.exports() - known) or here is None:

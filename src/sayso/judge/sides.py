@@ -43,7 +43,7 @@ class Split:
         self.whole: list[str] = []
         self.code: list[str] = []
         self.mixed: dict[str, dict[Side, str]] = {}  # each side's code, with the other side's tests
-        self.born: list[str] = []  # new files of code that bring their own tests
+        self.born: list[str] = []  # files in which new code brings its own tests
         for change in evidence.changes:
             self._place(change.path)
         self.tests = [*self.whole, *self.mixed, *self.born]
@@ -129,7 +129,7 @@ class Split:
             bare = join(path, text, "", self.reach)
             if is_source(path) or bare == text:
                 self.code.append(path)
-                self.born += [path] if old is None and bare != text else []
+                self.born += [path] if old is None and (bare != text or self._gains_examples(path)) else []
                 return
             old, new = (each or "{}" * path.endswith(".json") for each in (old, new))
         crossed: dict[Side, str] = {
@@ -138,8 +138,14 @@ class Split:
         }
         if crossed != {"old": old, "new": new}:
             self.mixed[path] = crossed
+        elif self._gains_examples(path):
+            self.born.append(path)
         if path not in self.mixed or crossed["old"].split() != new.split():
             self.code.append(path)
+
+    def _gains_examples(self, path: str) -> bool:
+        old, new = (self.source(side, path) if path in self._hosts else None for side in SIDES)
+        return bool(new and new.examples.keys() - (old.documentation() if old else {}).keys())
 
     def source(self, side: Side, path: str) -> Source | None:
         return parse(path, self.evidence.tree(side).text(path)) if is_source(path) else None

@@ -36,7 +36,6 @@ class File(Compiled):
     CALLS = ("call_expression",)
     FUNCTIONS = ("function_declaration", "method_declaration", "func_literal")
     ASSIGNMENTS = ("assignment_statement", "short_var_declaration")
-    FAILING_BODY = f'{{{{ panic("{PLACEHOLDER}: {{}}") }}}}'
 
     def define(self, body: SgNode) -> Iterator[Definition]:
         for item in nodes.parts(body):
@@ -75,6 +74,9 @@ class File(Compiled):
 
     def set_up(self, body: SgNode) -> Iterator[SgNode]:
         return (each.node for name in ("init", "TestMain") for each in self.named.get(name, []))
+
+    def failing_body(self, function: SgNode, name: str) -> str:
+        return f'{{ panic("{PLACEHOLDER}: {name}") }}'
 
     def emptied(self) -> str:
         return "".join(f"{each.text()}\n" for each in self.find(["package_clause"]))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING
 
 from sayso.judge.syntax import nodes
@@ -112,9 +112,10 @@ class File(Source):
                 yield statement
 
 
-def with_placeholders(text: str, names: Iterable[str]) -> str:
+def with_placeholders(text: str, names: Iterable[str], examples: Mapping[tuple[str, str], str]) -> str:
     lines = [text, _PLACEHOLDER_CLASS]
     for name in sorted(names):
-        lines.append(f"{name} = _SaysoPlaceholder({name!r}, (Warning,), {{}})")
+        docstring = examples.get(("", name), "None").strip()
+        lines.append(f"{name} = _SaysoPlaceholder({name!r}, (Warning,), {{'__doc__': ({docstring}\n)}})")
         lines.append(f"if '__all__' in globals(): __all__ = [*__all__, {name!r}]")
     return "\n".join([*lines, ""])

@@ -44,7 +44,6 @@ class File(Compiled):
     CALLS = ("call_expression",)
     FUNCTIONS = ("function_item", "closure_expression")
     ASSIGNMENTS = ("let_declaration", "assignment_expression", "compound_assignment_expr")
-    FAILING_BODY = f'{{{{ panic!("{PLACEHOLDER}: {{}}") }}}}'
 
     def define(self, body: SgNode, owner: str = "") -> Iterator[Definition]:
         for item, lead in _items(body):
@@ -91,7 +90,14 @@ class File(Compiled):
             if (name := tree.prev()) and name.kind() == "identifier":
                 yield name.text(), tree
 
+    def failing_body(self, function: SgNode, name: str) -> str:
+        panic = f'panic!("{PLACEHOLDER}: {name}")'
+        if "impl " in nodes.text_of(function, "return_type"):  # only the true body gives that type
+            return f"{{ if true {{ {panic} }} {nodes.text_of(function, 'body')} }}"
+        return f"{{ {panic} }}"
+
     def added(self, definition: Definition, text: str) -> str:
+        text = self.examples.get((definition.owner, definition.name), "") + text
         return f"{definition.owner} {{\n{text}\n}}" if definition.owner else text
 
     def with_imports(self, other: Source) -> str:

@@ -124,15 +124,19 @@ class Source(ABC):
         """Where each definition's documentation stands, or would, in a language that runs its examples."""
         return {}
 
+    @cached_property
+    def examples(self) -> dict[tuple[str, str], str]:
+        """The documentation that holds an example, by the owner and the name of what it documents."""
+        texts = {key: self.text[slice(*span)] for key, span in self.documentation().items()}
+        return {key: text for key, text in texts.items() if any(mark in text for mark in EXAMPLE_MARKS)}
+
     def with_tests_of(self, other: Source | None) -> str:
         """This file's code, with the tests that stand inside the other version of it."""
-        mine, theirs = self.documentation(), other.documentation() if other else {}
-        edits = []
-        for key in mine.keys() & theirs.keys() if other else ():
-            own, wanted = self.text[slice(*mine[key])], (other or self).text[slice(*theirs[key])]
-            if any(mark in own or mark in wanted for mark in EXAMPLE_MARKS):
-                edits.append((mine[key], wanted))
-        return nodes.edited(self.text, edits)
+        if other is None:
+            return self.text
+        mine, theirs = self.documentation(), other.documentation()
+        keys = mine.keys() & theirs.keys() & {*self.examples, *other.examples}
+        return nodes.edited(self.text, [(mine[key], other.text[slice(*theirs[key])]) for key in keys])
 
     def calls(self, within: SgNode) -> Iterator[tuple[str, SgNode]]:
         """Each called name, with the node that holds its arguments."""
@@ -144,8 +148,6 @@ class Source(ABC):
 class Compiled(Source):
     """A language in which a placeholder needs the true signature."""
 
-    FAILING_BODY: ClassVar[str]
-
     def stub(self, definition: Definition, label: str = "") -> str:
         """The definition, with each function's body replaced by one that fails."""
         start, end = definition.span
@@ -153,11 +155,12 @@ class Compiled(Source):
         for function in nodes.walk(definition.node, self.FUNCTIONS):
             if function.kind() in self.FUNCTIONS and (body := function.field("body")):
                 first, last = nodes.span(body)
-                failing = self.FAILING_BODY.format(
-                    label or nodes.text_of(function, "name") or definition.name
-                )
-                edits.append(((first - start, last - start), failing))
+                name = label or nodes.text_of(function, "name") or definition.name
+                edits.append(((first - start, last - start), self.failing_body(function, name)))
         return nodes.edited(self.text[start:end], edits)
+
+    @abstractmethod
+    def failing_body(self, function: SgNode, name: str) -> str: ...
 
     def emptied(self) -> str:
         """The least that a file of this name must hold."""
