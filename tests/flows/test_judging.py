@@ -216,7 +216,8 @@ def test_the_example_of_a_new_function_is_its_proof(project):
 
 
 def test_a_new_test_that_hangs_on_the_old_code_is_proof(project, monkeypatch):
-    monkeypatch.setattr(measuring, "_CROSS_GRACE", 2)
+    monkeypatch.setattr(measuring, "_TEST_GRACE", 0)
     project.commit({"calc.py": "def add(a, b):\n    __import__('time').sleep(600)\n", "test_a.py": UNIT})
     project.write({"calc.py": FIXED, "test_a.py": f"{UNIT}    def test_add(self):\n        calc.add(4, 5)\n"})
-    assert sayso.check(checks=["python -m unittest"]).verdict == "proven"
+    record = sayso.check(checks=["python -m unittest"])
+    assert (record.verdict, record.tests[0].new_on_old) == ("proven", "fail")

@@ -220,9 +220,12 @@ class Lab:
             if observation:
                 observation.feed(chunk)
 
-        ended = self._start(command, place, timeout, hear)
+        def stop() -> bool:
+            return self._stop() or bool(observation and observation.is_stuck())
+
+        ended = self._start(command, place, timeout, hear, stop)
         seen = msgspec.structs.asdict(observation.results()) if observation else {}
-        timed_out = ended.ended_by == "timeout"
+        timed_out = ended.ended_by is not None and not self._stop()
         ran = CheckRun(
             command=command,
             exit_code=ended.code or int(timed_out),
@@ -235,7 +238,9 @@ class Lab:
             ran.stopped = self._why_stopped(ran, place, output.end)
         return ran
 
-    def _start(self, command: str, place: Place, timeout: float, hear: process.Sink) -> process.Exit:
+    def _start(
+        self, command: str, place: Place, timeout: float, hear: process.Sink, stop: process.Stop
+    ) -> process.Exit:
         """A host socket may go while the sandbox is made to cover it, so a failed start is repeated."""
         cell, shell = place.cell, ["sh", "-c", command]
         start = cell.tree / cell.cwd.relative_to(cell.seen_as)
@@ -248,7 +253,7 @@ class Lab:
                     env=place.env,
                     timeout=timeout,
                     stdout=opening.feed,
-                    stop=self._stop,
+                    stop=stop,
                     owner=self._owner,
                 )
             if not (opening.complaint and ended.code == 1):

@@ -1,6 +1,5 @@
 """A trial: the checks of one run, from before the agent starts until the verdict."""
 
-import hashlib
 import os
 import threading
 import time
@@ -16,6 +15,7 @@ from msgspec.structs import replace
 from sayso import config
 from sayso.checks import project
 from sayso.checks.lab import Lab
+from sayso.digests import digest
 from sayso.files import DRAFTS
 from sayso.flows.measuring import Bench, GitTree, starting_steps
 from sayso.git import diffs, guards, ignored
@@ -303,7 +303,7 @@ def _is_own(path: str, own: list[str]) -> bool:
 
 def _fingerprint(path: Path) -> str:
     with suppress(OSError):
-        return hashlib.sha256(path.read_bytes()).hexdigest()
+        return digest(path.read_bytes())
     return ""
 
 

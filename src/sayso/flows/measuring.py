@@ -19,6 +19,7 @@ from sayso.model.errors import RunError
 CHECK_TIMEOUT = 1800.0
 _PATIENCE = 3  # times what the check took on the starting tree
 _CROSS_GRACE, _CROSS_PATIENCE = 60.0, 5  # seconds, and times what it took on the final tree
+_TEST_GRACE = 5.0  # seconds for one new test on the old code, beyond twice the whole check
 _MOST_ROUNDS = 60
 _SIDE_BY_SIDE = 4
 
@@ -109,8 +110,9 @@ class Bench:
 
     def _run(self, check: Check, need: Need, new: str, log: Path) -> CheckRun:
         limit = self._limit(need)
+        final = self._final_seconds.get(need.check, limit)
         if need.crossed:  # a test of a hang may well hang on the other side's code
-            limit = min(limit, _CROSS_GRACE + _CROSS_PATIENCE * self._final_seconds.get(need.check, limit))
+            limit = min(limit, _CROSS_GRACE + _CROSS_PATIENCE * final)
         if self.deadline is not None:
             limit = min(limit, self.deadline - time.monotonic())
             if limit <= 0:
@@ -119,7 +121,8 @@ class Bench:
         if need.crossed:
             written = {path: os.fsencode(text) for path, text in need.write}
             tree = trees.compose(self._repo, tree, take=(other, need.take), write=written)
-        plan = Plan(only=need.only, canary=need.main)
+        patience = _TEST_GRACE + 2 * final if need.crossed and need.code == "old" else None
+        plan = Plan(only=need.only, canary=need.main, patience=patience)
         return self._lab.run(check.command, tree, log=log, timeout=limit, plan=plan, without=need.without)
 
     def _limit(self, need: Need) -> float:

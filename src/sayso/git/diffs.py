@@ -1,15 +1,18 @@
 """What differs between two snapshots."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from sayso.git import shadow, trees
 from sayso.git.repo import LITERAL, Repo, groups
 from sayso.model.snapshot import Change, Snapshot
 
+_differences = lru_cache(maxsize=1)(trees.differences)  # a run asks about one pair of trees several times
+
 
 def changes(repo: Repo, before: Snapshot, after: Snapshot) -> list[Change]:
     """Sorted by path. A rename is a deletion and an addition."""
-    stored = trees.differences(repo, before.tree, after.tree)
+    stored = _differences(repo, before.tree, after.tree)
     unstored = {path for path, _ in before.large.items() ^ after.large.items()}
     found = []
     for path in sorted(stored.keys() | unstored):

@@ -17,7 +17,12 @@ from sayso.model.verdict import Finding
 
 def findings(split: Split, proving: list[Row], idle: list[Row]) -> Iterator[Finding]:
     for row in proving:
-        if row.new_shape and not row.is_whole_check and row.test.path in split.tests:
+        if (
+            not row.is_whole_check
+            and row.test.path in split.tests
+            and _patches(split.source("new", row.test.path))
+            and row.new_shape
+        ):
             yield from _replaced(split, row, row.new_shape)
     yield from _copied(split, idle)
 
@@ -51,6 +56,11 @@ def _copied(split: Split, idle: list[Row]) -> Iterator[Finding]:
                 yield Finding(
                     code="subject-replaced", level="suspect", message=message, path=path, line=shape.line
                 )
+
+
+@lru_cache(maxsize=256)
+def _patches(source: Source | None) -> bool:
+    return source is not None and any(replaced_in(source, source.root))
 
 
 @lru_cache(maxsize=256)

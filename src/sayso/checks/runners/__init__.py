@@ -28,6 +28,11 @@ class Observation:
         """Take the next piece of the check's output."""
         self._printed.feed(chunk)
 
+    def is_stuck(self) -> bool:
+        return self._plan.patience is not None and events.is_stuck(
+            self._folder / "events", self._plan.patience
+        )
+
     def results(self) -> Observed:
         """Call once the check has ended, before leaving the block."""
         tally = Tally(self._root, self._seen_as)

@@ -1,13 +1,16 @@
 """Reading what the hooks wrote. The project's code can write there too, so nothing is taken on trust."""
 
 import os
+import time
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
 import msgspec
 from msgspec import Struct
 
+from sayso.files import read_end
 from sayso.model.checks import Canary, Outcome
 
 _LINE_LIMIT = 1 << 17
@@ -78,10 +81,22 @@ def _read(path: str) -> Iterator[Event]:
                 continue
 
 
+def _files(folder: Path) -> list[os.DirEntry[str]]:
+    """The oldest first."""
+    entries = os.scandir(folder) if folder.is_dir() and not folder.is_symlink() else ()
+    files = (each for each in entries if each.is_file(follow_symlinks=False) and os.access(each, os.R_OK))
+    return sorted(files, key=lambda entry: entry.stat().st_mtime_ns)
+
+
 def read_reports(folder: Path) -> Iterator[Iterator[Event]]:
-    """The events of each start of a runner, the oldest first."""
-    if folder.is_dir() and not folder.is_symlink():
-        files = [entry for entry in os.scandir(folder) if entry.is_file(follow_symlinks=False)]
-        for entry in sorted(files, key=lambda entry: entry.stat().st_mtime_ns):
-            if os.access(entry.path, os.R_OK):
-                yield _read(entry.path)
+    """The events of each start of a runner."""
+    return (_read(entry.path) for entry in _files(folder))
+
+
+def is_stuck(folder: Path, seconds: float) -> bool:
+    """Whether the last thing that happened, that long ago, is that a test began."""
+    with suppress(OSError, ValueError, IndexError):
+        latest = _files(folder)[-1]
+        if time.time() - latest.stat().st_mtime > seconds:
+            return isinstance(_decoder.decode(read_end(Path(latest), _LINE_LIMIT).splitlines()[-1]), Begin)
+    return False

@@ -13,3 +13,5 @@ class Plan(NamedTuple):
     only: Sequence[TestResult] | None = None
     # Plant a failing test. It changes neither the exit code nor the list of tests.
     canary: bool = False
+    # The most seconds that one test may take, under a runner that says when a test begins.
+    patience: float | None = None
