@@ -15,6 +15,7 @@ from sayso import sandbox
 from sayso.checks.lab import Lab
 from sayso.git import snapshots
 from sayso.model.config import Config, Grants, WorktreeConfig
+from sayso.sandbox import caches
 from tests.support.confinement import WAYS, confine
 from tests.support.tools import need
 
@@ -229,6 +230,23 @@ def test_with_no_sandbox_a_write_to_a_large_ignored_file_reaches_only_a_copy(pro
     assert run(project, look).tail == "onetwo"
     project.write({"data/big": "uno"})
     assert run(project, look).tail == "unotwo"
+
+
+def test_yarns_map_still_leads_to_the_packages_outside_the_project(anywhere):
+    places = ["./", "../cache/a.zip/a/", "./.yarn/__virtual__/b-virtual-1/2/cache/b.zip/b/"]
+    lines = [f'"packageLocation": "{place}",\\\n' for place in places]
+    anywhere.write({".gitignore": ".pnp.*", ".pnp.cjs": "".join(lines)})
+    tree, _, _, own, _, _, _, plain, _, _, _, virtual, _ = run(anywhere, "pwd; cat .pnp.cjs").tail.split('"')
+    climb, rest = virtual.removeprefix("./.yarn/__virtual__/b-virtual-1/").split("/", 1)
+    found = [
+        os.path.normpath(f"{tree.strip()}/{way}") for way in (plain, f".yarn/{'../' * int(climb)}{rest}")
+    ]
+    assert (own, found) == ("./", [f"{anywhere.folder}/cache/{name}.zip/{name}" for name in "ab"])
+
+
+def test_yarn_may_download_into_a_folder_of_saysos_own(project):
+    folder = caches.variables(project.repo, "setup", network=True)["YARN_GLOBAL_FOLDER"]
+    assert folder.startswith(f"{caches.folder(project.repo, 'setup')}/")
 
 
 def test_worktree_copy_takes_nothing_from_outside_the_repository(project):

@@ -20,6 +20,9 @@ _MAYBE_BUILT = (*OUTPUT_NAMES, "bin", "obj", "target", "coverage")
 _FEW_FILES, _FEW_BYTES = 500, 16 << 20
 _EXTENSION = re.compile(r"\.(?:cpython-[^/]*|abi3)\.so$")
 _COMPILED = (".c", ".cc", ".cpp", ".h", ".hpp", ".pxd", ".pyx", ".rs")
+_YARN_MAPS = (".pnp.cjs", ".pnp.data.json")
+# The path of a package with peers counts its `..` parts: ./.yarn/__virtual__/NAME/COUNT/REST
+_YARN_PLACE = re.compile(r'(?<="packageLocation": ")(?:(\./\.yarn/__virtual__/[^/]+/)(\d+)/)?([^"]*)')
 _SHARED_GIT_FILES = ("refs", "packed-refs", "reftable", "shallow", "info")
 _NOT_FOR_A_COPY = re.compile(rb"(?im)^\s*(?:worktree|bare|extraheader)\s*=.*$|(?<=://)[^/\s@]*:[^/\s@]*@")
 
@@ -54,7 +57,27 @@ def furnish(
                 for each in hidden_inside:
                     if each.parent.resolve().is_relative_to(tree):
                         disk.delete(each)
+        for name in () if mounted else {*_YARN_MAPS} & {*ignored}:
+            _move_yarn_map(repo.root, tree, tree / name)
         yield layered
+
+
+def _move_yarn_map(root: Path, tree: Path, file: Path) -> None:
+    """Plug'n'Play finds packages outside the project by relative paths, which must now start from `tree`."""
+
+    def moved(place: re.Match[str]) -> str:
+        virtual, climb, rest = place.groups()
+        start = ".yarn" if virtual else ""
+        target = Path(os.path.normpath(root / start / ("../" * int(climb or 0) + rest)))
+        if target.is_relative_to(root):
+            return place[0]
+        way = f"{os.path.relpath(target, tree / start)}/"
+        return f"{virtual}{way.count('../')}/{way.replace('../', '')}" if virtual else way
+
+    if file.is_file():
+        text = _YARN_PLACE.sub(moved, os.fsdecode(file.read_bytes()))
+        file.unlink()  # it may be a link
+        file.write_bytes(os.fsencode(text))
 
 
 def _takes_a_layer(origin: Path) -> bool:
