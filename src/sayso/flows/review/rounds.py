@@ -40,7 +40,7 @@ class Rounds:
         self.review = self.memory.review
         self.review.critic, self.review.validator = request.critic, request.validator
         self.code = code.gather(run.repo, request, request.after) if request.after else None
-        self.name = self.text = ""
+        self.name, self.text = "", self.memory.seen.get("validator", "")  # a resumed review may play no round
 
     def play(self) -> Review:
         self._remember("start")
