@@ -11,6 +11,7 @@ import pytest
 import sayso
 from sayso.flows.judging import Trial
 from sayso.model.errors import Cancelled
+from tests.reliability.stories import STORIES, Mortal
 from tests.support.project import BROKEN, eventually
 
 # The command line, which dies just before it puts the named file in place.
@@ -26,6 +27,22 @@ main(sys.argv[2:])
 def killed_writing(name, *arguments):
     done = subprocess.run([sys.executable, "-c", DYING, name, *map(str, arguments)], stdin=subprocess.DEVNULL)
     assert done.returncode == -signal.SIGKILL
+
+
+@pytest.mark.parametrize(
+    ("story", "moment"),
+    [
+        ("review", "before Noted review 1"),  # its last round is over, and it has no STATUS path
+        ("delegate", "before Noted state 3"),  # the answer is written down, and the run still waits
+        ("delegate", "after Noted state 3"),  # only the journal says that it goes on
+        ("item", "after Noted state 1"),  # only the journal says that it has left the queue
+        ("land", "before writing new 1"),
+    ],
+)
+def test_a_kill_at_this_step_loses_and_repeats_nothing(loop, story, moment):
+    """sweep.py tries every step."""
+    STORIES[story](loop, command := Mortal(loop.project, moment))
+    assert command.killed
 
 
 def test_a_script_that_only_polls_sees_a_killed_run_fail(fixing, monkeypatch):

@@ -6,7 +6,7 @@ import threading
 import time
 import traceback
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, nullcontext, suppress
+from contextlib import closing, contextmanager, suppress
 from importlib import import_module
 from pathlib import Path
 
@@ -49,9 +49,7 @@ def launch(run: Run, background: bool = False) -> Record:
 
 def drive(run: Run) -> Record:
     """Advance the run until it ends or asks, and release it."""
-    # A script that only polls the status file runs no command that would notice a killed run.
-    watch = process.if_killed(process.own_module("sayso", "show", run.id), cwd=run.store.repo.root)
-    with closing(run), signals_stop(run.stop), watch if run.record.outputs.status else nullcontext():
+    with closing(run), signals_stop(run.stop):
         try:
             write_atomically(run.folder / RESERVE_FILE, bytes(_RESERVE))
             run.note(state="running", started=run.record.started or now())

@@ -5,10 +5,8 @@ import re
 import shutil
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from typing import Any
-
-import msgspec
 
 from sayso.files import append_private, try_lock
 from sayso.masking import mask
@@ -18,7 +16,7 @@ from sayso.model.record import FORMAT, now
 from sayso.model.verdict import ENDINGS, Verdict
 from sayso.runs import journal
 from sayso.runs.pins import pin
-from sayso.runs.run import Run, Watcher
+from sayso.runs.run import Run, Watcher, noted
 from sayso.runs.store import LOCK_FILE, RESERVE_FILE, Store
 
 
@@ -41,6 +39,8 @@ def create(
     run_id = fields.pop("id", None) or new_id(title)
     root = str(store.repo.root)
     fields = {"state": "running", "worktree": root, "checkout": root, "created": now(), **fields}
+    if "branch" not in fields:
+        fields["branch"] = store.repo.branch()
     # Made under another name, so that no reader meets a run without its journal or its lock.
     draft = store.runs / f".{run_id}"
     with recording(store), ExitStack() as undo:
@@ -50,14 +50,13 @@ def create(
         undo.callback(shutil.rmtree, draft, ignore_errors=True)
         pin(draft, "request", request)
         pin(draft, "config", config)
-        first = {key: fields[key] for key in ("state", "worktree", "checkout", "created")}
-        journal.append(draft, journal.Noted({"format": FORMAT, "kind": kind, **msgspec.to_builtins(first)}))
+        journal.append(draft, noted({"format": FORMAT, "kind": kind, "title": title, **fields}))
         append_private(store.unfinished / run_id).close()
         with append_private(store.order) as order:
             order.write(f"{run_id}\n".encode())
         draft.rename(store.runs / run_id)
-        run = Run(store, run_id, lock, watcher)
-        run.note(title=title, **fields, **({} if "branch" in fields else {"branch": store.repo.branch()}))
+        run = undo.enter_context(closing(Run(store, run_id, lock, watcher)))
+        run.publish()
         undo.pop_all()
     return run
 

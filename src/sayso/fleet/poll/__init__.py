@@ -207,8 +207,7 @@ def deliver(store: Store, record: Record, heard: Heard) -> None:
     if record.state == "waiting" and gate and (gate.kind != "outage" or heard.choice == "retry"):
         with closing(lifecycle.reopen(store, record.id)) as run:
             if run.record.state == "waiting" and run.record.item == record.item:
-                if run.unfinished("ask"):  # else a crash came between the answer and the next line
-                    run.answer(heard)
+                run.answer(heard)
                 run.note(state="queued")
     elif heard.choice in ("stop", "merged"):
         drive.ask_to_stop(store, record.id)

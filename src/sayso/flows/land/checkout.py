@@ -8,7 +8,7 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from sayso.files import write_atomically
+from sayso.files import DRAFTS, is_abandoned, write_atomically
 from sayso.git import diffs, disk, restore, settings, snapshots, trees
 from sayso.git.repo import Repo, call, join, named, split
 from sayso.model.errors import SaysoError
@@ -127,6 +127,9 @@ def finish_interrupted(repo: Repo) -> None:
     if _intent(repo).exists():
         move = msgspec.json.decode(_intent(repo).read_bytes(), type=Move)
         if position(repo) == (move.branch, move.new):
+            folders = {(repo.root / path).parent for path in trees.differences(repo, move.old, move.new)}
+            for draft in filter(is_abandoned, [each for folder in folders for each in folder.glob(DRAFTS)]):
+                draft.unlink()
             Checkout(repo, move.old).follow(move)
         _intent(repo).unlink(missing_ok=True)
 
