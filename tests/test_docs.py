@@ -1,4 +1,4 @@
-"""The manual's examples, run or at least parsed by the code that they describe."""
+"""The manual's examples, run by the code that they describe."""
 
 import re
 import shlex
@@ -8,14 +8,31 @@ import pytest
 
 import sayso
 from sayso.cli.main import main
-from sayso.cli.main import sayso as program
+from sayso.cli.main import sayso as group
 from sayso.config import document
 from sayso.demo import stage
 from sayso.parsing import markdown
+from tests.support import delegating, planning
+from tests.support.loop import NOTHING_MISSED, SOUND
 from tests.support.project import report
 from tests.support.tools import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+# How each such line starts, and why.
+NOT_RUN = {
+    "sayso ui": "a server; tests/web starts it",
+    "sayso worker": "a server; tests/fleet starts it",
+    "sayso loop serve": "a server that needs GitHub; tests/flows/item starts it",
+    "sayso loop attach": "needs a real agent in tmux, as in tests/hosting",
+    "claude plugin": "needs the real agent, as in tests/plugin",
+    "'SAYSO_TEST_CODEX=": "runs this suite",
+    "make ": "runs this suite, the demo or the benchmarks",
+    "sudo ": "installs a database server",
+    "pip install": "installs sayso",
+    "cd your-project": "prepares for `sayso loop serve`",
+    "export GITHUB_TOKEN": "prepares for `sayso loop serve`",
+}
+EXITS = {"sayso delegate 'Make add()": 5, "sayso delegate 'Add a --verbose": 3}  # it asks; nothing tests it
 
 
 def blocks(language, *names):
@@ -24,31 +41,67 @@ def blocks(language, *names):
     return [fence.content for fence in fences if fence and fence.info == language]
 
 
-def commands(*names):
-    lines = (line for block in blocks("sh", *names) for line in block.replace("\\\n", " ").split("\n"))
-    return [shlex.split(line, comments=True)[1:] for line in lines if line.startswith("sayso ")]
+def lines(*names):
+    found = (line for block in blocks("sh", *names) for line in block.replace("\\\n", " ").split("\n"))
+    return [shlex.join(words) for line in found if (words := shlex.split(line, comments=True))]
+
+
+def is_run(line):
+    return not line.startswith(tuple(NOT_RUN))
 
 
 @pytest.fixture
 def calc(project):
+    """What the examples speak of, and one agent for every role."""
     (task,) = blocks("markdown", "run")
-    project.commit({"calc.py": stage.CALC, "test_calc.py": stage.TEST_CALC, "task.md": task})
-    project.agent((f"printf '{stage.FIXED_CALC}' > calc.py", report("calc.py")))
+    files = {"calc.py": stage.CALC, "test_calc.py": stage.TEST_CALC, "src/app.py": "import calc\n"}
+    files |= {"task.md": task, "tasks/fix.md": task, "plan.md": planning.PLAN, "answer.md": report("calc.py")}
+    project.commit(files | {".gitignore": "__pycache__/\n"})
+    project.git("tag", "v1.2")
+    fix = delegating.FIX.replace("a - b", "abs(a) + abs(b)")
+    flag = "--- /dev/null\n+++ b/flags.py\n@@ -0,0 +1 @@\n+VERBOSE = '--verbose'"
+    answers = {
+        "critic*": SOUND,
+        "validator*": NOTHING_MISSED,
+        "delegate*--verbose*": delegating.done(flag),
+        "delegate*'Keep the signs'*": delegating.done(fix),
+        "delegate*": delegating.asks(diff=fix),
+        "worker*": report("calc.py"),
+    }
+    cases = "".join(f"{case}) printf %s {shlex.quote(answer)};;\n" for case, answer in answers.items())
+    script = f"""[ $SAYSO_ROLE != worker ] || printf '{stage.FIXED_CALC}' > calc.py
+        case $SAYSO_ROLE$(cat) in {cases} esac"""
+    project.configure(
+        harnesses=[{"name": "claude", "command": ["sh", "-c", script]}],
+        checks=["grep -q 'a + b' calc.py"],
+        github={"repos": ["acme/calc"]},
+    )
     return project
 
 
-@pytest.mark.parametrize("words", commands(), ids=" ".join)
-def test_every_command_shown_is_one_that_sayso_takes(words):
-    command, context = program, click.Context(program, **program.context_settings)
-    while isinstance(command, click.Group) and words and (inner := command.get_command(context, words[0])):
-        command, words = inner, words[1:]
-    assert command is not program
-    command.make_context("sayso", list(words), parent=context).close()
+@pytest.mark.parametrize("name", [page.stem for page in PAGES if any(map(is_run, lines(page.stem)))])
+def test_the_shell_examples_of_a_page_run_in_their_order(calc, name):
+    if name == "check":
+        calc.write({"calc.py": stage.FIXED_CALC})
+    elif name in ("landing", "review", "verdicts"):
+        sayso.run(message="Fix add", worktree=name == "landing")
+    for line in filter(is_run, lines(name)):
+        program, *words = shlex.split(line)
+        assert program == "sayso", f"run `{line}` here, or say in NOT_RUN why not"
+        if words[0] == "run":  # these are alternatives
+            calc.git("checkout", ".")
+        expected = next((code for start, code in EXITS.items() if line.startswith(start)), 0)
+        assert main(words) == expected, line
 
 
-@pytest.mark.parametrize("words", commands("run"), ids=" ".join)
-def test_the_examples_of_a_run_prove_a_fix(calc, words):
-    assert main(words) == 0
+def test_each_example_that_is_not_run_is_shown_and_is_one_that_sayso_takes():
+    shown = lines()
+    assert [start for start in NOT_RUN if not any(line.startswith(start) for line in shown)] == []
+    for line in (line for line in shown if line.startswith("sayso ") and not is_run(line)):
+        command, context, words = group, click.Context(group), shlex.split(line)[1:]
+        while isinstance(command, click.Group):
+            command = command.get_command(context, words.pop(0))
+        command.make_context("sayso", words, parent=context).close()
 
 
 @pytest.mark.parametrize("source", blocks("python", "python", "check"), ids=len)
