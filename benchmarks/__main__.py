@@ -12,6 +12,7 @@ SUITES = [
     "review",
     "batch",
     "page",
+    "interfaces",
     "poll",
 ]
 

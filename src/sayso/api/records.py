@@ -11,7 +11,7 @@ from sayso.model.record import Record
 from sayso.runs.store import Store
 
 _POLL = 0.05
-_CHUNK = 1 << 16
+_CHUNK = 1 << 18
 _LOG_NAMES = ("*.log", "events.jsonl")
 
 
@@ -86,12 +86,13 @@ def logs(
     sent: dict[Path, int] = {}
     while True:
         active = store.read(run_id).active
-        found = {path for name in _LOG_NAMES for path in folder.rglob(name)}
+        found = {path for pattern in _LOG_NAMES for path in folder.rglob(pattern)}
         for path in sorted(found, key=lambda each: each.stat().st_mtime_ns):
+            name = str(path.relative_to(folder))
             with path.open("rb") as file:
                 file.seek(sent.get(path, 0))
                 while chunk := file.read(_CHUNK):
-                    yield str(path.relative_to(folder)), chunk
+                    yield name, chunk
                 sent[path] = file.tell()
         if not (follow and active):
             return

@@ -10,7 +10,7 @@ from dbos import DBOS, DBOSPortableJSONSerializer
 from sqlalchemy.exc import SQLAlchemyError
 
 from sayso.files import append_private, locked
-from sayso.fleet.supervisors import Job, Supervisors
+from sayso.fleet.supervisors import Supervisors
 from sayso.git.repo import Repo
 from sayso.masking import mask
 from sayso.model.errors import UsageError
@@ -75,6 +75,7 @@ class LocalQueue:
     def __init__(self, repo: Repo, jobs: int) -> None:
         self.changed = threading.Event()  # set whenever a run leaves the queue
         self.busy: set[str] = set()
+        self._repo = repo
         self._slots = threading.Semaphore(jobs)
         self._supervisors = Supervisors(repo)
         self._closed = False
@@ -92,9 +93,9 @@ class LocalQueue:
         self.busy.add(run_id)
         try:
             with self._slots:
-                store = Store(Repo.discover(root))
+                store = Store(self._repo if root == str(self._repo.root) else Repo.discover(root))
                 if store.read(run_id).state == "queued" and not self._closed:
-                    self._supervisors.see_through(Job(root, run_id))
+                    self._supervisors.see_through(store.repo, run_id)
                 while store.read(run_id).state == "running" and not self._closed:
                     time.sleep(0.05)
         finally:

@@ -3,6 +3,7 @@
 They are forked from one process that has the flows loaded, which spares each the start-up.
 """
 
+import gc
 import os
 import select
 import signal
@@ -11,6 +12,7 @@ import sys
 import threading
 import traceback
 from importlib import import_module
+from pathlib import Path
 
 import msgspec
 from msgspec import Struct
@@ -21,6 +23,7 @@ from sayso.git.repo import Repo
 from sayso.runs.store import Store
 
 _PRELOADED = (
+    "ast_grep_py",
     "markdown_it",
     "psutil",
     "sayso.flows.task",
@@ -32,10 +35,10 @@ _PRELOADED = (
 )
 
 
-class Job(Struct):
-    root: str
+class _Job(Struct):
+    repo: list[str]  # the fields of a Repo, which git need not be asked for again
     run: str
-    remote: bool = False  # it was queued on another machine
+    remote: bool  # it was queued on another machine
 
 
 class Supervisors:
@@ -53,11 +56,13 @@ class Supervisors:
                 command, cwd=self._repo.root, log=self._repo.home / "queue.log", keep=[theirs.fileno()]
             )
 
-    def see_through(self, job: Job, meanwhile: process.Stop = lambda: False) -> str:
-        """Wait for the job's process, or until `meanwhile` says to stop. Gives what the process said."""
+    def see_through(
+        self, repo: Repo, run_id: str, remote: bool = False, meanwhile: process.Stop = lambda: False
+    ) -> str:
+        """Wait for the run's process, or until `meanwhile` says to stop. Gives what the process said."""
         ours, theirs = socket.socketpair()
         with ours:
-            ours.sendall(msgspec.json.encode(job))
+            ours.sendall(msgspec.json.encode(_Job([*map(str, repo)], run_id, remote)))
             ours.shutdown(socket.SHUT_WR)
             with theirs, self._lock:
                 try:
@@ -76,8 +81,8 @@ class Supervisors:
 
 
 def _supervise(line: socket.socket) -> None:
-    job = msgspec.json.decode(line.makefile("rb").read(), type=Job)
-    store = Store(Repo.discover(job.root))
+    job = msgspec.json.decode(line.makefile("rb").read(), type=_Job)
+    store = Store(Repo(*map(Path, job.repo)))
     if job.remote:
         from sayso.fleet.remote.task import work_on
 
@@ -89,6 +94,7 @@ def _supervise(line: socket.socket) -> None:
 def _fork_on_request(requests: socket.socket) -> None:
     for name in _PRELOADED:
         import_module(name)
+    gc.freeze()  # or each child's collector would copy every page that it shares
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # nobody here waits for them
     while descriptors := socket.recv_fds(requests, 1, 1)[1]:
         with socket.socket(fileno=descriptors[0]) as line:

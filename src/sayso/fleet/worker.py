@@ -21,7 +21,7 @@ from sayso.fleet.batch import Order
 from sayso.fleet.queue import engine
 from sayso.fleet.remote import parcels
 from sayso.fleet.remote.task import holding, lock_key
-from sayso.fleet.supervisors import Job, Supervisors
+from sayso.fleet.supervisors import Supervisors
 from sayso.flows import drive
 from sayso.git.repo import Repo
 from sayso.model.config import Config
@@ -86,8 +86,7 @@ class Worker:
         if time.monotonic() < self._paused.get(harness, 0):
             return PAUSED
         self.tell(f"took {run_id}")
-        job = Job(str(self.store.repo.root), run_id, remote=True)
-        refusal = self.supervisors.see_through(job, pass_on_a_cancel)
+        refusal = self.supervisors.see_through(self.store.repo, run_id, True, pass_on_a_cancel)
         if (self.store.runs / run_id).is_dir() and batches.hit_a_limit(self.store.read(run_id)):
             self._paused[harness] = time.monotonic() + _TURN_AWAY
         return refusal

@@ -1,6 +1,8 @@
 """Clearing up. Only what a ref holds, or what can be made again, goes unasked."""
 
+import os
 import time
+from collections.abc import Collection
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
@@ -57,8 +59,9 @@ class Collector:
         listed = workspaces.checkouts(repo)
         for name in workspaces.names(repo):
             root, branch = worktrees.path_of(repo, name), worktrees.branch_name(name)
-            runs = [record for record in records if record.id == name or record.worktree == str(root)]
-            what = ("worktree", storable(str(root))) if root.exists() else ("branch", branch)
+            place = str(root)
+            runs = [record for record in records if record.id == name or record.worktree == place]
+            what = ("worktree", storable(place)) if root.exists() else ("branch", branch)
             try:
                 workspaces.require_dispensable(repo, name, runs, listed)
                 whole = workspaces.remove(repo, name, runs, self.dry_run)
@@ -90,20 +93,22 @@ class Collector:
         self.result.kept += [Swept("record", run, why) for run, why in reasons.items()]
         for batch in {record.batch for record in going.values() if record.batch}:
             self._delete("record", [self.repo.home / "batches" / batch], "its runs are removed")
-        for run in going:
-            self._delete_run(run)
+        self._delete_runs(going.keys())
         start = min((_moment(record.created) for record in staying), default=cutoff)
         for folder in (state.folder(self.repo), self.repo.home / "plans", self.repo.home / "landings"):
             stale = [path for path in folder.glob("*") if path.lstat().st_mtime < min(start, cutoff) - _DAY]
             self._delete("leftover", stale, "older than every run")
 
-    def _delete_run(self, run: str) -> None:
-        if not self.dry_run:
-            refs = self.repo.git("for-each-ref", "--format=delete %(refname)", f"refs/sayso/{run}/")
-            hidden = (self.store.runs / run).rename(self.store.runs / f".{run}")  # no reader meets half a run
-            self.repo.git("update-ref", "--stdin", stdin=refs)
-            disk.delete(hidden)
-        self.result.removed.append(Swept("record", run, "old enough"))
+    def _delete_runs(self, ids: Collection[str]) -> None:
+        if ids and not self.dry_run:
+            runs = self.store.runs
+            refs = self.repo.text("for-each-ref", "--format=%(refname)", "refs/sayso/").split("\n")
+            hidden = [(runs / run).rename(runs / f".{run}") for run in ids]  # no reader meets half a run
+            orders = "".join(f"delete {ref}\n" for ref in refs if ref and ref.split("/")[2] in ids)
+            self.repo.git("update-ref", "--stdin", stdin=os.fsencode(orders))
+            for folder in hidden:
+                disk.delete(folder)
+        self.result.removed += [Swept("record", run, "old enough") for run in ids]
 
     def _scratch_trees(self) -> None:
         slots = sorted(scratch.slots(self.repo), key=lambda slot: _idle(slot / "lock"))
