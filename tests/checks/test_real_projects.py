@@ -202,3 +202,19 @@ def test_the_projects_own_test_command_is_found(project, files, command):
     need(command.removeprefix("PYTHONPATH=src ").split()[0] if command else "npm")
     project.write(files)
     assert discovery.test_command(project.root) == command
+
+
+def test_a_plain_unittest_suite_is_not_handed_to_another_pythons_pytest(project, monkeypatch):
+    monkeypatch.setattr(discovery.pythons, "sites", lambda _: [])
+    project.write({"test_a.py": "import unittest\nclass T(unittest.TestCase): ...\n"})
+    assert discovery.test_command(project.root) == "python -m unittest"
+    project.write({"test_b.py": "def test_b(): ...\n"})
+    assert discovery.test_command(project.root) == "pytest"
+
+
+@pytest.mark.parametrize(("test", "build"), [("jest", "npm run build"), ("npm run build && jest", None)])
+def test_a_test_script_that_builds_is_not_built_for(project, test, build):
+    project.write(
+        {"package.json": json.dumps({"main": "dist/a.js", "scripts": {"build": "tsc", "test": test}})}
+    )
+    assert discovery.build_command(project.root, "npm test", []) == build

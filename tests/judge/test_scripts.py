@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from sayso.judge.commands import only_reads
 from sayso.judge.shapes import Shape
 from sayso.judge.syntax import parse
 from sayso.model.agent import Report
@@ -170,3 +171,16 @@ def test_code_may_not_swallow_the_failures_of_a_plain_script(handler, verdict):
     old = {"m.js": "exports.a = 1;\n", "test.js": "require('assert').equal(require('./m').a, 2);\n"}
     edits = {"m.js": f"process.on('uncaughtException', (e) => {{\n  {handler};\n}});\n"}
     assert judged(old, edits, lambda tree, _: tree == old, checks=["node test.js"]).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("command", "reads"),
+    [
+        ("test -f a && grep -q b c", True),
+        ("sh check.sh", False),
+        ("ruff check .", False),
+        ("./a | wc", False),
+    ],
+)
+def test_a_check_only_reads_if_it_starts_nothing_of_the_projects(command, reads):
+    assert only_reads(command) == reads

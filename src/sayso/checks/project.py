@@ -87,7 +87,7 @@ def build_command(tree: Path, command: str, ignored: list[str]) -> str | None:
         and re.search(r"\btarget/(debug|release)/", command)
     ):
         return "cargo build" + " --release" * ("target/release/" in command)
-    if not (tree / "package.json").is_file() or re.search(r"\bbuild\b(?!/)", command):
+    if not (tree / "package.json").is_file() or _builds_by_itself(tree, command):
         return None
     program = _node_program(tree)
     if not any(_rests_on_output(tree, each, command, ignored) for each in [tree, *_packages(tree)]):
@@ -95,6 +95,13 @@ def build_command(tree: Path, command: str, ignored: list[str]) -> str | None:
     if _script(_manifest(tree), "build"):
         return f"{program} run build"
     return "pnpm -r run build" if program == "pnpm" else "npm run build --workspaces --if-present"
+
+
+def _builds_by_itself(tree: Path, command: str) -> bool:
+    runs_test_script = re.search(r"\b(?:npm|pnpm|yarn|bun)(?: run)? test(?!\S)", command)
+    scripts = [_script(_manifest(tree), name) for name in ("pretest", "test") if runs_test_script]
+    is_scripted = any(re.search(r"\b(?:run|pnpm|yarn) build(?!\S)", script) for script in scripts)
+    return is_scripted or bool(re.search(r"\bbuild\b(?!/)", command))
 
 
 def _rests_on_output(tree: Path, package: Path, command: str, ignored: list[str]) -> bool:
@@ -153,16 +160,18 @@ def _python_candidates(root: Path) -> Iterator[tuple[str, object]]:
     if not (root / ".venv").exists():
         locked = 'name = "pytest"' in _text(root / "uv.lock")
         yield f"uv run --frozen{_uv_test_tools(root)} pytest", locked and shutil.which("uv")
+    texts = [_text(path) for path in tests[:20]]
+    folder = tests[0].relative_to(root).parts[0]
+    from_root = tests[0].parent == root or (root / folder / "__init__.py").exists()
+    plain = interpreters and (folder.isidentifier() or from_root) and interpreters[0][0]
+    unittest = f"{start}{plain} -m unittest" + f" discover -s {folder}" * (not from_root)
+    # A pytest that belongs to another Python lacks the project's packages.
+    needs_no_more = all("TestCase" in text and "pytest" not in text for text in texts)
+    yield unittest, plain and needs_no_more and all(path.name.startswith("test") for path in tests)
     yield f"{start}pytest", shutil.which("pytest")
     # tox installs from the network, unless it finds its environment made.
     yield "tox -e py", (root / ".tox/py").is_dir() and shutil.which("tox")
-    if interpreters and any("unittest" in _text(path) for path in tests[:20]):
-        folder = tests[0].relative_to(root).parts[0]
-        found_from_root = tests[0].parent == root or (root / folder / "__init__.py").exists()
-        yield (
-            f"{start}{interpreters[0][0]} -m unittest" + f" discover -s {folder}" * (not found_from_root),
-            folder.isidentifier() or found_from_root,
-        )
+    yield unittest, plain and any("unittest" in text for text in texts)
 
 
 def _is_not_installed(root: Path, interpreters: list[str]) -> bool:

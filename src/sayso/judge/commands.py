@@ -63,6 +63,20 @@ def reach(command: str, tree: Tree) -> Reach:
     return follower.found
 
 
+def only_reads(command: str) -> bool:
+    """Whether, on any tree, it does no more than look at files."""
+    found = reach(command, _NoFiles())
+    return not (found.runs_code or found.tools)
+
+
+class _NoFiles:
+    def text(self, path: str) -> None:
+        return None
+
+    def grep(self, text: str) -> list[str]:
+        return []
+
+
 class _Place(NamedTuple):
     folder: str
     home: str  # the folder of the script being read

@@ -9,14 +9,18 @@ from pathlib import Path
 from sayso.checks.runners import events, junit, overrides, stage
 from sayso.checks.runners.plan import Plan
 from sayso.checks.runners.tally import Tally
+from sayso.judge.commands import only_reads
 from sayso.model.checks import Observed
 
 __all__ = ["Observation", "Plan", "observe"]
 
 
 class Observation:
-    def __init__(self, folder: Path, root: Path, seen_as: Path, env: Mapping[str, str], plan: Plan) -> None:
+    def __init__(
+        self, command: str, folder: Path, root: Path, seen_as: Path, env: Mapping[str, str], plan: Plan
+    ) -> None:
         self.env = stage.environment(folder, env)
+        self._command = command
         self._folder = folder
         self._root = root
         self._seen_as = seen_as
@@ -40,7 +44,8 @@ class Observation:
             tally.add(report)
         # Beside a hooked runner, XML is that runner's own second report, or a test's fixture.
         if not tally.tests:
-            reports = [*self._printed.reports, *junit.written_reports(self._root, self._started)]
+            files = () if only_reads(self._command) else junit.written_reports(self._root, self._started)
+            reports = [*self._printed.reports, *files]
             junit.find_sources(reports, self._root)
             for written in reports:
                 tally.add(written)
@@ -64,6 +69,6 @@ def observe(
         scripts = overrides.scripts_of(command, root)
         stage.write_shims(folder, env, overrides.programs_to_mend(scripts, root))
         with overrides.linked_into_import_path(scripts, root, folder / "python" / "sitecustomize"):
-            yield Observation(folder, root, seen_as, env, plan)
+            yield Observation(command, folder, root, seen_as, env, plan)
     finally:
         shutil.rmtree(folder, ignore_errors=True)

@@ -27,7 +27,7 @@ def project_files(root: Path) -> Iterator[os.DirEntry[str]]:
 
 
 def files_named(root: Path, pattern: str) -> list[Path]:
-    """Those of `project_files` that match. Every check without tests pays for this, and `find` is quicker."""
+    """Those of `project_files` that match. Each script without tests pays for it, and `find` is quicker."""
     skipped = [word for name in _FOREIGN for word in ("-o", "-name", name)]
     folders = ["-type", "d", "(", "-name", ".?*", *skipped, ")", "-prune"]
     found = process.capture(
