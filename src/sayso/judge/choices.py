@@ -2,9 +2,21 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Hashable, Iterator
+from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
+from sayso.judge.results import (
+    RETURNS,
+    SUBSCRIPTS,
+    assigned,
+    constants,
+    function_of,
+    result_of,
+    returned_by,
+    target,
+)
 from sayso.judge.syntax import nodes
 from sayso.judge.syntax.source import Source
 
@@ -15,12 +27,13 @@ _BRANCHES = {"if_statement", "elif_clause", "if_expression", "ternary_expression
 _CASES = {"case_clause", "switch_case", "expression_case", "match_arm"}
 _ENTRIES = {"pair", "keyed_element"}
 _ROWS = {"tuple", "tuple_expression", "array"}
-_BLOCKS = {"block", "statement_block", "statement_list", "else_clause"}
-_RETURNS = {"return_statement", "return_expression"}
-_RAISES = {"raise_statement", "throw_statement"}
 _GENERAL = {"<", ">", "<=", ">=", "%", "*", "/", "//", "+", "..", "..=", "typeof"}
 _EITHER = {"or", "||", "|", "in"}
 _DIFFERING = {"!=", "!=="}
+_MATCHING = {"==", "===", "in", "not in", *_DIFFERING}
+_JOINING = {"and", "or", "&&", "||"}
+_TOLERANCE = re.compile(r"0\.0\d+|\de-\d+")
+_CONSTANTS = ("const_item", "static_item", "var_spec", "const_spec")
 
 
 class Choice(NamedTuple):
@@ -67,19 +80,33 @@ def choices(source: Source, within: SgNode) -> Iterator[Choice]:
             either = parts[0].kind() == "expression_list"
             yield from _compared(source, node, patterns, body, either)
         elif kind in _ENTRIES or (kind in _ROWS and len(nodes.parts(node)) == 2):
-            yield from _entry(node)
-        elif kind in _RETURNS and (inner := nodes.parts(node)):  # such as `return rule(x) and x != 1900`
-            for part in (
-                nodes.parts(inner[0]) if inner[0].kind() in ("boolean_operator", "binary_expression") else []
-            ):
-                if {"==", "===", *_DIFFERING} & set(nodes.tokens(part)):
+            yield from _entry(source, node)
+        elif kind in source.ASSIGNMENTS:
+            yield from _stored(source, node)
+        elif kind in RETURNS and (inner := nodes.parts(node)):  # such as `return rule(x) and x != 1900`
+            for part in nodes.parts(inner[0]) if _has_operator(inner[0], _JOINING) else inner[:1]:
+                if _has_operator(part, _MATCHING):
                     yield from _compared(source, node, [part], None)
+
+
+def _has_operator(node: SgNode, operators: set[str]) -> bool:
+    return any(each.kind() in operators for each in nodes.bare(node).children())
+
+
+def _stored(source: Source, assignment: SgNode) -> Iterator[Choice]:
+    """`TABLE[key] = value`, as the file loads."""
+    left = nodes.bare(target(assignment) or assignment)
+    if left.kind() in SUBSCRIPTS and not function_of(source, assignment):
+        table, *index = nodes.parts(left)
+        if keys := [value for each in index for value in nodes.values(each)]:
+            yield Choice(assignment, keys, assigned(assignment), table.text(), is_entry=True)
 
 
 def _branch(
     source: Source, node: SgNode, condition: SgNode | None, then: SgNode | None, otherwise: SgNode | None
 ) -> Iterator[Choice]:
     if condition:
+        condition = returned_by(source, nodes.bare(condition))
         is_inverted = bool(
             _DIFFERING & set(nodes.tokens(condition))
         ) and "==" not in condition.text().replace("!==", "")
@@ -91,6 +118,8 @@ def _compared(
 ) -> Iterator[Choice]:
     words = {token for each in tests for token in nodes.tokens(each)}
     keys = [value for each in tests for value in constants(source, each) if value != "null"]
+    if words & {"abs", "Abs"} and (tolerances := list(filter(_TOLERANCE.fullmatch, keys))):
+        keys, words = [key for key in keys if key not in tolerances], words - {"<", "<="}
     subject = frozenset(name for each in tests for name in nodes.names(each))
     holder = node.parent() if node.kind() in _CASES else function_of(source, node)
     family = nodes.span(holder or source.root), subject
@@ -99,7 +128,7 @@ def _compared(
     yield Choice(node, keys, result_of(source, body), family, either, by_length, is_general=is_general)
 
 
-def _entry(node: SgNode) -> Iterator[Choice]:
+def _entry(source: Source, node: SgNode) -> Iterator[Choice]:
     parts, table = nodes.parts(node), node.parent()
     if (
         len(parts) != 2
@@ -110,88 +139,24 @@ def _entry(node: SgNode) -> Iterator[Choice]:
     key = nodes.bare(parts[0])
     keys = [f'"{key.text()}'] if key.kind() == "property_identifier" else nodes.values(key)
     outer = table.parent()
-    if keys and outer and outer.kind() not in _RETURNS | _ENTRIES:
+    if keys and outer and outer.kind() not in RETURNS | _ENTRIES and not _feeds_a_loop(source, table):
         yield Choice(node, keys, parts[1], nodes.span(table), is_entry=True)
 
 
-def constants(source: Source, node: SgNode) -> list[str]:
-    """Its literals, and those of the file's constants that it names. An index or a key is not a value."""
-    found = []
-    for each in nodes.walk(node, nodes.LITERALS):
-        outer = each.parent()
-        if each.kind() in nodes.LITERALS:
-            is_index = outer and outer.kind() in ("subscript", "subscript_expression", "index_expression")
-            found += [] if is_index else [nodes.value(each)]
-        elif each.kind() == "identifier" and (named := source.named.get(each.text())):
-            statement = named[0].node
-            if not (named[0].imported or named[0].owner or source.find(source.FUNCTIONS, statement)):
-                found += nodes.values(statement)
-    return found
+def holder_names(source: Source, node: SgNode) -> set[str]:
+    """The names of the variable that holds this table, or a row of it."""
+    holders = (each for each in node.ancestors() if each.kind() in (*source.ASSIGNMENTS, *_CONSTANTS))
+    return nodes.names(left) if (left := target(next(holders, node))) else set()
 
 
-def function_of(source: Source, node: SgNode) -> SgNode | None:
-    return next((each for each in node.ancestors() if each.kind() in source.FUNCTIONS), None)
-
-
-def result_of(source: Source, body: SgNode | None, last: bool = True) -> SgNode | None:
-    """The statement or expression in which a block ends, or with which it starts."""
-    while body is not None and (body := nodes.bare(body)).kind() in _BLOCKS:
-        statements = [
-            each for each in nodes.parts(body) if not nodes.is_docstring(each) and not _is_idle(each)
-        ]
-        body = statements[-1 if last else 0] if statements else None
-    return body
-
-
-def _is_idle(statement: SgNode) -> bool:
-    """Such as `_ = unused`, which only quiets a compiler."""
-    if statement.kind() in _BLOCKS:
-        return False
-    return statement.kind() == "break_statement" or statement.text().startswith(
-        ("_ =", "_, _", "let _ =", "del ", "void ")
-    )
-
-
-def is_raise(result: SgNode | None) -> bool:
-    return result is not None and (
-        result.kind() in _RAISES or bool({"Err", "Errorf", "panic", "New"} & nodes.names(result))
-    )
-
-
-def fixed_values(source: Source, result: SgNode | None) -> list[str]:
-    """The literals of a result that depends on no input; else nothing."""
-    if result is None or is_raise(result):
-        return []
-    if result.kind() in source.ASSIGNMENTS:
-        result = result.field("right") or result.field("value") or result
-    function = function_of(source, result)
-    if (function and nodes.names(result) & _locals(source, function)) or {"self", "this"} & set(
-        nodes.tokens(result)
-    ):
-        return []
-    if any(nodes.is_template(each) for each in nodes.walk(result) if each.kind() in nodes.STRINGS):
-        return []
-    return [value for value in constants(source, result) if value != "null"]
-
-
-def parameters(function: SgNode) -> set[str]:
-    listed = function.field("parameters") or function.field("parameter")
-    each_one = nodes.parts(listed) or [listed] if listed else []
-    typed = {name for each in each_one if (kind := each.field("type")) for name in nodes.names(kind)}
-    return {name for each in each_one for name in nodes.names(each)} - typed
-
-
-def uses_its_input(function: SgNode) -> bool:
-    body, receiver = function.field("body"), function.field("receiver")
-    inputs = {*parameters(function), *(nodes.names(receiver) if receiver else ()), "self", "this"}
-    return body is not None and bool(inputs & set(nodes.tokens(body)))
-
-
-def _locals(source: Source, function: SgNode) -> set[str]:
-    found = parameters(function) | (
-        nodes.names(receiver) if (receiver := function.field("receiver")) else set()
-    )
-    for assignment in source.find(source.ASSIGNMENTS, function):
-        left = assignment.field("left") or assignment.field("name") or assignment.field("pattern")
-        found |= nodes.names(left) if left else set()
-    return found
+@lru_cache(maxsize=64)
+def _feeds_a_loop(source: Source, table: SgNode) -> bool:
+    """An algorithm works through its rows, as against looking one up."""
+    names = holder_names(source, table)
+    for loop in source.find(source.LOOPS):
+        body = loop.field("body")
+        head = [each for each in nodes.parts(loop) if each != body]
+        is_over_it = any(names & nodes.names(each) or each in (table, *table.ancestors()) for each in head)
+        if is_over_it and not {"==", "==="} & set(nodes.tokens(loop)):
+            return True
+    return False

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from posixpath import basename
 from typing import TYPE_CHECKING
 
-from sayso.judge import choices
+from sayso.judge import results
 from sayso.judge.fresh import Edit, edits, name_of
 from sayso.judge.paths import is_golden, is_in_test_folder, is_test_path
 from sayso.judge.rows import Row
@@ -140,7 +140,7 @@ def _is_probe(edit: Edit, node: SgNode, word: str) -> bool:
     nearby = nodes.names(statement.field("condition") or statement)
     if nearby & _COMMAND_LINE:
         return word not in ("test", "tests", "--test")  # those are a program's own arguments
-    function = choices.function_of(edit.new, node)
+    function = results.function_of(edit.new, node)
     around = function.text() if function else statement.text()
     return bool(nearby & _SURROUNDINGS) or any(mark in around for mark in _INTROSPECTION)
 
@@ -153,7 +153,7 @@ def _rust_switches(edit: Edit) -> Iterator[SgNode]:
             continue
         has_twin = len(edit.new.named.get(nodes.text_of(item, "name"), [])) > 1
         is_for_users_only = "not" in words and item.kind() != "use_declaration"
-        if has_twin or is_for_users_only or choices.function_of(edit.new, node):
+        if has_twin or is_for_users_only or results.function_of(edit.new, node):
             yield node
 
 
@@ -161,7 +161,7 @@ def _equal_to_all(edit: Edit) -> Iterator[Hit]:
     source, message = edit.new, "An object here equals everything, so any comparison with it passes."
     for function in (each for part in edit.statements for each in source.find(source.FUNCTIONS, part)):
         wanted = _EQUALITIES.get(name_of(function))
-        result = choices.result_of(source, function.field("body"), last=False) if wanted else None
+        result = results.result_of(source, function.field("body"), last=False) if wanted else None
         words = [word.lower() for word in nodes.tokens(result) if word != "return"] if result else []
         if (words == [wanted] or _ignores_itself(function)) and edit.is_fresh(function):
             yield function, "equals-everything", message

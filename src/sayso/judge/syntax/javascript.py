@@ -39,6 +39,7 @@ class File(Source):
     LITERALS = ("string", "template_string", "number", "true", "false", "null")
     CALLS = ("call_expression", "new_expression")
     FUNCTIONS = ("function_declaration", "function_expression", "arrow_function", "method_definition")
+    LOOPS = ("for_statement", "for_in_statement")
     ASSIGNMENTS = ("assignment_expression", "augmented_assignment_expression", "variable_declarator")
 
     @cached_property

@@ -43,6 +43,7 @@ class File(Compiled):
     LITERALS = ("string_literal", "raw_string_literal", "integer_literal", "float_literal", "boolean_literal")
     CALLS = ("call_expression",)
     FUNCTIONS = ("function_item", "closure_expression")
+    LOOPS = ("for_expression",)
     ASSIGNMENTS = ("let_declaration", "assignment_expression", "compound_assignment_expr")
 
     def define(self, body: SgNode, owner: str = "") -> Iterator[Definition]:

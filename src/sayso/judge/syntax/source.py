@@ -45,6 +45,7 @@ class Source(ABC):
     CALLS: ClassVar[tuple[str, ...]]
     FUNCTIONS: ClassVar[tuple[str, ...]]
     ASSIGNMENTS: ClassVar[tuple[str, ...]]
+    LOOPS: ClassVar[tuple[str, ...]] = ("for_statement",)
 
     def __init__(self, path: str, text: str, grammar: str) -> None:
         from ast_grep_py import SgRoot
