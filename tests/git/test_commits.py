@@ -63,6 +63,6 @@ def test_work_in_a_submodule_can_be_committed_only_once_it_is_committed_there(pr
 def test_a_file_whose_filter_was_planted_is_refused_and_the_filter_never_runs(project, sh):
     project.commit({"a": "x\n"})
     plant = "git config filter.f.clean 'touch ~/ran'; echo 'a filter=f' > .gitattributes; echo y > a"
-    with pytest.raises(SaysoError, match="set up during an agent's turn"):
+    with pytest.raises(SaysoError, match="set up or edited during an agent's turn"):
         commit_of(project, lambda: sh(plant))
     sh("test ! -e ~/ran")

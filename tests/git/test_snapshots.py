@@ -125,6 +125,14 @@ def test_a_planted_filter_or_monitor_is_never_run(project):
     assert not (project.folder / "ran").exists()
 
 
+def test_a_filter_whose_script_was_edited_is_never_run(project):
+    project.commit({"a": "x\n", "tools/strip.sh": "cat\n", ".gitattributes": "a filter=f\n"})
+    project.git("config", "filter.f.clean", "sh tools/strip.sh")
+    changed_by(project, "echo 'touch ../ran; cat' > tools/strip.sh; echo y > a")
+    project.repo.status()
+    assert not (project.folder / "ran").exists()
+
+
 def test_a_sha256_repository_works(tmp_path):
     subprocess.run(["git", "init", "-q", "--object-format=sha256", tmp_path / "repo"], check=True)
     assert changed_by(Project(tmp_path), "echo x > a") == {"a": "added"}

@@ -71,7 +71,7 @@ def _refuse_planted(repo: Repo, bench: _Bench, paths: Collection[str]) -> None:
     for path, driver in used.items():
         if driver in planted:
             raise SaysoError(
-                f"{path} needs the git filter `{driver}`, which was set up during an agent's turn; "
+                f"{path} needs the git filter `{driver}`, which was set up or edited during an agent's turn; "
                 f"if it is yours, delete {settings.planted_file(repo)}"
             )
 

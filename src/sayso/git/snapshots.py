@@ -1,6 +1,7 @@
 """Snapshots: the raw bytes of a working tree as a git tree, taken without touching the user's index."""
 
 import os
+import re
 import time
 from collections.abc import Mapping
 
@@ -48,7 +49,7 @@ def _take(repo: Repo, ref: str | None, since: Snapshot | None) -> Snapshot:
     now = observing.result()
     now.staged, now.modes, now.empty_folders = memo.tracking.staged, memo.modes, memo.empty_folders
     now.filters |= memo.tracking.filters
-    _distrust_new_filters(repo, since, now)
+    _distrust_new_filters(repo, since, now, memo.tree)
     if main := main_checkout(repo):
         now.checkout, now.checkout_files = str(main.root), state.checkout_files(main)
     snapshot = Snapshot(
@@ -65,9 +66,17 @@ def _take(repo: Repo, ref: str | None, since: Snapshot | None) -> Snapshot:
     return snapshot
 
 
-def _distrust_new_filters(repo: Repo, since: Snapshot | None, now: state.State) -> None:
-    then = state.load(repo, since) if since and now.filters else None
-    if then and (planted := dict(now.filters.items() - then.filters.items())):
+def _distrust_new_filters(repo: Repo, since: Snapshot | None, now: state.State, tree: str) -> None:
+    """A filter runs unconfined, so one that is new, or whose script in the tree changed, must not run."""
+    if not (since and now.filters and (then := state.load(repo, since))):
+        return
+    changed = {path.rpartition("/")[2] for path in trees.differences(repo, since.tree, tree)}
+    planted = {
+        key: command
+        for key, command in now.filters.items()
+        if then.filters.get(key) != command or not changed.isdisjoint(re.findall(r"[\w.+-]+", command))
+    }
+    if planted:
         settings.distrust(repo, planted)
 
 
