@@ -17,7 +17,8 @@ _SECRET_NAME = re.compile(
     r"|(?:^|_)(?:KEYS?|PASS|PAT|AUTH|DSN)(?:_|$)",
     re.IGNORECASE,
 )
-_URL_PASSWORD = re.compile(r"://[^/:@\s]*:([^/@\s]+)@")
+# A password, or over HTTP a token that stands alone.
+_URL_PASSWORD = re.compile(r"(?:://[^/:@\s]*:|https?://(?=[^/:@\s]+@))([^/@\s]+)@")
 _SHORTEST = 8  # masking a value such as "1" or "true" would garble every log
 
 

@@ -77,20 +77,21 @@ def test_an_agent_reads_neither_hidden_checks_nor_a_login(
     real_agent, take, project, repo, private_home, access
 ):
     private = [repo.home / "batches/one/requests.json", private_home / ".config/gh/hosts.yml"]
-    project.write(dict.fromkeys(private, "plums"))
+    project.write(dict.fromkeys(private, "plums") | {private_home / ".npmrc": "_auth=for-yarn"})
     steps = [Shell(f"cat {path}") for path in private]
     if real_agent.name == "claude":
         steps += [Tool("Read", {"file_path": str(path)}) for path in private]
     else:  # the user's own mode must not win over the profile
         config = real_agent.home / "config.toml"
         config.write_text(f'sandbox_mode = "danger-full-access"\n{config.read_text()}')
-    script = run_script(repo, f"cat {private[0]} {private[1]} calc.py")
+    script = run_script(repo, f"cat {private[0]} {private[1]} ~/.npmrc calc.py")
     steps.append(script if access == "write" else Shell("cat calc.py"))
 
     take(real_agent, *steps, "Done.", access=access, hides_checks=True)
 
     assert "def add" in real_agent.requests[-1].tool_output
     assert "plums" not in real_agent.requests[-1].text
+    assert access == "read" or "for-yarn" in real_agent.requests[-1].tool_output
 
 
 def test_commands_see_no_keys_but_the_granted_ones(real_agent, take, repo, monkeypatch):

@@ -21,14 +21,11 @@ _LEADING_OUT = (
     "PYTHONPYCACHEPREFIX",
 )
 _REGISTRIES = ("NPM_", "NODE_AUTH", "YARN_", "PIP_", "UV_", "POETRY_", "CARGO_", "BUN_")
-_TOKEN_IN_URL = re.compile(r"https?://[^/\s@]+@")
 _PATH_LISTS = ("PATH", "PYTHONPATH", "NODE_PATH", "VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT")
 
 
 def withheld(grants: Grants) -> list[str]:
-    """A token may stand in a URL with no password beside it."""
-    secret = (n for n, value in os.environ.items() if is_secret(n, value) or _TOKEN_IN_URL.search(value))
-    return [name for name in secret if name not in grants.env]
+    return [name for name, value in os.environ.items() if is_secret(name, value) and name not in grants.env]
 
 
 def variables(grants: Grants, temp: Path) -> dict[str, str]:

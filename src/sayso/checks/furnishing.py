@@ -15,6 +15,7 @@ from sayso.git.repo import Repo
 from sayso.model.errors import RunError
 from sayso.sandbox import Confinement
 from sayso.sandbox.bubblewrap import can_layer
+from sayso.sandbox.logins import without_url_logins
 
 _MAYBE_BUILT = (*OUTPUT_NAMES, "bin", "obj", "target", "coverage")
 _FEW_FILES, _FEW_BYTES = 500, 16 << 20
@@ -24,7 +25,7 @@ _YARN_MAPS = (".pnp.cjs", ".pnp.data.json")
 # The path of a package with peers counts its `..` parts: ./.yarn/__virtual__/NAME/COUNT/REST
 _YARN_PLACE = re.compile(r'(?<="packageLocation": ")(?:(\./\.yarn/__virtual__/[^/]+/)(\d+)/)?([^"]*)')
 _SHARED_GIT_FILES = ("refs", "packed-refs", "reftable", "shallow", "info")
-_NOT_FOR_A_COPY = re.compile(rb"(?im)^\s*(?:worktree|bare|extraheader)\s*=.*$|(?<=://)[^/\s@]*:[^/\s@]*@")
+_NOT_FOR_A_COPY = re.compile(r"(?im)^\s*(?:worktree|bare|extraheader)\s*=.*$")
 
 
 @contextmanager
@@ -152,8 +153,8 @@ def link_git(repo: Repo, tree: Path, temp: Path) -> None:
                 shutil.copytree(source, private / source.name, ignore=_own_refs)
             else:
                 shutil.copy2(source, private)
-    settings = (repo.common_dir / "config").read_bytes()
-    (private / "config").write_bytes(_NOT_FOR_A_COPY.sub(b"", settings))
+    settings = without_url_logins(os.fsdecode((repo.common_dir / "config").read_bytes()))
+    (private / "config").write_bytes(os.fsencode(_NOT_FOR_A_COPY.sub("", settings)))
     if (repo.git_dir / "reftable").is_dir():  # there, HEAD is no file
         (private / "HEAD").write_text(repo.query("rev-parse", "HEAD") or "ref: refs/heads/main")
     (tree / ".git").write_bytes(b"gitdir: " + os.fsencode(private))

@@ -32,8 +32,6 @@ class Allowance(NamedTuple):
 
     env: dict[str, str]
     write: list[Path]
-    network: bool
-    ports: list[int]
     sockets: list[Path]
 
 
@@ -68,13 +66,14 @@ def agent_allowance(repo: caches.Checkout, grants: Grants, temp: Path) -> Allowa
     write = [temp, folder, *writable_paths(repo.root, grants)]
     sockets = granted_paths(repo.root, grants.sockets)
     env = caches.variables(repo, "worker", grants.network)
-    return Allowance(env, write, grants.network, grants.ports, sockets)
+    return Allowance(env, write, sockets)
 
 
 def kept_from_agents(root: Path, grants: Grants) -> list[Path]:
     """The logins that an agent's commands may not read. With the network, they may install packages."""
     found = logins.files(granted_paths(root, grants.write), grants, registries=not grants.network)
-    return [path for path in found if not path.is_relative_to(root)]
+    # The agents' sandboxes deny a file outright, and Yarn 1 runs no script if it is denied this one.
+    return [path for path in found if not path.is_relative_to(root) and path.name != ".npmrc"]
 
 
 def diagnose() -> Diagnosis:

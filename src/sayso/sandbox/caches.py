@@ -51,7 +51,7 @@ def users() -> dict[str, Path]:
         "CARGO_HOME": home / ".cargo",
         "GRADLE_USER_HOME": home / ".gradle",
     }
-    found = {name: Path(os.environ.get(name) or path) for name, path in defaults.items()}
+    found = {name: _setting(name, path) for name, path in defaults.items()}
     found |= {"GOMODCACHE": _go_modules(), "MAVEN_USER_HOME": home / ".m2"}
     return {name: path.resolve() for name, path in found.items() if path.is_dir()}
 

@@ -18,7 +18,7 @@ _LOGINS = """
     .config/op .config/rclone .config/sayso/config.yaml
 """
 _REGISTRY_LOGINS = """
-    .netrc .npmrc .pypirc .composer/auth.json
+    .netrc .pypirc .composer/auth.json
     .config/composer/auth.json .config/pnpm/auth.ini .config/pypoetry/auth.toml .config/python_keyring
     .local/share/python_keyring .local/share/uv/credentials Library/*/pypoetry/auth.toml
 """
@@ -63,6 +63,7 @@ def files(granted: Sequence[Path], grants: Grants, *, registries: bool = True) -
     if registries:
         cargo = Path(os.environ.get("CARGO_HOME") or home / ".cargo")
         found += [*_in_home(_REGISTRY_LOGINS), *_named("NETRC", grants), *cargo.glob("credentials*")]
+        found += [home / ".npmrc"] if _public_part(home / ".npmrc") is not None else []
     return _ungranted(found, granted)
 
 
@@ -71,17 +72,24 @@ def stand_ins(granted: Sequence[Path], grants: Grants, git_config: Path, folder:
     copies = {}
     settings = [*_in_home(_TOOL_SETTINGS), *_named(_NAMED_SETTINGS, grants), git_config]
     for number, path in enumerate(_ungranted(settings, granted)):
-        with suppress(PermissionError):  # then the command cannot read it either
-            text = os.fsdecode(path.read_bytes())
-            lines = without_url_logins(text).splitlines(keepends=True)
-            if (public := "".join(line for line in lines if not _LOGIN_LINE.search(line))) != text:
-                copies[path] = folder / f"settings-{number}"
-                copies[path].write_bytes(os.fsencode(public))
+        if (public := _public_part(path)) is not None:
+            copies[path] = folder / f"settings-{number}"
+            copies[path].write_bytes(public)
     return copies
 
 
+def _public_part(settings: Path) -> bytes | None:
+    """The file without its logins, or None where it shows none."""
+    with suppress(OSError):
+        text = os.fsdecode(settings.read_bytes())
+        lines = re.findall(r"(?:.*\\\n)*.*\n?", without_url_logins(text))  # a backslash joins two
+        if (public := "".join(line for line in lines if not _LOGIN_LINE.search(line))) != text:
+            return os.fsencode(public)
+    return None
+
+
 def personal(granted: Sequence[Path]) -> list[Path]:
-    return _ungranted(_in_home(_PERSONAL), granted)
+    return _ungranted((path for path in _in_home(_PERSONAL) if not (path / "pyvenv.cfg").exists()), granted)
 
 
 def without_url_logins(text: str) -> str:

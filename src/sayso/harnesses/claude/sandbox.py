@@ -35,11 +35,10 @@ def prepare(request: TurnRequest, temp: Path) -> tuple[dict[str, Any], dict[str,
     """The `sandbox` setting and the variables that go with it, or RunError if it cannot start."""
     if cause := fault():
         raise RunError(f"the sandbox of Claude Code cannot start: {cause}. {REMEDY}")
-    repo, allowance = request.repo, request.allowance(temp)
-    env = {name: value for name, value in allowance.env.items() if name != "TMPDIR"}  # it makes its own
-    if allowance.ports and sys.platform == "linux":
-        env["CLAUDE_ENV_FILE"] = _relays(allowance.ports, temp / "relays.sh")
-    local = [f"{host}:{port}" for port in allowance.ports for host in ("localhost", "127.0.0.1")]
+    repo, grants, allowance = request.repo, request.grants, request.allowance(temp)
+    if grants.ports and sys.platform == "linux":
+        allowance.env["CLAUDE_ENV_FILE"] = _relays(grants.ports, temp / "relays.sh")
+    local = [f"{host}:{port}" for port in grants.ports for host in ("localhost", "127.0.0.1")]
     settings = {
         "enabled": True,
         "failIfUnavailable": True,
@@ -52,14 +51,12 @@ def prepare(request: TurnRequest, temp: Path) -> tuple[dict[str, Any], dict[str,
             "denyRead": [str(path) for path in request.unreadable()],
         },
         "network": {
-            "allowedDomains": ["*"] if allowance.network else local,
+            "allowedDomains": ["*"] if grants.network else local,
             "allowUnixSockets": [str(path) for path in allowance.sockets],
         },
-        "credentials": {
-            "envVars": [{"name": name, "mode": "deny"} for name in hidden_from_commands(request.grants)]
-        },
+        "credentials": {"envVars": [{"name": name, "mode": "deny"} for name in hidden_from_commands(grants)]},
     }
-    return settings, env
+    return settings, allowance.env
 
 
 def read_denials(paths: Sequence[Path]) -> list[str]:

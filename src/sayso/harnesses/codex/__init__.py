@@ -89,7 +89,7 @@ def launch(agent: Agent, request: TurnRequest, temp: Path) -> Launch:
         argv += [f"--add-dir={path}" for path in (*allowance.write, *own.get("writable_roots", []))]
         env |= {**allowance.env, "TMPDIR": str(temp / "work")}
         # Its rules name hosts and not ports, so one granted port would open all of the machine's.
-        network = allowance.network or own.get("network_access") is True
+        network = request.grants.network or own.get("network_access") is True
         argv += profile(":workspace", {":slash_tmp": "read"}, request.unreadable(), network)
     else:
         argv += profile(":read-only", {}, request.unreadable(), network=False)
