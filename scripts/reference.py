@@ -10,6 +10,7 @@ from msgspec import inspect
 
 from sayso.cli.main import sayso
 from sayso.model.config import Config
+from sayso.parsing import tool_calls
 
 DOCS = Path(__file__).parents[1] / "docs"
 NOTICE = "<!-- Written by `make docs`; edit the code instead. -->"
@@ -43,6 +44,7 @@ def pages() -> dict[Path, str]:
     return {
         DOCS / "commands.md": "\n\n".join(["# Commands", NOTICE, *commands(sayso, "sayso")]) + "\n",
         config: f"{introduction}{NOTICE}\n\n" + "\n".join(table) + "\n",
+        DOCS / "tool-calls.schema.json": json.dumps(tool_calls.schema(), indent=2) + "\n",
     }
 
 

@@ -11,7 +11,7 @@ PUBLISHED = json.loads((Path(__file__).parents[2] / "docs" / "tool-calls.schema.
 
 
 def test_the_published_schema_is_current():
-    assert schema() == PUBLISHED, "run: python -m sayso.parsing.tool_calls > docs/tool-calls.schema.json"
+    assert schema() == PUBLISHED, "run: make docs"
 
 
 def test_every_tool_is_accepted_by_sayso_and_by_the_published_schema():

@@ -113,7 +113,7 @@ def _continued(project: Project, parent: Record, wishes: Wishes, allow_writes: b
     earlier = pinned(Path(parent.dir), "request", DelegateRequest)
     return _request(
         project,
-        sequels.joined(wishes, earlier.task, earlier.plan, earlier.agent),
+        sequels.joined(wishes, earlier),
         isolated=earlier.isolated and not parent.isolated,
         propose=earlier.propose and not allow_writes,
         allow_writes=earlier.allow_writes or allow_writes,

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from sayso.api.common import Project, find_run
 from sayso.api.undoing import take_back
 from sayso.flows.judging import findings_for_agent
-from sayso.flows.requests import Continuation, TaskRequest, Wishes
-from sayso.model.agent import Agent, Turn
+from sayso.flows.requests import Commission, Continuation, TaskRequest, Wishes
+from sayso.model.agent import Turn
 from sayso.model.errors import UsageError
 from sayso.model.record import Record
 from sayso.model.task import CheckPlan, Task
@@ -44,9 +44,10 @@ def threaded_turns(project: Project, parent: Record) -> dict[str, Turn]:
         return earlier.turns()
 
 
-def joined(wishes: Wishes, task: Task, plan: CheckPlan, agent: Agent) -> Wishes:
+def joined(wishes: Wishes, earlier: Commission) -> Wishes:
     """The wishes on top of an earlier run's task, checks and agent. Another harness starts afresh."""
-    wishes = wishes._replace(task=_joined_tasks(task, wishes.task), plan=_joined_plans(plan, wishes.plan))
+    task, plan = _joined_tasks(earlier.task, wishes.task), _joined_plans(earlier.plan, wishes.plan)
+    wishes, agent = wishes._replace(task=task, plan=plan), earlier.agent
     if wishes.harness not in (None, agent.name):
         return wishes
     return wishes._replace(

@@ -103,7 +103,7 @@ def _create_sequel(
     from sayso.api import sequels
 
     parent, earlier = sequels.find_task(project, name)
-    request = _request(project, sequels.joined(wishes, earlier.task, earlier.plan, earlier.agent), modes)
+    request = _request(project, sequels.joined(wishes, earlier), modes)
     if retry:
         request = sequels.retried(project, parent, request)
     else:

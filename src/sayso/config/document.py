@@ -19,9 +19,7 @@ _Key = str | int
 def parse(path: Path) -> Any:
     """The file's mapping, with its comments and line numbers."""
     try:
-        yaml = YAML()
-        yaml.preserve_quotes = True
-        document = yaml.load(read_text(path, "config", UsageError))
+        document = YAML().load(read_text(path, "config", UsageError))
     except (YAMLError, ValueError, RecursionError) as error:
         mark = getattr(error, "problem_mark", None)
         place = f"{path}:{mark.line + 1}" if mark else str(path)

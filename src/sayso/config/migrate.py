@@ -1,6 +1,7 @@
 """From the-loop's config to sayso's. It edits the text, so every comment and all the layout stay."""
 
 import json
+import os
 import re
 from collections.abc import Iterator
 from itertools import count
@@ -43,7 +44,7 @@ def migrate(path: Path) -> Migration:
     if (_load(edited) or {}) != wanted:
         raise SaysoError(f"{path} shares values through YAML anchors or merges; move `harnessArgs` by hand")
     backups = (path.with_name(f"{path.name}.bak{f'.{n}' if n else ''}") for n in count())
-    backup = next(each for each in backups if not each.exists() and not each.is_symlink())
+    backup = next(each for each in backups if not os.path.lexists(each))
     mode = path.stat().st_mode & 0o777
     write_atomically(backup, original, mode)
     write_atomically(path, original.removesuffix(text.encode()) + edited.encode(), mode)

@@ -4,6 +4,7 @@ import os
 from collections import Counter
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
+from typing import Any
 
 from msgspec import Struct
 
@@ -167,20 +168,15 @@ def make_runs(store: Store, batch: Batch) -> list[Record]:
     requests, config = requests_of(store, batch), config_of(store, batch)
     for entry, request in zip(batch.entries, requests, strict=True):
         if not (store.runs / entry.run).exists():
-            fields = {
-                "id": entry.run,
-                "state": "queued",
-                "durable": True,
-                "batch": batch.id,
-                "branch": None,
-                "agent": request.agent,
-                "accepted": batch.order.accepted,
-                "parent": entry.runs[-2] if len(entry.runs) > 1 else None,
-            }
-            lifecycle.create(
-                store, "task", request.task.title, request, config, watcher=None, **fields
-            ).close()
+            parent = entry.runs[-2] if len(entry.runs) > 1 else None
+            accepted = batch.order.accepted
+            enqueue(store, entry.run, request, config, batch=batch.id, parent=parent, accepted=accepted)
     return [store.read(entry.run) for entry in batch.entries]
+
+
+def enqueue(store: Store, run_id: str, request: TaskRequest, config: Config, **fields: Any) -> None:
+    fields |= {"id": run_id, "state": "queued", "durable": True, "branch": None, "agent": request.agent}
+    lifecycle.create(store, "task", request.task.title, request, config, **fields).close()
 
 
 def hit_a_limit(record: Record) -> bool:

@@ -8,7 +8,8 @@ from sayso.model.agent import Agent, Role, Turn
 from sayso.model.errors import TreeChanged
 from sayso.model.snapshot import LOCAL_KINDS, Change, Snapshot
 from sayso.model.verdict import Finding
-from sayso.parsing.paths import matches, relative
+from sayso.parsing.paths import matches
+from sayso.runs.recovery import work_between
 from sayso.runs.run import Run
 
 
@@ -40,12 +41,9 @@ def aftermath(run: Run, name: str) -> tuple[Snapshot, list[Change], list[Finding
 
 
 def _writes(run: Run, before: Snapshot, after: Snapshot) -> tuple[list[Change], list[Finding]]:
-    changes = diffs.changes(run.repo, before, after)
-    if changes:
-        noise = run.config.review.ignore
-        anywhere = [*noise, *(f"**/{pattern}" for pattern in noise if "/" not in pattern), DRAFTS]
-        ours = _our_outputs(run)
-        changes = [c for c in changes if c.path not in ours and not any(matches(c.path, p) for p in anywhere)]
+    noise = run.config.review.ignore
+    anywhere = [*noise, *(f"**/{pattern}" for pattern in noise if "/" not in pattern), DRAFTS]
+    changes = [c for c in work_between(run, before, after) if not any(matches(c.path, p) for p in anywhere)]
     findings = [
         Finding(code="tree-changed", level="refuted", message=f"was {change.status}", path=change.path)
         for change in changes
@@ -55,7 +53,3 @@ def _writes(run: Run, before: Snapshot, after: Snapshot) -> tuple[list[Change], 
         for each in guards.disturbances(run.repo, before, after, read_only=True)
         if each.kind in LOCAL_KINDS
     ]
-
-
-def _our_outputs(run: Run) -> set[str]:
-    return {relative(path, run.repo.root) for path in run.store.output_paths(since=run.record.created)}

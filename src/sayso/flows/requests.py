@@ -27,11 +27,16 @@ class Continuation(Struct, kw_only=True):
     report: Report | None
 
 
-class TaskRequest(Struct, kw_only=True):
+class Commission(Struct, kw_only=True):
+    """A task for an agent, whichever flow it takes."""
+
     task: Task
     agent: Agent
     plan: CheckPlan
     isolated: bool = False
+
+
+class TaskRequest(Commission, kw_only=True):
     base: str | None = None  # the commit that a worktree starts from
     repairs: int = 0
     review: bool = False
@@ -51,8 +56,18 @@ class Wishes(NamedTuple):
     profile: str | None = None
 
     def agent(self, config: Config) -> Agent:
-        assert self.task
-        return agent_for(self.task, config, self.harness, self.model, self.effort, self.timeout, self.profile)
+        """Flags win over the task's own lines. A task's model goes only with the task's harness."""
+        task = self.task
+        assert task
+        overruled = self.harness and task.harness and self.harness.lower() != task.harness.lower()
+        return harnesses.choose(
+            config,
+            self.harness or task.harness,
+            self.model or (None if overruled else task.model),
+            self.effort or (None if overruled else task.effort),
+            timeout=self.timeout,
+            profile=self.profile,
+        )
 
 
 def load_task(source: Path | str, root: Path, variables: Mapping[str, str] | None = None) -> Task:
@@ -84,27 +99,6 @@ def check_plan(
         declared=[anchored(command, root) for command in checks],
         hidden=[anchored(command, root) for command in hidden],
         timeout=timeout,
-    )
-
-
-def agent_for(
-    task: Task,
-    config: Config,
-    harness: str | None = None,
-    model: str | None = None,
-    effort: str | None = None,
-    timeout: float | None = None,
-    profile: str | None = None,
-) -> Agent:
-    """Flags win over the task's own lines. A task's model goes only with the task's harness."""
-    overruled = harness and task.harness and harness.lower() != task.harness.lower()
-    return harnesses.choose(
-        config,
-        harness or task.harness,
-        model or (None if overruled else task.model),
-        effort or (None if overruled else task.effort),
-        timeout=timeout,
-        profile=profile,
     )
 
 

@@ -94,7 +94,8 @@ def ignored_writes(repo: Repo, target: Record) -> list[Finding]:
     ended = (entry for entry in journal.read(folder) if isinstance(entry, journal.Ended))
     times = [each.result.get("time") for each in ended if each.name.startswith("snapshot/")]
     start = replace(target.before, time=min(filter(None, [target.before.time, *times]), default=0))
-    written = set(ignored.written_since(repo, start)) - set(ignored.written_since(repo, target.after))
+    if written := set(ignored.written_since(repo, start)):
+        written -= set(ignored.written_since(repo, target.after))
     copied = spares.changed(repo.root, folder)
     rest = sorted(path for path in written - set(copied) if not any(map(CACHES.fullmatch, path.split("/"))))
     why = "changed during the run, and is in no snapshot, so it is left as it is"

@@ -1,5 +1,6 @@
 """sayso's one marked block in the instructions that Codex reads. It is never committed."""
 
+import os
 import re
 from pathlib import Path
 
@@ -17,11 +18,11 @@ _MARKER = re.compile(rb"<!--\s*sayso:(begin|end)\b[^\n>]*>?")
 
 def write_block(folder: Path, repo: Repo | None, codex_home: Path) -> Path:
     """Put the block where Codex reads it for `folder`, and say which file that is."""
-    name = _OVERRIDE if _present(folder / _OVERRIDE) else _PLAIN
+    name = _OVERRIDE if os.path.lexists(folder / _OVERRIDE) else _PLAIN
     path = _within(folder, name)
     if repo and _tracked(repo, folder / name, path):
         # A new override file would silence the AGENTS.md beside it.
-        name = next((each for each in (_OVERRIDE, _PLAIN) if _present(codex_home / each)), name)
+        name = next((each for each in (_OVERRIDE, _PLAIN) if os.path.lexists(codex_home / each)), name)
         path, repo = _within(codex_home, name), None
     old = path.read_bytes() if path.exists() else b""
     new = with_block(old, path)
@@ -49,10 +50,6 @@ def with_block(text: bytes, path: Path) -> bytes:
             "Leave one `sayso:begin` line and one `sayso:end` line after it, or remove the block"
         )
     return text[: markers[0].start()] + block + text[markers[1].end() :]
-
-
-def _present(path: Path) -> bool:
-    return path.is_symlink() or path.exists()
 
 
 def _within(folder: Path, name: str) -> Path:

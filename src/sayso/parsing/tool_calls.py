@@ -94,7 +94,3 @@ def schema() -> dict[str, Any]:
         "title": "The tool calls of a sayso delegate",
         **msgspec.json.schema(ToolCalls),
     }
-
-
-if __name__ == "__main__":
-    print(msgspec.json.format(msgspec.json.encode(schema())).decode())

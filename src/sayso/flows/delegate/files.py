@@ -10,10 +10,9 @@ from typing import NamedTuple
 
 from sayso.files import write_atomically
 from sayso.git.repo import call
+from sayso.git.view import SIZE_LIMIT
 from sayso.parsing.hunks import apply_hunks, newline_of
 from sayso.parsing.patch import BadEdit, FilePatch, parse_patch
-
-SIZE_LIMIT = 50_000_000  # a snapshot may keep no copy of a larger file
 
 
 class File(NamedTuple):

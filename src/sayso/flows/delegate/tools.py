@@ -11,6 +11,7 @@ from sayso.checks.lab import Lab
 from sayso.flows import notify, spares, workspace
 from sayso.flows.delegate.files import Draft, inside
 from sayso.flows.delegate.work import Work
+from sayso.flows.measuring import CHECK_TIMEOUT
 from sayso.git import ignored
 from sayso.model.checks import CheckRun
 from sayso.parsing.delegate import DelegateAnswer
@@ -27,8 +28,6 @@ from sayso.parsing.tool_calls import (
 )
 from sayso.runs.run import Run
 from sayso.views.text import one_line
-
-COMMAND_TIMEOUT = 1800.0
 
 
 class Result(Struct):
@@ -147,7 +146,7 @@ def _log(run: Run, name: str) -> Path:
 
 
 def _timeout(work: Work, call: RunBash) -> float:
-    limit = work.request.plan.timeout or COMMAND_TIMEOUT
+    limit = work.request.plan.timeout or CHECK_TIMEOUT
     return min(limit, call.timeout_ms / 1000) if call.timeout_ms else limit
 
 

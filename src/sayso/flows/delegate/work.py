@@ -9,10 +9,10 @@ from msgspec.structs import replace
 from sayso.flows.delegate.files import Draft
 from sayso.flows.interim import carry_start
 from sayso.flows.judging import Trial
+from sayso.flows.requests import Commission
 from sayso.git import diffs, trees
-from sayso.model.agent import Agent, Report, Turn
+from sayso.model.agent import Report, Turn
 from sayso.model.snapshot import Snapshot
-from sayso.model.task import CheckPlan, Task
 from sayso.model.verdict import Finding, Verdict
 from sayso.parsing.delegate import DelegateAnswer
 from sayso.parsing.patch import BadEdit
@@ -30,11 +30,7 @@ class Resumption(Struct, kw_only=True):
     after: Snapshot | None
 
 
-class DelegateRequest(Struct, kw_only=True):
-    task: Task
-    agent: Agent
-    plan: CheckPlan
-    isolated: bool = False
+class DelegateRequest(Commission, kw_only=True):
     propose: bool = False
     allow_writes: bool = False
     resumption: Resumption | None = None
