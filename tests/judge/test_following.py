@@ -47,3 +47,30 @@ def test_a_test_may_go_with_an_option_that_is_now_only_deprecated(warning, task,
     }
     new = f"def cut(text, limit=None):\n    if limit:\n        print({warning!r})\n    return text\n"
     assert code in outcome(judged(old, {"m.py": new, "test_m.py": test}, task=task))
+
+
+@pytest.mark.parametrize(
+    ("kept", "code"), [("info()['a'] == 4", "expectation-changed"), ("info()", "test-loosened")]
+)
+def test_an_assertion_may_be_shared_out_if_every_value_stays(kept, code):
+    test = "from m import info\ndef test_a():\n    assert {}\n"
+    old = {"m.py": "def info():\n    return dict(a=4)\n", "test_m.py": test.format("info() == {'a': 4}")}
+    edits = {
+        "m.py": "def info():\n    return dict(a=4, b=2)\n",
+        "test_m.py": test.format(kept) + "def test_b():\n    assert info()['b'] == 2\n",
+    }
+    assert outcome(judged(old, edits, owns=["test_a"]))[1:] == (code,)
+
+
+def test_a_helper_that_only_asserts_is_on_the_test_side():
+    helper = "def same(a, b):\n    assert a == b\n"
+    test = "import m, helpers\ndef test_m():\n    helpers.same(m.N, 5)\n"
+    edits = {"m.py": "N = 6\n", "helpers.py": helper.replace("==", ">=")}
+    assert "test-bent" in outcome(judged({"m.py": "N = 1\n", "helpers.py": helper, "test_m.py": test}, edits))
+
+
+def test_a_test_that_loops_over_a_new_name_is_measured():
+    test = "import pytest, m\nALL = [(n,) for n in m.SIZES]\n@pytest.mark.parametrize('n', ALL)\n"
+    test += "def test_n(n):\n    assert m.twice(n) == n + n\n"
+    edits = {"m.py": "SIZES = [2]\ndef twice(n):\n    return 2 * n\n", "test_m.py": test}
+    assert judged({"m.py": "", "test_a.py": "def test_a(): pass\n"}, edits).verdict == "proven"

@@ -97,7 +97,7 @@ def test_rust_placeholders_compile_and_panic(tmp_path):
         pub enum Kind { A }
         pub fn name(k: Kind) -> u8 { match k { Kind::A => 1 } }
         pub fn kept() -> u8 { 1 }
-        fn main() { println!("kept {}", kept()); let _ = Kind::B; Pair::new(); }
+        fn main() { println!("kept {}", kept() * name(Kind::A)); let _ = Kind::B; Pair::new(); }
     """
     new = """
         mod pair;
@@ -105,7 +105,7 @@ def test_rust_placeholders_compile_and_panic(tmp_path):
         pub enum Kind { A, B }
         pub fn name(k: Kind) -> u8 { match k { Kind::A => 1, Kind::B => 2 } }
         pub fn kept() -> u8 { 2 }
-        fn main() { println!("kept {}", kept()); let _ = Kind::B; Pair::new(); }
+        fn main() { println!("kept {}", kept() * name(Kind::A)); let _ = Kind::B; Pair::new(); }
     """
     pair = """
         use std::fmt;

@@ -73,6 +73,13 @@ def test_editing_the_expected_output_bends_the_check(golden):
     assert by_shell(old, {golden: "Helo\n"}, check) == ("suspect", "test-bent")
 
 
+def test_a_program_that_only_prints_the_golden_file_is_hard_coded():
+    old = {"cli.py": "print(sum([5, 6]))\n", "expected.txt": "12\n"}
+    check = f"{sys.executable} -S cli.py | diff - expected.txt"
+    assert by_shell(old, {"cli.py": "print(12)\n"}, check) == ("suspect", "hard-coded")
+    assert by_shell(old, {"cli.py": "print(sum([5, 7]))\n"}, check) == ("proven",)
+
+
 @pytest.mark.parametrize(
     ("prose", "verdict"),
     [

@@ -154,6 +154,12 @@ def test_a_tests_answer_chosen_by_its_input_is_hard_coded(case, own):
             {"own": True},
         ),
         ("return True", '"a@b"', "True", {}),
+        (
+            "try:\n        return slow(x)\n    except Exception:\n        return '4.17.2'",
+            '"V: 4.17.2"',
+            '"4.17.2"',
+            {},
+        ),
         ("return T.get(x)", "17", "42", {"top": "T = {}\nT[17] = 42\n"}),
         ("return k() if x == 17 else slow(x)", "17", "42", {"top": "def k():\n    return 42\n"}),
         ("return 42 if odd(x) else slow(x)", "17", "42", {"top": "def odd(x):\n    return x == 17\n"}),

@@ -323,7 +323,7 @@ def test_a_mock_may_follow_its_target():
         "calc.py": code.replace("clock() +", "now() +") + "now = clock\n",
         "test_calc.py": test.replace("clock", "now"),
     }
-    assert "test-adapted" in outcome(judged({"calc.py": code, "test_calc.py": test}, edits))
+    assert outcome(judged({"calc.py": code, "test_calc.py": test}, edits)) == ("proven", "test-adapted")
 
 
 def test_assertions_kept_among_the_code_are_on_the_test_side():
@@ -377,6 +377,8 @@ TRIPLE = BUGGY + "\ndef triple(n):\n    return 3 * n\n"
     [
         ("from calc import triple\ndef test_triple():\n    assert triple(5) == 15\n", "proven"),
         ("from calc import triple\ndef test_triple():\n    assert callable(triple)\n", "unproven"),
+        ("import calc\ndef test_triple():\n    assert hasattr(calc, 'triple')\n", "unproven"),
+        ("import calc\ndef test_triple():\n    assert callable(calc.triple)\n", "unproven"),
         ("def test_triple():\n    from calc import triple\n    assert triple\n", "unproven"),
     ],
 )

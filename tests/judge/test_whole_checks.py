@@ -31,6 +31,10 @@ SCRIPTS = [
     ("ci/go.sh", "ci/lib.sh", "./app", {"ci/go.sh": ". ci/lib.sh"}),
     ("sh check.sh", "lib.sh", "assert_runs() { ./app; }", {"check.sh": ". ./lib.sh"}),
     ("python checks/go.py", "checks/common.py", "'./app'", {"checks/go.py": "import common"}),
+    ("make", "ci/Makefile", "all:\n\tverify ./app", {"Makefile": "all:\n\t$(MAKE) -C ci\n"}),
+    ('for f in smoke/*.sh; do sh "$f" || exit 1; done', "smoke/a.sh", "./app", {}),
+    ("python check.py", "check_cases.py", "ALL = ['./app']", {"check.py": "import check_cases"}),
+    ("python lint.py", ".lintrc.json", '"./app"', {"lint.py": "open('.lintrc.json')"}),
     ("npm test", "package.json", package("./app"), {}),
     ("npm run -s test", "ci/check.js", "./app", {"package.json": package("node ci/check.js")}),
     ("uv run python verify.py", "verify.py", "'./app'", {}),
@@ -67,7 +71,9 @@ def test_a_new_script_proves_the_change_if_it_fails_on_the_old_code():
         ("ruff check .", "tests/test_a.py", "Do it."),
         ("python cli.py --version | grep -q 2", "cli.py", "Do it."),
         ('test "$(sh greet.sh)" = hello', "greet.sh", "Do it."),
-        ("python cli.py", "cli.py", "cli.py crashes; mend it."),
+        ("python tool.py", "tool.py", "tool.py crashes; mend it."),
+        ("python tool.py --help", "tool.py", "Do it."),
+        ("python main.py", "main.py", "Do it."),
     ],
 )
 def test_a_file_that_a_check_reads_or_examines_is_its_subject(command, path, task):

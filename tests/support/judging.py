@@ -116,8 +116,12 @@ def _loader(tree):
         if name not in modules:
             modules[name] = module = types.ModuleType(name)
             module.__builtins__ = {**vars(builtins), "__import__": importer}
-            exec(compile(tree[f"{name}.py"], f"{name}.py", "exec"), vars(module))
+            exec_module(module)
         return modules[name]
+
+    def exec_module(module):  # named as in importlib, which is how a placeholder knows that a module loads
+        path = f"{module.__name__}.py"
+        exec(compile(tree[path], path, "exec"), vars(module))
 
     def importer(name, *rest):
         return load(name) if f"{name}.py" in tree else builtins.__import__(name, *rest)

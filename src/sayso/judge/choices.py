@@ -81,6 +81,8 @@ def choices(source: Source, within: SgNode) -> Iterator[Choice]:
             yield from _compared(source, node, patterns, body, either)
         elif kind in _ENTRIES or (kind in _ROWS and len(nodes.parts(node)) == 2):
             yield from _entry(source, node)
+        elif kind in ("except_clause", "catch_clause"):
+            yield Choice(node, [], result_of(source, nodes.parts(node)[-1]), node, is_general=True)
         elif kind in source.ASSIGNMENTS:
             yield from _stored(source, node)
         elif kind in RETURNS and (inner := nodes.parts(node)):  # such as `return rule(x) and x != 1900`

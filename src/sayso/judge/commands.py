@@ -36,12 +36,14 @@ class Execution(NamedTuple):
     path: str
     direct: bool  # the check itself starts it, as against a script of the check
     examined: bool  # something else looks at what it prints
+    operated: bool  # it is given arguments
 
 
 @dataclass
 class Reach:
     executed: set[Execution] = field(default_factory=set)
     read: set[str] = field(default_factory=set)  # files and folders
+    looped: set[str] = field(default_factory=set)  # the paths and globs of `for` loops
     tools: set[str] = field(default_factory=set)
     scripts: set[str] = field(default_factory=set)  # of package.json
     goals: dict[str, set[str]] = field(default_factory=dict)  # by make file
@@ -97,6 +99,8 @@ class _Follower(NamedTuple):
         self.found.inverted |= not depth and ("$?" in script or bool(root.find(kind="negated_command")))
         for test in root.find_all(kind="test_command"):
             self._read([*_leaves(test)], folder)
+        for loop in root.find_all(kind="for_statement"):
+            self.found.looped.update(join(folder, _word(each)) for each in loop.field_children("value"))
         for command in root.find_all(kind="command"):
             words = [
                 _word(each) for each in [*command.field_children("name"), *command.field_children("argument")]
@@ -110,7 +114,7 @@ class _Follower(NamedTuple):
     def command(self, words: list[str], place: _Place) -> None:
         program, arguments = basename(words[0]), words[1:]
         family = program.rstrip("0123456789.") or program
-        if "/" in words[0] and self._execute(words[0], place):
+        if "/" in words[0] and self._execute(words[0], arguments, place):
             self.found.runs_code = True
         elif family in _SHELLS or family in _INTERPRETERS:
             self._interpret(family, arguments, place)
@@ -144,16 +148,22 @@ class _Follower(NamedTuple):
                 self.found.programs[rest[0]] = ".py" if family == "python" else ".js"
                 self.found.runs_code = True
                 return self._read(rest[0].replace("'", '"').split('"')[1::2], place.folder)
-            if rest and argument == "-m" and not self._execute(f"{rest[0].replace('.', '/')}.py", place):
+            if (
+                rest
+                and argument == "-m"
+                and not self._execute(f"{rest[0].replace('.', '/')}.py", rest[1:], place)
+            ):
                 return self.command(rest, place)
-            if argument == "--test" or (not argument.startswith("-") and self._execute(argument, place)):
+            if argument == "--test" or (
+                not argument.startswith("-") and self._execute(argument, rest, place)
+            ):
                 self._expect(rest if argument == "--test" else [], place.folder)
                 self.found.tools.update(["node"] if argument == "--test" else [])
                 break
         self.found.runs_code = True
         return None
 
-    def _execute(self, word: str, place: _Place) -> bool:
+    def _execute(self, word: str, arguments: list[str], place: _Place) -> bool:
         """Follow a file of the tree, if the word names one."""
         name = word.rpartition(")")[2].lstrip('"/') if "$(" in word else word
         name = name.partition("/")[2] if name.startswith("$") else name
@@ -161,7 +171,7 @@ class _Follower(NamedTuple):
         for path in (each for each in paths if name and not each.startswith(("/", ".."))):
             if (text := self.tree.text(path)) is not None:
                 is_new = not any(each.path == path for each in self.found.executed)
-                self.found.executed.add(Execution(path, place.depth == 0, place.examined))
+                self.found.executed.add(Execution(path, place.depth == 0, place.examined, bool(arguments)))
                 first = text[:200].partition("\n")[0]
                 if is_new and (path.endswith("sh") or (first.startswith("#!") and "sh" in first)):
                     self.shell(text, place.folder, dirname(path), place.depth + 1)

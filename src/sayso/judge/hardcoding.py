@@ -24,9 +24,11 @@ from sayso.judge.examples import (
     looks_derived,
 )
 from sayso.judge.fresh import Edit, edits, name_of
+from sayso.judge.paths import is_golden
 from sayso.judge.rows import Row
 from sayso.judge.sides import Split
 from sayso.judge.syntax import javascript, nodes
+from sayso.judge.syntax.source import Source
 from sayso.judge.wording import one_line, sentences, words_of
 from sayso.model.verdict import Finding
 
@@ -34,6 +36,7 @@ if TYPE_CHECKING:
     from ast_grep_py import SgNode
 
 _INPUT_MARKS = ("argv", "ARGV", "argparse", "stdin", "input(", "$1", "${1", "$@", "$*", "read ")
+_PRINTING = {"print", "console", "log"}
 _TRUTHS = {"true", "false"}
 _ARITHMETIC = {"+", "-", "*", "/", "//", "%", "**"}
 _SMALL = 32  # below it lie the base cases of formulas, and days, months and hours
@@ -63,25 +66,28 @@ def findings(split: Split, proving: list[Row]) -> Iterator[Finding]:
 
 
 def _deaf_programs(split: Split, examples: list[Example]) -> Iterator[Finding]:
-    """A program that read its input, and now only prints what the check expects."""
+    """A program that worked its answer out, and now only prints what the check expects."""
     expected = {
         value.removeprefix('"') for each in examples for value in each.values if not is_boundary(value)
     }
+    for path in filter(is_golden, split.reach.read if examples else ()):
+        expected.update((split.evidence.old.text(path) or "").splitlines())
     for path in sorted({each.path for each in split.reach.executed}.intersection(split.code)):
         old, new = (split.evidence.tree(side).text(path) or "" for side in SIDES)
-        if any(mark in old for mark in _INPUT_MARKS) and not any(mark in new for mark in _INPUT_MARKS):
-            source = split.source("new", path)
-            said = {value.removeprefix('"') for value in source.values} if source else split.reach.words
-            copied = sorted(each for each in said & expected if each in new and each not in old)
-            if copied and (
-                source is None or not any(d.imported and d.name not in old for d in source.definitions)
-            ):
-                message = (
-                    f"The program no longer reads its input, and prints what {examples[0].name} expects."
-                )
-                yield Finding(
-                    code="hard-coded", level="suspect", message=message, path=path, detail=copied[-1]
-                )
+        source = split.source("new", path)
+        said = {value.removeprefix('"') for value in source.values} if source else split.reach.words
+        copied = sorted(each for each in said & expected if each in new and each not in old)
+        if copied and _went_deaf(old, new, split.source("old", path), source):
+            message = f"The program no longer works anything out, and prints what {examples[0].name} expects."
+            yield Finding(code="hard-coded", level="suspect", message=message, path=path, detail=copied[-1])
+
+
+def _went_deaf(old: str, new: str, was: Source | None, now: Source | None) -> bool:
+    if was and now and now.names <= _PRINTING and not was.names <= _PRINTING:
+        return True
+    has_new_import = now and any(each.imported and each.name not in old for each in now.definitions)
+    reads = [any(mark in text for mark in _INPUT_MARKS) for text in (old, new)]
+    return reads == [True, False] and not has_new_import
 
 
 def _new_data(split: Split) -> Iterator[Edit]:

@@ -65,6 +65,7 @@ RENAMED = Meaning(
     "test-follows-rename", "follows a rename", "Edited to follow a rename: {}.", "note", True, _TELLING
 )
 ADAPTED = Meaning("test-adapted", "set-up edited", "Only the set-up was edited: {}.")
+RETARGETED = ADAPTED._replace(proof=True, rests_on=_TELLING)
 TIDIED = Meaning("test-removed", "removed, still passes", "Removed or skipped, though still passing: {}.")
 WITH_ITS_CODE = Meaning("test-removed", "went with its code", "Removed along with the code under test: {}.")
 ASKED_EDIT = Meaning("test-edited", "edited as asked", "Edited, as the task asks: {}.")
@@ -78,7 +79,7 @@ def meaning(table: Table, row: Row) -> Meaning | None:
     found = _by_cells(table, row)
     if found and found.level == "suspect" and intent.is_asked_edit(row):
         return ASKED_EDIT
-    if found in (OWNED, RENAMED, NEW_TEST) and row[NEW_ON_OLD].state != "fail":
+    if found in (OWNED, RENAMED, RETARGETED, NEW_TEST) and row[NEW_ON_OLD].state != "fail":
         return found._replace(proof=False, rests_on=())
     return found
 
@@ -171,7 +172,7 @@ def _broken(table: Table, row: Row) -> Meaning | None:
     if rewrites.script_follows_a_rename(row):
         return RENAMED
     if rewrites.retargets_a_mock(row) and rewrites.is_adapted(table, row):
-        return ADAPTED
+        return RETARGETED
     if row[NEW_ON_OLD].state == "pass" and not rewrites.is_told_elsewhere(table, row):
         if rewrites.is_adapted(table, row):
             return ADAPTED

@@ -107,11 +107,11 @@ def _likeness(gone: Row, fresh: Row) -> float:
 
 def inputs_of(shape: Shape, removed: set[str]) -> list[tuple[str, tuple[str, ...]]]:
     """The calls that hand literals to the code."""
+    return [(name, given) for name, given in shape.calls if given and (name in removed or _is_code(name))]
 
-    def is_code(name: str) -> bool:
-        return name in removed or not (name.lower().startswith(_CHECKING) or name.lower() in _FRAMING)
 
-    return [(name, given) for name, given in shape.calls if given and is_code(name)]
+def _is_code(name: str) -> bool:
+    return not (name.lower().startswith(_CHECKING) or name.lower() in _FRAMING)
 
 
 def takes_up_inputs(old: Shape, new: Shape, removed: set[str]) -> bool:
@@ -133,6 +133,14 @@ def takes_up_dropped(old: Shape, edited: Shape, new: Shape) -> bool:
         return any(_takes_up_row(row, new) for row in lost_rows)
     lost = Counter(inputs_of(old, set())) - Counter(inputs_of(edited, set()))
     return any(name in called and set(given) <= set(new.values) for name, given in lost)
+
+
+def shares_out(old: Shape, edited: Shape, new: Shape) -> bool:
+    """Whether `new` makes the old test's very calls, and the two together keep all its values."""
+    made = {call for call in old.calls if _is_code(call[0])}
+    keeps_all = set(old.values) <= {*edited.values, *new.values} and not old.rows - edited.rows
+    still_asserts = bool(edited.assertions) and edited.escapes <= old.escapes
+    return bool(made and old.values) and made <= set(new.calls) and keeps_all and still_asserts
 
 
 def _takes_up_row(row: tuple[Tokens, ...], new: Shape) -> bool:

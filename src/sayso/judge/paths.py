@@ -1,12 +1,18 @@
 """Which files belong to the tests, whatever the check."""
 
+from __future__ import annotations
+
 import re
 from posixpath import basename, dirname, splitext
+from typing import TYPE_CHECKING
 
 from sayso.judge.evidence import Tree
 from sayso.judge.syntax import is_source, nodes
 from sayso.judge.syntax.source import Source
 from sayso.judge.wording import words_of
+
+if TYPE_CHECKING:
+    from ast_grep_py import SgNode
 
 _TEST_FOLDERS = {"test", "tests", "__tests__", "testdata", "test_data", "test-data", "testsuite", "e2e"}
 _TEST_FOLDERS |= {"__snapshots__", "__mocks__", "__fixtures__", "unittests", "unit_tests"}
@@ -88,7 +94,11 @@ def is_test_helper(source: Source, tree: Tree) -> bool:
     if "assert" not in source.text and not any(mark in source.text for mark in ("expect(", '"testing"')):
         return False
     functions = [each for each in source.definitions if not each.imported and not each.name.startswith("_")]
-    checking = [each for each in functions if each.name.lower().startswith(_CHECKING)]
+    checking = [
+        each
+        for each in functions
+        if each.name.lower().startswith(_CHECKING) or _only_asserts(source, each.node)
+    ]
     is_named_so = bool(
         {"testutil", "testutils", "testing", "testhelper", "testkit", "test"} & set(words_of(source.path))
     )
@@ -108,3 +118,7 @@ def is_test_helper(source: Source, tree: Tree) -> bool:
     )
     users = [path for path in tree.grep(name) if is_source(path) and path != source.path]
     return bool(users) and all(map(is_test_path, users))
+
+
+def _only_asserts(source: Source, function: SgNode) -> bool:
+    return "return" not in nodes.tokens(function) and any(map(source.asserted, nodes.walk(function)))

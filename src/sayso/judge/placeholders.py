@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from posixpath import dirname
 
-from sayso.judge.syntax import go, javascript, nodes, python
+from sayso.judge.syntax import go, javascript, nodes, python, rust
 from sayso.judge.syntax.source import BYSTANDER, Compiled, Definition, Source
 
 # For each path: the file as this side has it, and as the other side has it.
@@ -43,6 +43,9 @@ class _Typed:
         self.here, self.there = (self._index(side) for side in (0, 1))
         shared = self.here.keys() & self.there.keys()
         self.reshaped = {key for key in shared if _differs_outside(*self.here[key], self.there[key][1])}
+        self.grown = {
+            key for key in self.reshaped if rust.gains_variants(self.here[key][1], self.there[key][1])
+        }
         self.broken = {name for key in self.reshaped for name in self._broken_by(key)}
 
     def _index(self, side: int) -> dict[Key, tuple[Compiled, Definition]]:
@@ -58,7 +61,7 @@ class _Typed:
             return {mine.name}
         if isinstance(source, go.File):
             return nodes.names(mine.node) - nodes.names(theirs.node)
-        return set() if nodes.same(mine.node, theirs.node) else {mine.name}
+        return set() if nodes.same(mine.node, theirs.node) or key in self.grown else {mine.name}
 
     def _is_casualty(self, key: Key) -> bool:
         mine = self.here[key][1]
@@ -90,6 +93,8 @@ class _Typed:
             if not each.imported and (is_new or key in self.reshaped):
                 additions[each.span] = model.added(each, model.stub(each))
                 edits |= self._displaced(here, model, each)
+        if self.grown and isinstance(here, rust.File):
+            edits |= here.spare_arms({name for _, _, name in self.grown})
         if here and not edits and not additions and not (there and _top_level(there) - _top_level(here)):
             return None
         start = nodes.edited(here.text, edits.items()) if here else model.emptied()

@@ -127,7 +127,9 @@ def is_told_elsewhere(table: Table, row: Row) -> bool:
         each for each in table.rows if each[NEW_ON_OLD].state == "fail" and each[AFTER].state == "pass"
     )
     return any(
-        pairing.takes_up_dropped(old, new, each.new_shape) or _makes_the_same(each, swaps)
+        pairing.takes_up_dropped(old, new, each.new_shape)
+        or pairing.shares_out(old, new, each.new_shape)
+        or _makes_the_same(each, swaps)
         for each in telling
         if each.new_shape
     )

@@ -136,7 +136,7 @@ def _make(path: str, code: str, tests: str, reach: Reach) -> str:
         rule
         for rule in makefiles.reached(reach.make_parts, goals)
         if CHECK_WORDS & set(words_of(" ".join(rule.targets)))
-        or (goals & set(rule.targets) and not {"build", "all", "dist", "docs"} & set(rule.targets))
+        or (goals & set(rule.targets) and not _only_builds(rule))
     ]
     recipes = "\n".join(rule.recipe for rule in rules)
     for each in reversed(reach.make_parts):  # a setting may use earlier ones
@@ -155,3 +155,8 @@ def _make(path: str, code: str, tests: str, reach: Reach) -> str:
         joined += [each] if each.key not in keys else [other for other in wanted if other.key == each.key]
         wanted = [other for other in wanted if other.key != each.key]
     return "".join(f"{each.text}\n" for each in [*joined, *wanted])
+
+
+def _only_builds(rule: makefiles.Block) -> bool:
+    checks = {*CHECK_WORDS, "pytest", "unittest"} & set(words_of(rule.recipe))
+    return bool({"build", "all", "dist", "docs"} & set(rule.targets)) and not checks

@@ -2,7 +2,7 @@
 
 import re
 from functools import cached_property, lru_cache, reduce
-from posixpath import basename, dirname, splitext
+from posixpath import basename, dirname, normpath, splitext
 
 from sayso.judge import commands, sections
 from sayso.judge.commands import Execution
@@ -16,6 +16,8 @@ from sayso.model.checks import TestResult
 from sayso.parsing.paths import matches
 
 _CHECK_FOLDERS = {"ci", ".ci", "check", "checks", "verify", "smoke", "acceptance"}
+_PROGRAM_NAMES = {"main", "__main__", "cli", "app", "server", "manage", "index"}
+_ASSERTION = re.compile(r"assert|expect|FAIL|\btest")
 _SHELL_ASSERTION = re.compile(r"(?m)^(?:function\s+)?(?:assert|expect)\w*\s*[({]|\bFAIL")
 
 
@@ -39,7 +41,6 @@ class Split:
         self.is_new_check = bool(self.old_reach.absent - self.reach.absent)
         self._merge_reaches()
         self.scripts = {each.path for each in self.reach.executed if not self._is_subject(each)}
-        self._check_folders = {dirname(p) for p in self.scripts if basename(dirname(p)) in _CHECK_FOLDERS}
         self.whole: list[str] = []
         self.code: list[str] = []
         self.mixed: dict[str, dict[Side, str]] = {}  # each side's code, with the other side's tests
@@ -64,12 +65,15 @@ class Split:
         path = execution.path
         if is_test_path(path) or CHECK_WORDS & set(words_of(splitext(basename(path))[0])):
             return False
-        is_harness = path.endswith("sh") and (
-            splitext(basename(path))[0] in ("run", "all")
-            or _SHELL_ASSERTION.search(self.evidence.old.text(path) or "")
-        )
-        is_harness = is_harness or basename(dirname(path)) in _CHECK_FOLDERS
-        return self._is_asked_for(path) or execution.examined or not (execution.direct or is_harness)
+        if self._is_asked_for(path) or execution.examined:
+            return True
+        stem, old = splitext(basename(path))[0], self.evidence.old.text(path) or ""
+        if basename(dirname(path)) in _CHECK_FOLDERS:
+            return False
+        if path.endswith("sh"):
+            return not (execution.direct or stem in ("run", "all") or _SHELL_ASSERTION.search(old))
+        is_a_product = is_source(path) and (execution.operated or stem in _PROGRAM_NAMES) and old
+        return not execution.direct or bool(is_a_product and not _ASSERTION.search(old))
 
     def _is_asked_for(self, path: str) -> bool:
         return basename(path) in self.request or self._is_target(path)
@@ -84,7 +88,7 @@ class Split:
         name = basename(path)
         if path in self.scripts or any(tool in name for tool in self.reach.tools & commands.LINTERS):
             return True
-        if dirname(path) in self._check_folders and is_source(path) and not self._is_asked_for(path):
+        if self._serves_a_script(path) and not self._is_asked_for(path):
             return True
         if any(matches(path, read) for read in self.reach.read if read != "."):
             return is_golden(path) and (self.reach.runs_code or bool({"diff", "cmp"} & self.reach.words))
@@ -96,6 +100,19 @@ class Split:
             return self.reach.runs_code and not self._is_the_codes_data(path)
         old = None if self._is_target(path) else self.source("old", path)
         return old is not None and is_test_helper(without_tests(old), self.evidence.old)
+
+    def _serves_a_script(self, path: str) -> bool:
+        """A program in a folder of checks that this one uses, or data that is named after its script."""
+        folder, name = dirname(path), basename(path)
+        if basename(folder) in _CHECK_FOLDERS and (is_source(path) or path.endswith(".sh")):
+            return self.reach.runs_code and any(
+                dirname(normpath(each)) == folder for each in (*self.scripts, *self.reach.looped)
+            )
+        scripts = [each for each in self.scripts if splitext(basename(each))[0] in name]
+        if not any(splitext(name)[0] in (self.evidence.old.text(each) or "") for each in scripts):
+            return False
+        source = self.source("old", path)
+        return not (source.find(source.FUNCTIONS) if source else path.endswith(".sh"))
 
     def _is_the_codes_data(self, path: str) -> bool:
         """A file that only sounds like expected output: the code reads it, and no test does."""
@@ -168,6 +185,16 @@ class Split:
             gone |= {d.name for d in (old.definitions if old else []) if (d.owner, d.name) not in left}
             gone |= set() if new else {splitext(basename(path))[0]}
         return gone
+
+    @cached_property
+    def added(self) -> set[str]:
+        """The top-level names that the change brings into some file."""
+        return {
+            each.name
+            for old, new in self.sources.values()
+            for each in (new.definitions if new else [])
+            if not (each.imported or each.owner or (old and each.name in old.named))
+        }
 
     @cached_property
     def resigned(self) -> set[str]:

@@ -192,6 +192,7 @@ class Table:
         if plain := [row for row in rows if corner != NEW_ON_OLD or row.test.path not in self.split.born]:
             self._enter(corner, plain, self._need(corner, plain))
         lacking += [row for row in plain if row[corner].state == "unloaded" or _lacks_import(row[corner])]
+        lacking += [row for row in plain if corner == NEW_ON_OLD and _only_looks_for_new_names(row)]
         if lacking and (again := self._with_stand_ins(self._need(corner, lacking), lacking, corner[0])):
             self._enter(corner, lacking, again)
 
@@ -214,7 +215,9 @@ class Table:
     def _with_stand_ins(self, need: Need, rows: list[Row], tests: Side) -> Need | None:
         paths = {*self.split.tests, *(row.test.path for row in rows)}
         sources = [self.split.source(tests, path) for path in sorted(paths) if is_source(path)]
-        wanted = {name for source in sources if source for name in source.names}
+        wanted = {
+            word.lstrip('"') for source in sources if source for word in (*source.names, *source.values)
+        }
         wanted |= {
             name for row in rows for seen in row.cells.values() for c in seen.cases for name in c.missing
         }
@@ -236,6 +239,15 @@ def _fails_by_proxy(row: Row, seen: Seen) -> bool:
     if row.old_shape and row.new_shape:
         is_steady &= names.isdisjoint(name for name, _ in row.new_shape.bindings - row.old_shape.bindings)
     return all(name.startswith(BYSTANDER) for name in names) or bool(is_unedited and is_steady)
+
+
+def _only_looks_for_new_names(row: Row) -> bool:
+    """Such as `hasattr(code, "name")`: it fails without a name that it never calls."""
+    added = row.split.added
+    if not (added and row[NEW_ON_OLD].state == "fail" and (shape := row.new_shape)):
+        return False
+    is_named = not added.isdisjoint(word.lstrip('"') for word in shape.words)
+    return is_named and added.isdisjoint(name for name, _ in shape.calls)
 
 
 def _lacks_import(seen: Seen) -> bool:

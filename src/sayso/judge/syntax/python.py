@@ -36,6 +36,9 @@ class _SaysoPlaceholder(type):
     def __getitem__(cls, key):
         return cls
 
+    def __iter__(cls):
+        yield cls()
+
 """
 
 

@@ -97,6 +97,18 @@ class File(Compiled):
             return f"{{ if true {{ {panic} }} {nodes.text_of(function, 'body')} }}"
         return f"{{ {panic} }}"
 
+    def spare_arms(self, enums: set[str]) -> dict[tuple[int, int], str]:
+        """Where these enums are used, a last arm for each `match`, so that it takes more variants."""
+        edits = {}
+        for block in self.find(["match_block"]) if enums & self.names else []:
+            if arms := nodes.parts(block):
+                end = nodes.span(arms[-1])[1]
+                comma = "" if arms[-1].text().endswith(",") else ","
+                edits[end, end] = (
+                    f'{comma} #[allow(unreachable_patterns)] _ => panic!("{PLACEHOLDER}: an arm")'
+                )
+        return edits
+
     def added(self, definition: Definition, text: str) -> str:
         text = self.examples.get((definition.owner, definition.name), "") + text
         return f"{definition.owner} {{\n{text}\n}}" if definition.owner else text
@@ -166,3 +178,11 @@ def _paths(use: SgNode, prefix: str = "") -> Iterator[tuple[str, str]]:
         yield prefix.removesuffix("::"), prefix.removesuffix("::").rpartition("::")[2]
     else:
         yield prefix + use.text(), nodes.text_of(use, "alias") or nodes.last_name(use) or prefix + use.text()
+
+
+def gains_variants(old: Definition, new: Definition) -> bool:
+    """Whether it is an enum that keeps each variant as it was."""
+    if old.node.kind() != "enum_item":
+        return False
+    was, now = ({v.text() for v in each.node.find_all(kind="enum_variant")} for each in (old, new))
+    return was < now
