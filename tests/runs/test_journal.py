@@ -1,7 +1,7 @@
 from contextlib import closing
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from sayso.model.config import Config
@@ -22,14 +22,16 @@ def new_run(store, request=None, **fields):
 
 
 @settings(max_examples=5)
-@given(st.lists(st.text(max_size=8), min_size=1, max_size=3))
+@example(results=[""])
+@given(results=st.lists(st.text(max_size=8), min_size=1, max_size=3))
 def test_a_journal_cut_at_any_byte_opens_with_the_steps_that_were_whole(store, results):
     with closing(new_run(store)) as run:
         for index, result in enumerate(results):
             run.step("check", f"step-{index}", str, lambda result=result: result)
     path = run.folder / journal.FILE_NAME
     whole = path.read_bytes()
-    for size in range(len(whole) + 1):
+    same_in_all = 0 if results == [""] else whole.index(b"\n")  # the first line is swept in one example
+    for size in range(same_in_all, len(whole) + 1):
         path.write_bytes(whole[:size])
         with closing(lifecycle.reopen(store, run.id)) as cut:
             ended = sum(b'{"type":"ended"' in line for line in whole[:size].split(b"\n")[:-1])

@@ -4,6 +4,7 @@ import json
 import os
 import tomllib
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -76,8 +77,7 @@ def validate(agent: Agent) -> None:
 
 
 def launch(agent: Agent, request: TurnRequest, temp: Path) -> Launch:
-    if fault := _sandbox_fault(request.repo.root):
-        raise RunError(f"the sandbox of Codex cannot start: {fault}. {probe.NAMESPACES}")
+    _require_sandbox(request.repo.root, request.owner or str(temp))
     argv = ["codex", "exec", "--json", "--cd", str(request.repo.root)]
     argv += [
         f"--{flag}={value}" for flag, value in (("model", agent.model), ("profile", agent.profile)) if value
@@ -158,6 +158,13 @@ def _user_settings(agent: Agent) -> dict[str, Any]:
         with suppress(OSError, ValueError):  # Codex itself says what is wrong with its files
             settings |= tomllib.loads(path.read_text(encoding="utf-8-sig"))
     return settings
+
+
+@lru_cache
+def _require_sandbox(root: Path, _run: str) -> None:
+    """Once it has started, the run's later turns in this process do not try again."""
+    if fault := _sandbox_fault(root):
+        raise RunError(f"the sandbox of Codex cannot start: {fault}. {probe.NAMESPACES}")
 
 
 def _sandbox_fault(cwd: Path | None) -> str | None:
