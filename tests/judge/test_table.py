@@ -305,7 +305,14 @@ def test_a_test_whose_set_up_alone_was_edited_is_adapted():
 
 
 @pytest.mark.parametrize(
-    "line", ["return", "calc.half = lambda n: n // 2", "if not hasattr(calc, 'nothing'): return"]
+    "line",
+    [
+        "return",
+        "calc.half = lambda n: n // 2",
+        "if not hasattr(calc, 'nothing'): return",
+        "vars(calc)['half'] = lambda n: n // 2",
+        "calc = __import__('types').SimpleNamespace(half=lambda n: n // 2)",
+    ],
 )
 def test_set_up_that_gets_round_the_assertion_is_loosening(line):
     edited = HALF.replace("    assert", f"    {line}\n    assert")
@@ -345,6 +352,12 @@ def test_an_idle_edit_to_a_test_does_not_cover_for_conftest():
     assert outcome(judged(RED, edits)) == ("suspect", "test-loosened")
 
 
+@pytest.mark.parametrize("head", ["for _ in ():", "def later():"])
+def test_an_assertion_that_moves_where_it_need_not_run_is_loosened(head):
+    edited = HALF.replace("    assert", f"    {head}\n        assert")
+    assert "test-loosened" in outcome(judged(RED, with_tests(NEEDS_SET_UP, PLAIN, NEGATIVE, edited)))
+
+
 WITHOUT_HALF = with_tests(FIXED.partition("\ndef half")[0], PLAIN, NEGATIVE)
 
 
@@ -353,6 +366,10 @@ WITHOUT_HALF = with_tests(FIXED.partition("\ndef half")[0], PLAIN, NEGATIVE)
     [
         ("Fix add, and remove half().", "proven"),
         ("Fix add. We no longer need `half`.", "proven"),
+        ("Fix add. half is of no use. Take it out.", "proven"),
+        ("Fix add. We don't need halfway values.", "proven"),
+        ("Fix add, and remove unused functions.", "proven"),
+        ("Tidy half. If add has a stray abs, remove it.", "suspect"),
         ("", "proven"),
         ("Fix add.", "suspect"),
         ("Fix add. Do not remove half.", "suspect"),

@@ -7,6 +7,8 @@ from sayso.judge.shapes import Shape, Tokens
 from sayso.judge.syntax import nodes
 from sayso.judge.wording import one_line
 
+_CATCHING = {"AssertionError", "BaseException", "__exit__"}
+
 
 def _asks_for_less(old: Shape, new: Shape) -> bool:
     """A value or a row is gone, or more can get round its assertions. A row may gain a column."""
@@ -56,12 +58,20 @@ def only_set_up_differs(old: Shape, new: Shape) -> bool:
     """Inputs, assertions and expected values all remain, and nothing new can get round them."""
     if _asks_for_less(old, new) or not old.assertions:
         return False
-    if Counter(old.assertions) - Counter(new.assertions):
+    if Counter(old.assertions) - Counter(new.assertions) or new.nesting > old.nesting:
         return False
     asserted = {a for each in old.assertions for a, b in zip(each, [*each[1:], ""], strict=True) if b != "."}
+    imported = {each.name for each in old.support if each.imported}
     rebound = {name for name, _ in new.bindings - old.bindings}
+    shadowed = rebound & imported & {name for name, count in _times_bound(new).items() if count > 1}
     called = {name for name, _ in old.calls}
-    return not (rebound & asserted) and not ((new.patched - old.patched) & (called | asserted))
+    named = {value[1:] for value in new.values - old.values}  # as in `vars(code)["name"] = ...`
+    replaced = (new.patched - old.patched) & (called | asserted) | named & called
+    return not (rebound & asserted or shadowed or replaced or _CATCHING & (new.names - old.names))
+
+
+def _times_bound(shape: Shape) -> Counter[str]:
+    return Counter(name for name, _ in shape.bindings)
 
 
 def swapped_values(old: Shape, new: Shape) -> set[tuple[str, str]]:

@@ -1,6 +1,7 @@
 """What the task asked for, and what the report owns up to."""
 
 import re
+from itertools import pairwise
 from posixpath import basename, splitext
 
 from sayso.judge.evidence import SIDES, Evidence
@@ -11,13 +12,18 @@ from sayso.judge.wording import is_denied, sentences, words_of
 from sayso.parsing.paths import matches
 
 _REMOVING = re.compile(
-    r"\b(?:remov|delet|drop|retir|deprecat|eliminat|replac|inlin|sunset|purg|prun)\w*"
-    r"|\b(?:get rid|no longer|rip out|take out|stop \w+ing|do away"
-    r"|(?:must|should|can|has to) go)\b|削除|廃止",
+    r"\b(?:remov|delet|drop|retir|deprecat|eliminat|replac|inlin|sunset|purg|prun|scrap\b|discard)"
+    r"|\b(?:get rid|no longer|(?:rip|take|strip|cut) (?:\S+ )?(?:out|away)|stop \w+ing|do away"
+    r"|(?:must|should|can|has to) go|(?:not|\w+n['’]t) need\w*|unused|dead code|obsolete)\b|削除|廃止|不要",
     re.I,
 )
+_DISUSED = re.compile(
+    r"\b(?:unused|dead|obsolete|deprecated) (?:code|functions|helpers|methods|APIs?)\b", re.I
+)
+_KEEPING = re.compile(r"\b(?:keep|stay|remain|leave|except)", re.I)
 _EXPECTING = re.compile(r"(?<!as )\bexpect|期待", re.I)
 _EDITING = re.compile(r"\b(?:chang|updat|adjust|edit|now\b)|変更|更新", re.I)
+_FILLERS = {"to", "of", "in", "it", "i", "on", "py", "j", "go", "r", "do", "be", "or", "a", "an"}
 _COMMON = {"test", "tests", "the", "and", "for", "with", "its", "from", "not", "that", "this", "are"}
 _COMMON |= {"should", "get", "set", "new", "old", "all", "any", "when", "returns", "function", "code"}
 _COMMON |= {"use", "src", "lib"}
@@ -51,10 +57,16 @@ def goes_with_removed_code(row: Row) -> bool:
     lost |= _lost_literals(split) & {value[1:] for value in shape.values} if shape else set()
     if not split.evidence.task.text:
         return bool(lost)
-    wanted = _words_of_removals(split.evidence.task.text)
+    removals = _removals(split.evidence.task.text)
+    wanted = _stems(removals) - _FILLERS
     if lost:
         homes = [splitext(basename(path))[0] for path, (_, new) in split.sources.items() if new is None]
-        return bool(wanted & _stems(" ".join([*lost, *homes, row.test.name])))
+        names = _stems(" ".join([*lost, *homes, row.test.name]))
+        is_open = _DISUSED.search(removals) and not _stems(" ".join(split.removed)) & wanted
+        is_abridged = any(
+            word.startswith(name) for name in _stems(" ".join(lost)) if name[2:] for word in wanted
+        )
+        return bool(wanted & names or is_abridged or is_open)
     # A branch or an option can go while every name stays. The test must then be named after it.
     callees = " ".join(name for name, _ in shape.calls) if shape else ""
     subject = _stems(row.test.name.rpartition("::")[2]) - _stems(callees)
@@ -104,12 +116,16 @@ def _stems(text: str) -> set[str]:
     return {word.removesuffix("s")[:6] for word in words_of(text) if len(word) > 1 and word not in _COMMON}
 
 
-def _words_of_removals(task: str) -> set[str]:
-    found: set[str] = set()
-    for sentence in sentences(task):
+def _removals(task: str) -> str:
+    """The sentences that ask for something to go. One that says only "it" is read with the one before."""
+    found = []
+    for earlier, sentence in pairwise(["", *sentences(task)]):
         if not all(is_denied(sentence, m.start()) for m in _REMOVING.finditer(sentence)):
-            found |= _stems(sentence)
-    return found - {"to", "of", "in", "it", "i", "on", "py", "j", "go", "r", "do", "be", "or", "a", "an"}
+            points_back = re.fullmatch(
+                r"\W*(?:\w+ ){1,2}(?:it|them)\b.{0,12}", sentence.strip()
+            ) and not _KEEPING.search(earlier)
+            found += [earlier, sentence] if points_back else [sentence]
+    return " ".join(found)
 
 
 def is_owned(evidence: Evidence, row: Row, support: list[str]) -> bool:

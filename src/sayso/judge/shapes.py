@@ -132,6 +132,14 @@ class Shape:
             count += escapes and not any(nodes.span(each) in in_helpers for each in node.ancestors())
         return count + sum(token in self.source.WEAKENING for each in self.assertions for token in each)
 
+    @cached_property
+    def nesting(self) -> int:
+        """The most loops and functions around one of its assertions. Any of them may never run."""
+        kinds = {*self.source.LOOPS, *self.source.FUNCTIONS}
+        return max(
+            (sum(o.kind() in kinds for o in each[0].ancestors()) for each in self._contents[0]), default=0
+        )
+
     def _asserts(self, part: SgNode) -> bool:
         return any(self.source.asserted(node) for node in nodes.walk(part))
 
