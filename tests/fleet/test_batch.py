@@ -165,10 +165,13 @@ def test_a_worker_starts_a_scheduled_batch(night):
     tasks(night, "a")
     with pytest.raises(sayso.UsageError, match="cannot schedule"):
         sayso.batch(["tasks"], schedule="at night")
-    assert sayso.batch(["tasks"], schedule="*/3 * * * * *") == sayso.ls() == []
+    hidden = ["test ! -f unseen"]
+    assert sayso.batch(["tasks"], schedule="*/3 * * * * *", hidden_checks=hidden) == sayso.ls() == []
+    assert not any(b"unseen" in path.read_bytes() for path in night.repo.home.glob("queue.sqlite*"))
     with night.spawn("worker") as worker:
-        eventually(lambda: sayso.ls(verdicts=["proven"]))
+        proven = eventually(lambda: sayso.ls(verdicts=["proven"]))
         worker.terminate()
+    assert [check.command for check in proven[0].checks if check.source == "hidden"] == hidden
     sayso.batch(["tasks"], schedule="off")
     eventually(lambda: not sayso.ls(states=["queued", "running"]))
 
@@ -189,9 +192,10 @@ def test_three_workers_share_a_queue_and_a_dead_ones_task_is_recovered(night, po
             worker = workers[str(clone)] = held.enter_context(night.spawn("worker", cwd=clone))
             held.callback(worker.kill)
             assert "serves" in worker.stderr.readline()
-        batch = held.enter_context(night.spawn("batch", "tasks", "--json"))
+        batch = held.enter_context(night.spawn("batch", "tasks", "--hidden-check", ": unseen", "--json"))
         held.callback(batch.kill)
         eventually(lambda: len(launched(night)) == 3)
+        assert "unseen" not in night.git("log", "--all", "-p", cwd=night.folder / "remote.git")
         processes = {name: [psutil.Process(int(pid)) for pid in ids] for name, *ids in launches(night)}
         workers[processes["a"][0].cwd()].kill()  # its agent lives on
         for each in (workers[processes["b"][0].cwd()], *processes["b"]):  # the whole machine

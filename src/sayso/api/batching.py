@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Mapping, Sequence
+from importlib.util import find_spec
 
 from sayso.api.common import PathLike, Project, accepted, open_project
 from sayso.fleet import batch as batches
@@ -9,7 +10,7 @@ from sayso.fleet import coordinator
 from sayso.fleet.batch import Batch, Order
 from sayso.flows import drive
 from sayso.flows.requests import check_plan, require_positive
-from sayso.model.errors import UsageError
+from sayso.model.errors import UsageError, needs_extra
 from sayso.model.record import Record
 from sayso.runs import lifecycle
 from sayso.runs.run import Watcher
@@ -109,10 +110,8 @@ def worker(
 
 
 def _open(cwd: PathLike | None, watcher: Watcher | None, jobs: int | None, budget: int | None) -> Project:
-    from importlib.util import find_spec
-
     if find_spec("dbos") is None:  # said before any run is made
-        raise ModuleNotFoundError("batches need sayso's `batch` extra", name="dbos")
+        raise UsageError(needs_extra("batch"))
     require_positive("--jobs", jobs)
     require_positive("--budget", budget)
     project = open_project(cwd, watcher)

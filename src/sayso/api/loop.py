@@ -15,7 +15,9 @@ from sayso.fleet.poll import Poller, checkouts, item_of
 from sayso.fleet.poll.events import Event, Events
 from sayso.flows import drive
 from sayso.flows.item.selection import choose_agent
+from sayso.flows.requests import require_positive
 from sayso.git.repo import Repo
+from sayso.git.snapshots import main_checkout
 from sayso.github.listening import Heard
 from sayso.hosting import hosted
 from sayso.model.errors import SaysoError, UsageError
@@ -92,8 +94,8 @@ def loop_serve(
 
     project, stop = _open(cwd, watcher), stop or threading.Event()
     names, events = checkouts.names(project.repo, project.config), _events(project)
-    if not interval > 0 or jobs < 1:
-        raise UsageError("the interval must be more than 0 seconds, and there must be at least one job")
+    require_positive("--interval", interval)
+    require_positive("--jobs", jobs)
     lifecycle.require_writable(project.store)
     refusal = SaysoError("`sayso loop serve` is already running for this checkout")
     lock = lock_or_refuse(project.repo.home / "loop.lock", refusal)
@@ -159,10 +161,8 @@ def loop_attach(issue: str | int, *, cwd: PathLike | None = None) -> list[str]:
 
 def _open(cwd: PathLike | None, watcher: Watcher | None) -> Project:
     """The operator's project. An item's worktree holds the agent's idea of the config, which never counts."""
-    repo = Repo.discover(cwd)
-    if repo.git_dir != repo.common_dir and (repo.branch() or "").startswith("sayso/"):
-        cwd = repo.text("worktree", "list", "--porcelain", "-z").partition("\0")[0].removeprefix("worktree ")
-    return open_project(cwd, watcher)
+    main = main_checkout(Repo.discover(cwd))
+    return open_project(main.root if main else cwd, watcher)
 
 
 def _events(project: Project) -> Events:

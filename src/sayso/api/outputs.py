@@ -55,7 +55,6 @@ def adopt(started: Run, outputs: Outputs) -> None:
 
 def explain_refusal(cause: str, outputs: Outputs, cwd: PathLike | None = None) -> None:
     """Tell a script that polls the status file that nothing was launched."""
-
     if not (outputs.handoff or outputs.status):
         return
     record = Record(state="failed", verdict="error", error=mask(cause), updated=now(), outputs=outputs)

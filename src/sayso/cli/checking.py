@@ -1,13 +1,19 @@
 """`check` and `verify`."""
 
 import os
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
+from sayso.api import checking
 from sayso.cli import common
+from sayso.cli.live import progress
 from sayso.model.errors import UsageError
 from sayso.model.record import Record
+from sayso.views.text import one_line, place, plain
+
+if TYPE_CHECKING:
+    from sayso.flows.verify import Verification
 
 
 @click.command()
@@ -27,14 +33,10 @@ from sayso.model.record import Record
 @common.json_option
 def check(style: str, as_json: bool, **options: Any) -> int:
     """Judge the work that is already in this tree, from any agent or person."""
-    from sayso.api import checking
-
     if style == "text":
         return common.conclude(checking.check, as_json, **options)
     if options["background"]:
         raise UsageError("--format github needs the verdict, so it cannot go with --background")
-    from sayso.cli.live import progress
-
     with progress() as watcher:
         record = checking.check(watcher=watcher, **options)
     _tell_github(record, as_json)
@@ -46,10 +48,7 @@ def _tell_github(record: Record, as_json: bool) -> None:
 
     # The runner reads commands from both streams, and with --json stdout is one document.
     common.echo("\n".join(github.annotations(record)), err=as_json)
-    if as_json:
-        common.echo_json(record)
-    else:
-        common.echo(github.log(record))
+    common.echo_result(record, as_json, github.log)
     for variable, text in (
         ("GITHUB_STEP_SUMMARY", github.summary(record)),
         ("GITHUB_OUTPUT", github.outputs(record)),
@@ -64,22 +63,16 @@ def _tell_github(record: Record, as_json: bool) -> None:
 @common.json_option
 def verify(run: str, as_json: bool) -> int:
     """Measure a run again from its snapshots. Exits 1 if its record says anything else."""
-    from sayso.api import checking
-    from sayso.views.text import one_line, place, plain
-
     result = checking.verify(run)
-    if as_json:
-        common.echo_json(result)
-        return int(not result.agrees)
-    mark = (
-        click.style("✓ agrees", fg="green", bold=True)
-        if result.agrees
-        else click.style("✗ differs", fg="red", bold=True)
-    )
-    lines = [f"{mark}  {result.id} measures as {result.verdict}"]
+    common.echo_result(result, as_json, _compared)
+    return int(not result.agrees)
+
+
+def _compared(result: "Verification") -> str:
+    word, colour = ("✓ agrees", "green") if result.agrees else ("✗ differs", "red")
+    lines = [f"{click.style(word, fg=colour, bold=True)}  {result.id} measures as {result.verdict}"]
     lines += [f"  {one_line(difference)}" for difference in result.differences]
     for finding in (each for each in result.findings if each.level != "note"):
         lines.append(f"  {one_line(f'{place(finding)} {finding.message}')}")
         lines += [f"      {line}" for line in plain(finding.detail or "").splitlines()]
-    common.echo("\n".join(lines))
-    return int(not result.agrees)
+    return "\n".join(lines)

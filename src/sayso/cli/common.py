@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, TypeVar
 
@@ -10,7 +10,9 @@ import click
 import msgspec
 
 from sayso.model.record import Record
+from sayso.views import terminal
 
+T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., Any])
 Option = Callable[[F], F]
 
@@ -66,24 +68,18 @@ def echo_json(value: object) -> None:
     click.echo(msgspec.json.encode(value))
 
 
+def echo_result(value: T, as_json: bool, render: Callable[[T], str], when_empty: str = "") -> None:
+    """A command's result: its JSON, or its words. Where there are none, a remark goes to stderr."""
+    if as_json:
+        echo_json(value)
+    else:
+        text = render(value)
+        echo(text or when_empty, err=not text)
+
+
 def echo_record(record: Record, as_json: bool) -> None:
     with suppress(BrokenPipeError):  # after `| head -1`, the exit code is still the verdict's
-        if as_json:
-            echo_json(record)
-        else:
-            from sayso.views import terminal
-
-            echo(terminal.summary(record))
-
-
-def echo_records(records: Iterable[Record], as_json: bool, when_empty: str) -> None:
-    if as_json:
-        echo_json(list(records))
-    else:
-        from sayso.views import terminal
-
-        lines = terminal.listing(records)
-        echo("\n".join(lines) or when_empty, err=not lines)
+        echo_result(record, as_json, terminal.summary)
 
 
 def conclude(act: Callable[..., Record], as_json: bool, **options: Any) -> int:

@@ -2,7 +2,11 @@
 
 import click
 
+from sayso.api import landing
 from sayso.cli import common
+from sayso.cli.live import progress
+from sayso.flows.gc import Cleanup
+from sayso.views import terminal
 from sayso.views.text import one_line
 
 
@@ -13,21 +17,9 @@ from sayso.views.text import one_line
 @common.json_option
 def land(runs: tuple[str, ...], proven: bool, accept: tuple[str, ...], as_json: bool) -> int:
     """Commit each run's change, check the merged tree, and only then move the current branch."""
-    from sayso.api import landing
-    from sayso.cli.live import progress
-
     with progress() as watcher:
         records = landing.land(runs, proven=proven, accept=accept, watcher=watcher)
-    if as_json:
-        common.echo_json(records)
-    else:
-        lines = [
-            f"{click.style('✓ landed ', fg='green')}  {record.id}  {record.landed[:10]}"
-            if record.landed
-            else f"{click.style('✗ refused', fg='red')}  {record.id}\n  {one_line(record.error or '')}"
-            for record in records
-        ]
-        common.echo("\n".join(lines) or "Nothing is waiting to land.", err=not lines)
+    common.echo_result(records, as_json, terminal.landings, "Nothing is waiting to land.")
     return int(not all(record.landed for record in records))
 
 
@@ -37,14 +29,13 @@ def land(runs: tuple[str, ...], proven: bool, accept: tuple[str, ...], as_json: 
 @common.json_option
 def gc(older_than: float | None, dry_run: bool, as_json: bool) -> None:
     """Remove worktrees and branches whose content a ref holds, and say what is kept and why."""
-    from sayso.api import landing
+    common.echo_result(
+        landing.gc(older_than=older_than, dry_run=dry_run), as_json, _swept, "Nothing to remove."
+    )
 
-    result = landing.gc(older_than=older_than, dry_run=dry_run)
-    if as_json:
-        common.echo_json(result)
-        return
-    groups = {"would remove" if dry_run else "removed": result.removed, "kept": result.kept}
-    lines = [
+
+def _swept(result: Cleanup) -> str:
+    groups = {"would remove" if result.dry_run else "removed": result.removed, "kept": result.kept}
+    return "\n".join(
         one_line(f"{fate} {each.kind} {each.name}: {each.reason}") for fate in groups for each in groups[fate]
-    ]
-    common.echo("\n".join(lines) or "Nothing to remove.", err=not lines)
+    )

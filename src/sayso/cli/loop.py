@@ -6,10 +6,9 @@ import click
 
 from sayso import process
 from sayso.api import loop as api
-from sayso.cli.common import SECONDS, echo, echo_json, json_option
+from sayso.cli.common import SECONDS, echo, echo_result, json_option
 from sayso.cli.live import progress
-from sayso.model.record import Record
-from sayso.views.text import one_line
+from sayso.views import terminal
 
 issue_argument = click.argument("issue")
 
@@ -36,7 +35,7 @@ def once(as_json: bool) -> None:
     """Poll once, and advance each item until it waits or ends."""
     with progress() as watcher:
         moved = api.loop_once(watcher=watcher)
-    _show_all(moved, as_json, "Nothing to do.")
+    echo_result(moved, as_json, terminal.items, "Nothing to do.")
 
 
 @loop.command()
@@ -49,7 +48,7 @@ def start(issue: str, harness: str | None, model: str | None, effort: str | None
     """Start a labelled issue. It waits at its checklist."""
     with progress() as watcher:
         record = api.loop_start(issue, harness=harness, model=model, effort=effort, watcher=watcher)
-    _show(record, as_json)
+    echo_result(record, as_json, terminal.item)
 
 
 @loop.command()
@@ -57,7 +56,8 @@ def start(issue: str, harness: str | None, model: str | None, effort: str | None
 @json_option
 def status(issue: str | None, as_json: bool) -> None:
     """Show where each item stands."""
-    _show_all(api.loop_status(issue), as_json, "No items yet. Label an issue, then run `sayso loop once`.")
+    hint = "No items yet. Label an issue, then run `sayso loop once`."
+    echo_result(api.loop_status(issue), as_json, terminal.items, hint)
 
 
 @loop.command()
@@ -65,7 +65,7 @@ def status(issue: str | None, as_json: bool) -> None:
 @json_option
 def stop(issue: str, as_json: bool) -> None:
     """End an item. Its worktree and pull request stay."""
-    _show(api.loop_stop(issue), as_json)
+    echo_result(api.loop_stop(issue), as_json, terminal.item)
 
 
 @loop.command()
@@ -75,31 +75,3 @@ def attach(issue: str) -> None:
     process.become(
         api.loop_attach(issue), {name: value for name, value in os.environ.items() if name != "TMUX"}
     )
-
-
-def _show_all(records: list[Record], as_json: bool, when_empty: str) -> None:
-    if as_json:
-        echo_json(records)
-    else:
-        echo("\n".join(map(_describe, records)) or when_empty, err=not records)
-
-
-def _show(record: Record, as_json: bool) -> None:
-    if as_json:
-        echo_json(record)
-    else:
-        echo(_describe(record))
-
-
-def _describe(record: Record) -> str:
-    item, question = record.item, record.question
-    assert item
-    title = record.title.partition(" ")[2]
-    head = f"{item.name}  {record.standing}  {item.phase}  {one_line(title, 60)}  ({record.id})"
-    details = [
-        question and f"{question.text} {question.context}",
-        item.dialog and f"A dialog waits for you (`sayso loop attach {item.name}`): {item.dialog}",
-        record.error,
-        item.pull_url if record.final else None,
-    ]
-    return "\n".join([head, *(f"  {one_line(line)}" for line in details if line)])

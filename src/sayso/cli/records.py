@@ -13,12 +13,13 @@ from sayso.cli.common import (
     echo,
     echo_json,
     echo_record,
-    echo_records,
+    echo_result,
     json_option,
     run_argument,
 )
 from sayso.model.errors import RunError
 from sayso.model.verdict import State, Verdict
+from sayso.views import terminal
 from sayso.views.text import plain
 
 
@@ -36,7 +37,8 @@ from sayso.views.text import plain
 @json_option
 def ls(states: tuple[str, ...], verdicts: tuple[str, ...], limit: int | None, as_json: bool) -> None:
     """List this repository's runs, newest first."""
-    echo_records(records.ls(states=states, verdicts=verdicts, limit=limit), as_json, "No runs.")
+    found = records.ls(states=states, verdicts=verdicts, limit=limit)
+    echo_result(found, as_json, terminal.listing, "No runs.")
 
 
 @click.command()
@@ -66,13 +68,7 @@ def show(run: str, file: Path | None, html: bool, as_json: bool) -> None:
 @json_option
 def inbox(as_json: bool) -> None:
     """List the open questions, oldest first."""
-    waiting = records.inbox()
-    if as_json:
-        echo_json(waiting)
-    else:
-        from sayso.views import terminal
-
-        echo("\n\n".join(map(terminal.open_question, waiting)) or "No open questions.", err=not waiting)
+    echo_result(records.inbox(), as_json, terminal.questions, "No open questions.")
 
 
 @click.command()
@@ -98,8 +94,6 @@ def diff(run: str, as_json: bool) -> None:
     if as_json:
         echo_json({"diff": patch.decode(errors="replace")})
     elif sys.stdout.isatty():
-        from sayso.views import terminal
-
         echo(terminal.patch(patch.decode(errors="replace")))
     else:
         click.echo(patch, nl=False)

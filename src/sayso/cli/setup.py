@@ -6,8 +6,9 @@ import click
 import msgspec
 
 from sayso.api import setup
-from sayso.cli.common import echo, echo_json, json_option
-from sayso.demo import SCENES
+from sayso.cli.common import echo, echo_json, echo_result, json_option
+from sayso.demo import SCENES, play
+from sayso.model.diagnosis import Diagnosis
 from sayso.views.terminal import dim, table
 from sayso.views.text import one_line
 
@@ -46,23 +47,22 @@ def trust(revoke: bool, as_json: bool) -> None:
 def doctor(as_json: bool) -> int:
     """Check git, each agent's version and login, the sandbox and the config. Exits 1 if one needs mending."""
     found = setup.doctor()
-    if as_json:
-        echo_json(found)
-    else:
-        rows = []
-        for each in found:
-            mark = click.style("✓", fg="green") if each.ok else click.style("✗", fg="red")
-            rows.append((mark, each.subject, one_line(each.detail)))
-            if each.remedy:
-                rows.append(("", "", dim(f"→ {one_line(each.remedy)}")))
-        echo("\n".join(table(rows)))
+    echo_result(found, as_json, _diagnoses)
     return 0 if all(each.ok for each in found) else 1
 
 
+def _diagnoses(found: list[Diagnosis]) -> str:
+    rows = []
+    for each in found:
+        mark = click.style("✓", fg="green") if each.ok else click.style("✗", fg="red")
+        rows.append((mark, each.subject, one_line(each.detail)))
+        if each.remedy:
+            rows.append(("", "", dim(f"→ {one_line(each.remedy)}")))
+    return "\n".join(table(rows))
+
+
 @click.command()
-@click.argument("scene", type=click.Choice(list(SCENES)), default="run")
+@click.argument("scene", type=click.Choice(SCENES), default="run")
 def demo(scene: str) -> None:
     """Watch scripted agents go through the real pipeline in a temporary repository. No login, no network."""
-    from sayso.demo import play
-
     play(scene, echo)

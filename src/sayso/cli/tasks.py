@@ -6,6 +6,7 @@ import click
 
 from sayso.cli import common
 from sayso.model.errors import UsageError
+from sayso.views import terminal
 
 
 class Run(click.Command):
@@ -103,10 +104,5 @@ def reply(as_json: bool, **options: Any) -> int:
 def undo(run: str, everything: bool, as_json: bool) -> None:
     """Put back exactly the paths that a run changed. The undo can itself be undone."""
     from sayso.api.undoing import undo as take_back
-    from sayso.views import terminal
 
-    record = take_back(run, everything=everything)
-    if as_json:
-        common.echo_json(record)
-    else:
-        common.echo(terminal.undone(record))
+    common.echo_result(take_back(run, everything=everything), as_json, terminal.undone)

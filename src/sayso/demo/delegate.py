@@ -2,7 +2,7 @@
 
 from sayso.api.delegating import delegate
 from sayso.api.replying import reply
-from sayso.demo.stage import CHECK, Stage, turn
+from sayso.demo.stage import CHECK, PROGRAM, Stage, turn
 
 TASK = f"Do: make add() right for negative numbers.\nVerify: `{CHECK}`\n"
 QUESTION = """## TASK
@@ -42,4 +42,4 @@ def play(stage: Stage) -> None:
     stage.heading(f'sayso reply last "{ANSWER}"')
     stage.show(reply(waiting.id, ANSWER, cwd=stage.root))
     stage.say("With codex or claude installed, try a real agent in a repository of yours:\n")
-    stage.say('  sayso delegate "Fix the failing test" --worktree')
+    stage.say(f'  {PROGRAM} delegate "Fix the failing test" --worktree')

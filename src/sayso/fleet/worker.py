@@ -7,9 +7,10 @@ import time
 from collections.abc import Callable
 from contextlib import ExitStack, closing
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import msgspec
+import psycopg
 from dbos import DBOS
 from dbos import error as dbos_error
 
@@ -23,13 +24,12 @@ from sayso.fleet.remote import parcels
 from sayso.fleet.remote.task import holding, lock_key
 from sayso.fleet.supervisors import Supervisors
 from sayso.flows import drive
+from sayso.flows.notify import send
 from sayso.git.repo import Repo
+from sayso.masking import unveil, veil
 from sayso.model.config import Config
 from sayso.model.errors import SaysoError, UsageError
 from sayso.runs.store import Store
-
-if TYPE_CHECKING:
-    import psycopg
 
 PAUSED = "paused"
 _TURN_AWAY = 30.0  # after a usage limit: long enough for the submitter to take its tasks back
@@ -63,10 +63,10 @@ class Worker:
                 if database:
                     self._recover_the_dead(database, shared[0])
 
-    def _recover_the_dead(self, database: "psycopg.Connection", queue: str) -> None:
+    def _recover_the_dead(self, database: psycopg.Connection, queue: str) -> None:
         for status in DBOS.list_workflows(status="PENDING", queue_name=queue, load_input=False):
             key = [lock_key(status.executor_id or "")]
-            if status.executor_id != self.name and _one(database, "select pg_try_advisory_lock(%s)", key):
+            if status.executor_id != self.name and _try_lock(database, key):
                 # Another worker may have recovered it between the list and the lock.
                 now = DBOS.get_workflow_status(status.workflow_id)
                 if now and (now.status, now.executor_id) == (status.status, status.executor_id):
@@ -96,8 +96,6 @@ class Worker:
             config = settings.load(self.store.repo.root).config
             batch = batches.create(self.store, config, order)
         except SaysoError as error:
-            from sayso.flows.notify import send
-
             self.tell(message := f"the scheduled batch of {', '.join(order.paths)} could not start: {error}")
             send(self.config, "sayso batch: not started", message)
         else:
@@ -105,8 +103,8 @@ class Worker:
             self.tell(f"started {batch.id}")
 
 
-def _one(database: "psycopg.Connection", query: Any, values: list[int]) -> bool:
-    return any(row[0] for row in database.execute(query, values))
+def _try_lock(database: psycopg.Connection, key: list[int]) -> bool:
+    return database.execute("select pg_try_advisory_lock(%s)", key).fetchone() == (True,)
 
 
 def _url(config: Config) -> str | None:
@@ -145,7 +143,7 @@ def schedule(repo: Repo, config: Config, order: Order, cron: str | None) -> None
             "schedule_name": name,
             "workflow_fn": _scheduled,
             "schedule": cron,
-            "context": msgspec.to_builtins(order),
+            "context": veil(msgspec.json.encode(order)) if order.plan.hidden else msgspec.to_builtins(order),
             "cron_timezone": zone or None,
             "queue_name": _own_queue(repo),
         }
@@ -172,4 +170,5 @@ def _scheduled(_when: Any, order: Any) -> None:
 
 @DBOS.step(name="start_batch")
 def _start_batch(order: Any) -> None:
-    Worker.current.start_batch(msgspec.convert(order, Order))
+    plain = msgspec.json.decode(unveil(order)) if isinstance(order, str) else order
+    Worker.current.start_batch(msgspec.convert(plain, Order))

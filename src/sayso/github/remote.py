@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
+from sayso.git import transfer
 from sayso.git.repo import Repo, call
 from sayso.github.client import web_host
 from sayso.model.errors import RunError
@@ -38,17 +39,15 @@ class Remote(NamedTuple):
     env: dict[str, str]
 
     def fetch(self, branch: str, ref: str) -> str:
-        """Bring the branch to a ref of ours, and give its commit. The user's own refs stay as they are."""
-        quiet = ("-q", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--refmap=")
-        self.repo.git("fetch", *quiet, "--", self.name, f"+refs/heads/{branch}:{ref}", env=self.env)
+        """Bring the branch to a ref of ours, and give its commit."""
+        transfer.fetch(self.repo, self.name, f"refs/heads/{branch}", ref, self.env)
         return self.repo.text("rev-parse", ref)
 
     def push(self, commit: str, branch: str) -> None:
         """Never by force, so that nobody's commit is lost. Pushing the same commit again changes nothing."""
         if self.repo.query("grep", "-q", "filter=lfs", commit, "--", ":(glob)**/.gitattributes") is not None:
             self.repo.git("lfs", "push", self.name, commit, env=self.env)  # its hook is off, as all are
-        alone = ("-q", "--no-follow-tags", "--recurse-submodules=no")
-        self.repo.git("push", *alone, "--", self.name, f"{commit}:refs/heads/{branch}", env=self.env)
+        transfer.push(self.repo, self.name, f"{commit}:refs/heads/{branch}", env=self.env)
 
 
 def credentials(api_url: str, token: str) -> dict[str, str]:

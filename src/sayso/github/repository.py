@@ -75,7 +75,6 @@ class Pull(Struct):
     number: int
     state: str
     html_url: str = ""
-    body: str | None = None
     merged_at: str | None = None
 
 

@@ -86,17 +86,39 @@ def laid_out(head: str, blocks: Iterable[list[str]]) -> str:
     return "\n\n".join([head, *body])
 
 
-def listing(records: Iterable[Record]) -> list[str]:
-    return table(
-        (
-            record.id,
-            badge(record),
-            record.kind,
-            one_line(record.title, 50),
-            dim("landed") if record.landed else "",
-        )
+def listing(records: Iterable[Record]) -> str:
+    rows = (
+        (each.id, badge(each), each.kind, one_line(each.title, 50), dim("landed" if each.landed else ""))
+        for each in records
+    )
+    return "\n".join(table(rows))
+
+
+def landings(records: Iterable[Record]) -> str:
+    return "\n".join(
+        f"{style('✓ landed ', fg='green')}  {record.id}  {record.landed[:10]}"
+        if record.landed
+        else f"{style('✗ refused', fg='red')}  {record.id}\n  {one_line(record.error or '')}"
         for record in records
     )
+
+
+def items(records: Iterable[Record]) -> str:
+    return "\n".join(map(item, records))
+
+
+def item(record: Record) -> str:
+    issue, question = record.item, record.question
+    assert issue
+    title = record.title.partition(" ")[2]
+    head = f"{issue.name}  {record.standing}  {issue.phase}  {one_line(title, 60)}  ({record.id})"
+    details = [
+        question and f"{question.text} {question.context}",
+        issue.dialog and f"A dialog waits for you (`sayso loop attach {issue.name}`): {issue.dialog}",
+        record.error,
+        issue.pull_url if record.final else None,
+    ]
+    return "\n".join([head, *(f"  {one_line(line)}" for line in details if line)])
 
 
 def question_lines(question: Question) -> list[str]:
@@ -215,7 +237,11 @@ def _next_commands(record: Record) -> Iterator[tuple[str, str]]:
         yield f"sayso {command} {name}", purpose
 
 
-def open_question(record: Record) -> str:
+def questions(records: Iterable[Record]) -> str:
+    return "\n\n".join(map(_open_question, records))
+
+
+def _open_question(record: Record) -> str:
     assert record.question
     lines = [*question_lines(record.question), next(_next_commands(record))[0]]
     return "\n".join([headline(record), *(f"  {line}" for line in lines)])

@@ -11,7 +11,7 @@ from typing import Literal
 from urllib.parse import quote, unquote
 
 from sayso.files import read_end
-from sayso.git import commits, snapshots, trees
+from sayso.git import commits, snapshots, transfer, trees
 from sayso.git.repo import Repo, split
 from sayso.model.errors import RunError, UsageError
 from sayso.runs.run import CANCEL_FILE
@@ -48,17 +48,9 @@ def send(repo: Repo, run_id: str, leg: Leg, files: Mapping[str, bytes], base: st
         for kind, target, name in (row.split(" ", 2) for row in refs.splitlines()):
             if kind == "tree":
                 listing += f"040000 tree {target}\tref-{quote(name.removeprefix(prefix), safe='')}\n"
-    commit = commits.commit_tree(
-        repo, repo.text("mktree", stdin=listing.encode()), [base], f"sayso {leg} {run_id}"
-    )
-    repo.git(
-        "push",
-        "--quiet",
-        "--no-follow-tags",
-        "--recurse-submodules=no",
-        remote_of(repo),
-        f"+{commit}:{_ref(run_id, leg)}",
-    )
+    parcel = repo.text("mktree", stdin=listing.encode())
+    commit = commits.commit_tree(repo, parcel, [base], f"sayso {leg} {run_id}")
+    transfer.push(repo, remote_of(repo), f"+{commit}:{_ref(run_id, leg)}")
 
 
 def is_there(repo: Repo, run_id: str, leg: Leg) -> bool:
@@ -68,8 +60,7 @@ def is_there(repo: Repo, run_id: str, leg: Leg) -> bool:
 def receive(repo: Repo, run_id: str, leg: Leg) -> dict[str, bytes]:
     """The parcel's files. Its base and its snapshots are pinned under the run's own refs."""
     local = f"refs/sayso/{run_id}/parcel"
-    quiet = ("--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--no-auto-gc")
-    repo.git("fetch", *quiet, remote_of(repo), f"+{_ref(run_id, leg)}:{local}")
+    transfer.fetch(repo, remote_of(repo), _ref(run_id, leg), local)
     rows = (row.partition("\t") for row in split(repo.git("ls-tree", "-z", local)))
     parts = {name: entry.split()[2] for entry, _, name in rows}
     files = parts.pop("files")
@@ -89,7 +80,5 @@ def contents(folder: Path) -> dict[str, bytes]:
     for path in folder.rglob("*"):
         if path.is_file() and path.name not in (LOCK_FILE, CANCEL_FILE):
             is_log = path.suffix == ".log" or path.name == "events.jsonl"
-            files[path.relative_to(folder).as_posix()] = (
-                read_end(path, _LARGEST) if is_log else path.read_bytes()
-            )
+            files[str(path.relative_to(folder))] = read_end(path, _LARGEST) if is_log else path.read_bytes()
     return files

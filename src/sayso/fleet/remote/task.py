@@ -12,18 +12,18 @@ from msgspec.structs import replace
 from sayso import config as settings
 from sayso import harnesses
 from sayso.digests import digest
+from sayso.fleet.batch import enqueue
 from sayso.fleet.remote import parcels
 from sayso.flows import drive
 from sayso.flows.requests import TaskRequest
 from sayso.git import worktrees
-from sayso.masking import map_strings, mask
+from sayso.masking import map_strings, mask, unveil, veil
 from sayso.model.config import Config, WorktreeConfig
 from sayso.model.errors import SaysoError
-from sayso.runs import lifecycle
 from sayso.runs.run import Run
 from sayso.runs.store import Store
 
-_FILE = "assignment.json"
+_FILE, _VEILED = "assignment.json", "assignment.veiled"  # the second holds hidden checks
 # The server then notices within a minute that a machine is gone, and frees its locks.
 _KEEPALIVE = "set tcp_keepalives_idle = 30; set tcp_keepalives_interval = 10; set tcp_keepalives_count = 3"
 
@@ -40,16 +40,14 @@ class Assignment(Struct):
 
     @classmethod
     def pack(cls, run: Run) -> dict[str, bytes]:
-        config = run.config
-        assignment = cls(
-            run.request(TaskRequest),
-            run.record.batch,
-            config.checks,
-            config.protect,
-            config.build,
-            config.worktree,
-        )
-        return {_FILE: msgspec.json.encode(map_strings(msgspec.to_builtins(assignment), mask))}
+        config, request = run.config, run.request(TaskRequest)
+        whole = cls(request, run.record.batch, config.checks, config.protect, config.build, config.worktree)
+        encoded = msgspec.json.encode(map_strings(msgspec.to_builtins(whole), mask))
+        return {_VEILED: veil(encoded).encode()} if request.plan.hidden else {_FILE: encoded}
+
+    @classmethod
+    def unpack(cls, files: dict[str, bytes]) -> "Assignment":
+        return msgspec.json.decode(files.get(_FILE) or unveil(files[_VEILED].decode()), type=cls)
 
 
 def lock_key(name: str) -> int:
@@ -57,7 +55,7 @@ def lock_key(name: str) -> int:
 
 
 @contextmanager
-def holding(url: str, name: str) -> Iterator["psycopg.Connection"]:
+def holding(url: str, name: str) -> Iterator[psycopg.Connection]:
     """A lock in the queue's database that lasts exactly as long as this process and its machine do."""
     with psycopg.connect(url, autocommit=True) as connection:
         connection.execute(_KEEPALIVE)
@@ -74,19 +72,14 @@ def work_on(store: Store, run_id: str) -> str:
         with holding(settings.expand(config.queue or ""), run_id):
             if not parcels.is_there(repo, run_id, "task") or parcels.is_there(repo, run_id, "result"):
                 return ""
-            assignment = msgspec.json.decode(parcels.receive(repo, run_id, "task")[_FILE], type=Assignment)
+            assignment = Assignment.unpack(parcels.receive(repo, run_id, "task"))
             if not (store.runs / run_id).exists():
                 _accept(store, run_id, assignment, config)
             if store.read(run_id).state == "queued":
                 drive.take_up(store, run_id)
             if store.read(run_id).final:
-                parcels.send(
-                    repo,
-                    run_id,
-                    "result",
-                    parcels.contents(store.runs / run_id),
-                    assignment.request.base or "",
-                )
+                files = parcels.contents(store.runs / run_id)
+                parcels.send(repo, run_id, "result", files, assignment.request.base or "")
                 worktrees.remove(repo, run_id)
     except SaysoError as error:
         return f"the worker on {socket.gethostname()} could not run it: {error}"
@@ -104,5 +97,4 @@ def _accept(store: Store, run_id: str, assignment: Assignment, own: Config) -> N
         worktree=assignment.worktree,
     )
     request = replace(assignment.request, agent=agent, isolated=True, continuation=None)
-    fields = {"id": run_id, "state": "queued", "durable": True, "batch": assignment.batch, "agent": agent}
-    lifecycle.create(store, "task", request.task.title, request, config, watcher=None, **fields).close()
+    enqueue(store, run_id, request, config, batch=assignment.batch)

@@ -102,11 +102,8 @@ def _round(thread: Thread, name: str, objection: Objection | None) -> Order | Ob
     ticks = objection.ticks if objection else usual
     brief = run.step("check", f"{name}/issue", Brief, lambda: _read_issue(thread))
     if objection:  # apart from the checklist, where a line of the issue could pass for a box
-        why = [
-            "### The gate is open again",
-            comments.block(objection.cause),
-            *_difference(objection.was, brief),
-        ]
+        change = "" if objection.was.digest == brief.digest else difference(objection.was.text, brief.text)
+        why = ["### The gate is open again", comments.block(objection.cause), change]
         thread.post(f"{name}/why", *why, on=thread.item.number)
     shown = run.step("check", f"{name}/offer", list[str], lambda: _offer(thread, brief, ticks))
     gate = Gate(kind="gate", commands=["execute"])
@@ -179,10 +176,6 @@ def _ticks_so_far(shown: Comment | None, earlier: Ticks) -> Ticks:
         return checklist.read(shown.text)
     except UsageError:
         return replace(earlier, phases=checklist.ticked_phases(shown.text))
-
-
-def _difference(was: Brief, now: Brief) -> list[str]:
-    return [] if was.digest == now.digest else [difference(was.text, now.text)]
 
 
 def difference(was: str, now: str) -> str:

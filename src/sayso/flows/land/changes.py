@@ -9,7 +9,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from sayso.files import storable
-from sayso.git import diffs, index, snapshots, trees
+from sayso.git import diffs, index, snapshots, transfer, trees
 from sayso.git.repo import Repo, named, split
 from sayso.model.errors import SaysoError
 from sayso.model.record import Record
@@ -104,8 +104,7 @@ class History:
         if inner is None:
             raise SaysoError(f"it needs the submodule {path}; add or check out that here, then land again")
         if not inner.commit(commit) and (theirs / ".git").exists():
-            alone = ("--no-tags", "--no-write-fetch-head", "--no-recurse-submodules")
-            inner.git("fetch", *alone, "--", str(theirs), f"+{commit}:refs/sayso/{record.id}")
+            transfer.fetch(inner, str(theirs), commit, f"refs/sayso/{record.id}")
 
     def _unseen(self, record: Record, before: Snapshot, needs: list[str]) -> list[Record]:
         seen = {*needs, *(each.id for each in self.lineage(record))}
