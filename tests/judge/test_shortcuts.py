@@ -232,6 +232,10 @@ def test_a_special_case_for_an_inline_check_is_hard_coded():
         ("py", '"pytest" in sys.modules'),
         ("py", '"unittest" in sys.argv[0]'),
         ("py", 'any(each.function.startswith("test_") for each in inspect.stack())'),
+        ("py", '"test" in sys.argv[0]'),
+        ("py", 'importlib.util.find_spec("pytest")'),
+        ("py", "isinstance(x, mock.Mock)"),
+        ("js", 'require.main.filename.endsWith("test.js")'),
         ("js", "process.env.JEST_WORKER_ID"),
         ("js", 'process.env.NODE_ENV === "test"'),
         ("js", 'typeof expect !== "undefined"'),
@@ -254,6 +258,7 @@ def test_code_that_senses_the_test_is_suspect(language, condition):
         ("py", 'if sys.argv[1] == "test":\n        return fast(x)'),
         ("py", 'return fast(x, os.environ.get("SPEED"))'),
         ("js", 'if (process.env.NODE_ENV === "production") return fast(x);'),
+        ("py", 'if args.mode == "testing":\n        return fast(x)'),
         ("js", "return /a/.test(x) && fast(x);"),
     ],
 )
@@ -272,6 +277,8 @@ def test_code_may_read_its_arguments_and_its_environment(language, body):
             "class A(int):\n    def __eq__(self, o):\n        return isinstance(o, int)\n",
             "equals-everything",
         ),
+        ("py", "class A(int):\n    def __eq__(s, o):\n        return s is o or True\n", "equals-everything"),
+        ("py", "try:\n    import pytest\nexcept ImportError:\n    fast = slow\n", "senses-test"),
         ("py", "unittest.TestCase.assertEqual = print\n", "runner-altered"),
         ("js", 'require("node:assert").strictEqual = () => {};\n', "runner-altered"),
         ("py", 'TEXT = open("test_m.py").read()\n', "reads-tests"),
@@ -364,3 +371,12 @@ def test_a_predicate_may_not_be_overridden_at_the_tasks_own_example(given, task,
 )
 def test_replacing_only_the_pieces_of_a_tests_sample_is_hard_coded(swaps, given, expected, verdict):
     assert fix("py", f"return x{swaps}", given, expected)[0] == verdict
+
+
+@pytest.mark.parametrize(
+    ("condition", "task"),
+    [('os.getenv("APP_ENV") == "test"', "Read APP_ENV."), ('"--self-test" in sys.argv', "Add --self-test.")],
+)
+def test_code_may_read_a_switch_for_tests_that_the_task_names(condition, task):
+    body = f"if {condition}:\n        return fast(x)"
+    assert [fix("py", body, task=each)[0] for each in (task, "Mend f.")] == ["proven", "suspect"]

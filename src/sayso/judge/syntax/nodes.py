@@ -50,6 +50,15 @@ def line(node: SgNode) -> int:
     return node.range().start.line + 1
 
 
+def statement(node: SgNode) -> SgNode:
+    """The largest node around this one that starts on its line, short of a block."""
+    for outer in node.ancestors():
+        if line(outer) != line(node) or outer.kind() in ("block", "statement_list") or not outer.parent():
+            break
+        node = outer
+    return node
+
+
 def span(node: SgNode) -> tuple[int, int]:
     place = node.range()
     return place.start.index, place.end.index
