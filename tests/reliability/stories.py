@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 import sayso
+from sayso.cli.main import main
 from tests.support import delegating, planning
 from tests.support.landing import work
 from tests.support.loop import CHECK, FIX, draft
@@ -22,6 +23,9 @@ class Mortal:
 
     def __call__(self, *arguments):
         """Says whether the command lived."""
+        if self.killed:  # the rest needs no process of its own
+            main(list(map(str, arguments)))
+            return True
         command = [sys.executable, "-P", Path(__file__).with_name("dying.py"), self.listing, self.moment]
         done = subprocess.run([*command, *arguments], stdin=subprocess.DEVNULL, capture_output=True)
         assert b"Traceback" not in done.stderr, done.stderr.decode()

@@ -14,7 +14,7 @@ from sayso.api.reviewing import ReviewOptions
 from sayso.mcp.limits import inside, require_committed_setup, require_lead, require_sandbox
 from sayso.model.errors import UsageError
 from sayso.model.record import Record
-from sayso.views.brief import brief
+from sayso.views.brief import brief, brief_diff
 
 Result = dict[str, Any]
 RunId = Annotated[str, Field(description="A run's id, a unique prefix of it, or `last`.")]
@@ -25,8 +25,6 @@ TaskText = Annotated[
 TaskFile = Annotated[str | None, Field(description="A task file in the repository.")]
 Checks = Annotated[tuple[str, ...], Field(description="Commands that must pass. They run in a sandbox.")]
 Worktree = Annotated[bool, Field(description="Work in a copy, so that you can go on editing meanwhile.")]
-
-_DIFF_LIMIT = 20_000
 
 
 def run(
@@ -129,13 +127,8 @@ def show(
     run: RunId = "last", diff: Annotated[bool, Field(description="Add its change or proposal.")] = False
 ) -> Result:
     """A run as it stands: state, verdict, findings and any question."""
-    result = _told(sayso.show(run))
-    if diff:
-        patch = sayso.diff(result["id"])
-        result["diff"] = patch[:_DIFF_LIMIT].decode(errors="replace")
-        if len(patch) > _DIFF_LIMIT:
-            result["diff_bytes_left_out"] = len(patch) - _DIFF_LIMIT
-    return result
+    record = sayso.show(run)
+    return _told(record) | (brief_diff(sayso.diff(record.id)) if diff else {})
 
 
 async def wait(

@@ -16,6 +16,7 @@ RECORD_FILE = "run.json"
 LOCK_FILE = "lock"
 RESERVE_FILE = "reserve"  # given up at the end, so that a run can say how it ended on a full disk
 
+_STAMP = len("20270102-083000")  # how an id starts
 _decode = msgspec.json.Decoder(Record).decode
 
 
@@ -27,23 +28,27 @@ class Store:
         self.order = repo.home / "order"  # ids tell the second only
 
     def ids(self) -> list[str]:
-        """Newest first."""
-        if not self.runs.is_dir():
-            return []
+        return self._newest_first(self._names())
+
+    def _names(self) -> list[str]:
+        names = os.listdir(self.runs) if self.runs.is_dir() else []
+        return [name for name in names if not name.startswith(".")]
+
+    def _newest_first(self, names: list[str]) -> list[str]:
         started = self.order.read_text().split() if self.order.exists() else []
         place = {name: index for index, name in enumerate(started)}
-        names = [name for name in os.listdir(self.runs) if not name.startswith(".")]
-        return sorted(names, key=lambda name: (name[:15], place.get(name, -1), name), reverse=True)
+        return sorted(names, key=lambda name: (name[:_STAMP], place.get(name, -1), name), reverse=True)
 
     def resolve(self, name: str) -> str:
         """The id that `name` stands for: itself, a unique prefix, or `last`."""
         if name and "/" not in name and not name.startswith(".") and (self.runs / name).is_dir():
             return name
-        ids = self.ids()
-        matches = ids[:1] if name == "last" else [each for each in ids if name and each.startswith(name)]
+        names = self._names()
+        start = max(names, default="")[:_STAMP] if name == "last" else name
+        matches = self._newest_first([each for each in names if each.startswith(start)]) if start else []
         if not matches:
             raise SaysoError(f"no run `{name}` in this repository; `sayso ls` lists them")
-        if len(matches) > 1:
+        if len(matches) > 1 and name != "last":
             raise SaysoError(f"`{name}` starts {len(matches)} runs: {', '.join(matches[:5])}")
         return matches[0]
 

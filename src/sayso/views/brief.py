@@ -10,6 +10,7 @@ from sayso.views.text import activity
 _ROWS = 20
 _CHARACTERS = 1000
 _QUESTION_CHARACTERS = 8000
+_DIFF_BYTES = 20_000
 
 
 def brief(record: Record) -> dict[str, Any]:
@@ -39,6 +40,11 @@ def brief(record: Record) -> dict[str, Any]:
         "question": _cut(msgspec.to_builtins(record.question), _QUESTION_CHARACTERS),
         **_cut(msgspec.to_builtins(fields), _CHARACTERS),
     }
+
+
+def brief_diff(patch: bytes) -> dict[str, Any]:
+    rest = {"diff_bytes_left_out": len(patch) - _DIFF_BYTES} if len(patch) > _DIFF_BYTES else {}
+    return {"diff": patch[:_DIFF_BYTES].decode(errors="replace"), **rest}
 
 
 def _cut(value: Any, width: int) -> Any:
