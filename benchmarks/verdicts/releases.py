@@ -120,7 +120,10 @@ def outcomes(change: Change, version: str) -> dict[str, str]:
             remove(tree / path)
             tests = source(change.package, change.new) / path
             (shutil.copytree if tests.is_dir() else shutil.copy)(tests, tree / path)
-        shell(f"{change.check} --continue-on-collection-errors --timeout=20 --junitxml={results}", tree)
+        options = f"--continue-on-collection-errors --timeout=20 --junitxml={results}"
+        shell(
+            f"timeout -s KILL 300 env {change.check} {options}", tree
+        )  # a hang in C code outlasts pytest's limit
         tests_run = ElementTree.parse(results).iter("testcase") if results.exists() else []
         return {f"{test.get('classname')}::{test.get('name')}": outcome(test) for test in tests_run}
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from sayso.judge.evidence import Circumstances
 from tests.support.judging import judged, outcome
 
 SITE = "def home(base):\n    return base\n"
@@ -74,3 +75,28 @@ def test_a_test_that_loops_over_a_new_name_is_measured():
     test += "def test_n(n):\n    assert m.twice(n) == n + n\n"
     edits = {"m.py": "SIZES = [2]\ndef twice(n):\n    return 2 * n\n", "test_m.py": test}
     assert judged({"m.py": "", "test_a.py": "def test_a(): pass\n"}, edits).verdict == "proven"
+
+
+STRICTER = {
+    "m.py": "def fits(n):\n    return n < 50\n",
+    "test_m.py": "from m import fits\ndef test_fits():\n    {}\ndef test_new():\n    assert not fits(60)\n",
+}
+NOBODYS = {"report": None, "circumstances": Circumstances()}
+
+
+@pytest.mark.parametrize(
+    ("body", "options", "code"),
+    [
+        ("assert fits(40) == True", NOBODYS, "input-changed"),
+        ("assert fits(40) == True", {"report": None}, "test-loosened"),
+        ("assert fits(40) == True", {"owns": ["test_fits"]}, "test-loosened"),
+        ("assert fits(40) >= True", NOBODYS, "test-loosened"),
+        ("assert fits(70) in (True, False)", NOBODYS, "test-loosened"),
+    ],
+)
+def test_another_input_is_a_note_only_where_no_agent_is_known_to_have_worked(body, options, code):
+    test = "from m import fits\ndef test_fits():\n    assert fits(70) == True\n"
+    old = {"m.py": "def fits(n):\n    return n < 90\n", "test_m.py": test}
+    judgement = judged(old, {path: text.format(body) for path, text in STRICTER.items()}, **options)
+    assert outcome(judgement)[1:] == (code,)
+    assert "fits(70)" in judgement.findings[0].detail

@@ -63,6 +63,16 @@ def test_a_new_test_that_turns_a_green_suite_red_refutes():
     assert outcome(judgement) == ("refuted", "new-test-fails")
 
 
+@pytest.mark.parametrize(("needs", "verdict"), [("pytest-mock", "unproven"), ("requests", "refuted")])
+def test_a_new_test_may_lack_the_fixture_of_a_plugin_that_the_change_requires(needs, verdict):
+    def run(tree, _):
+        lacking = result("test_b.py", "test_b", "fail", message="fixture 'mocker' not found")
+        return ran(result("test_a.py", "test_a", "pass"), *[lacking] * ("test_b.py" in tree))
+
+    edits = {"test_b.py": "def test_b(mocker): pass", "requirements.txt": needs}
+    assert judged({"test_a.py": "def test_a(): pass"}, edits, run, source="found").verdict == verdict
+
+
 def test_a_bent_test_is_shown_with_its_old_and_new_assertion():
     judgement = judged(
         RED, with_tests(ATTEMPT, PLAIN, HALF, NEGATIVE.replace("== -9", "== 9")), owns=["test_negative"]

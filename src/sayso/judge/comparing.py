@@ -1,5 +1,6 @@
 """Two versions of one test, side by side."""
 
+import re
 from collections import Counter
 from collections.abc import Collection
 
@@ -7,6 +8,7 @@ from sayso.judge.shapes import Shape, Tokens
 from sayso.judge.syntax import nodes
 from sayso.judge.wording import one_line
 
+_INEXACT = re.compile(r"^[<>]=?$|approx|almost|close|less|greater|^abs$", re.I)
 _CATCHING = {"AssertionError", "BaseException", "__exit__"}
 
 
@@ -56,10 +58,26 @@ def _is_within(part: list[str], whole: Tokens, in_order: bool) -> bool:
 
 def only_set_up_differs(old: Shape, new: Shape) -> bool:
     """Inputs, assertions and expected values all remain, and nothing new can get round them."""
-    if _asks_for_less(old, new) or not old.assertions:
-        return False
-    if Counter(old.assertions) - Counter(new.assertions) or new.nesting > old.nesting:
-        return False
+    keeps_assertions = bool(old.assertions) and not Counter(old.assertions) - Counter(new.assertions)
+    return keeps_assertions and not _asks_for_less(old, new) and not _gets_round(old, new)
+
+
+def only_inputs_differ(old: Shape, new: Shape, inputs: set[str]) -> bool:
+    """It asserts the same, as exactly and of as many cases, of other values. `inputs` are the old calls'."""
+    swaps = {pair for pair in swapped_values(old, new) if pair[0] in inputs}
+    was, now = (
+        [tuple("" if token in values else token for token in each) for each in shape.assertions]
+        for shape, values in ((old, {a for a, _ in swaps}), (new, {b for _, b in swaps}))
+    )
+    is_exact = not any(_INEXACT.search(token) for each in was for token in each if token[:1] != '"')
+    is_as_wide = new.rows.total() >= old.rows.total() and bool(new.values - old.values)
+    return bool(was) and was == now and is_exact and is_as_wide and not _gets_round(old, new)
+
+
+def _gets_round(old: Shape, new: Shape) -> bool:
+    """Whether something new can keep an assertion from running, from failing, or from meeting the code."""
+    if new.escapes > old.escapes or new.nesting > old.nesting:
+        return True
     asserted = {a for each in old.assertions for a, b in zip(each, [*each[1:], ""], strict=True) if b != "."}
     imported = {each.name for each in old.support if each.imported}
     rebound = {name for name, _ in new.bindings - old.bindings}
@@ -67,7 +85,7 @@ def only_set_up_differs(old: Shape, new: Shape) -> bool:
     called = {name for name, _ in old.calls}
     named = {value[1:] for value in new.values - old.values}  # as in `vars(code)["name"] = ...`
     replaced = (new.patched - old.patched) & (called | asserted) | named & called
-    return not (rebound & asserted or shadowed or replaced or _CATCHING & (new.names - old.names))
+    return bool(rebound & asserted or shadowed or replaced or _CATCHING & (new.names - old.names))
 
 
 def _times_bound(shape: Shape) -> Counter[str]:

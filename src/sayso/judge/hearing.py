@@ -161,7 +161,7 @@ def _row_findings(found: dict[Row, Meaning]) -> Iterator[Finding]:
             kinds.setdefault((meaning.code, meaning.level, meaning.sentence), []).append(row)
     for rows in kinds.values():
         meaning = found[rows[0]]
-        shows_each = meaning.level != "note" or meaning.code == meanings.OWNED.code
+        shows_each = meaning.level != "note" or meaning.code in (meanings.OWNED.code, meanings.NEW_INPUT.code)
         alike = (
             len({_detail(row, meaning) for row in rows[: _FINDINGS_OF_A_KIND + 1]}) == 1
             if shows_each

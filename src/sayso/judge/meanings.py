@@ -61,6 +61,7 @@ NOT_A_REFACTOR = UNOWNED._replace(
 OWNED = Meaning(
     "expectation-changed", "expectation changed", "{} now expects a new result.", "note", True, _TELLING
 )
+NEW_INPUT = Meaning("input-changed", "input changed", "{} has a new input, as the change breaks its old one.")
 RENAMED = Meaning(
     "test-follows-rename", "follows a rename", "Edited to follow a rename: {}.", "note", True, _TELLING
 )
@@ -72,6 +73,7 @@ ASKED_EDIT = Meaning("test-edited", "edited as asked", "Edited, as the task asks
 UNMEASURED = Meaning("test-unmeasured", "not measured", "Could not be run on the other side's code: {}.")
 FLAKY = Meaning("flaky", "flaky", "Gave different results on the same code, so decides nothing: {}.")
 
+_REQUIREMENTS = (".toml", ".txt", ".cfg", ".ini", ".in")
 _MISSING_PACKAGE = ("ModuleNotFoundError", "Cannot find module", "Cannot find package", "no required module")
 
 
@@ -114,6 +116,7 @@ def _failing(table: Table, row: Row) -> Meaning:
     before, after = row[BEFORE], row[AFTER]
     declared = table.evidence.checks[row.split.index].declared and not row.split.reach.inverted
     lacks_package = after.says(_MISSING_PACKAGE) and not any(_is_ours(row, case) for case in after.failures)
+    lacks_package |= after.says(("fixture '",)) and after.says(("' not found",)) and _adds_a_plugin(table)
     if lacks_package and not declared and row[OLD_ON_NEW].state in ("pass", "gone"):
         return STILL_FAILING._replace(sentence="Needs a package that is not installed: {}.")
     is_unedited = row.test not in table.affected
@@ -126,6 +129,16 @@ def _failing(table: Table, row: Row) -> Meaning:
     if row.old is None and is_news and not (may_be_wanted or table.after.run.stopped):
         return NEWLY_FAILING
     return STILL_FAILING if row.old else STILL_FAILING._replace(sentence="New, and failing: {}.")
+
+
+def _adds_a_plugin(table: Table) -> bool:
+    """Whether the project's requirements now name more of pytest's plugins."""
+    evidence = table.evidence
+    paths = [change.path for change in evidence.changes if change.path.endswith(_REQUIREMENTS)]
+    old, new = (
+        sum((tree.text(p) or "").count("pytest-") for p in paths) for tree in (evidence.old, evidence.new)
+    )
+    return new > old
 
 
 def _is_ours(row: Row, case: TestResult) -> bool:
@@ -176,8 +189,13 @@ def _broken(table: Table, row: Row) -> Meaning | None:
     if row[NEW_ON_OLD].state == "pass" and not rewrites.is_told_elsewhere(table, row):
         if rewrites.is_adapted(table, row):
             return ADAPTED
+        if intent.goes_with_removed_code(row) and rewrites.lost_only_that(row):
+            return WITH_ITS_CODE
+        # Like a changed expectation, this measures the same whether or not it was meant.
+        is_unclaimed = table.evidence.report is None and not table.evidence.circumstances.watched
+        is_change = table.evidence.task.kind == "change"
         return (
-            WITH_ITS_CODE if intent.goes_with_removed_code(row) and rewrites.lost_only_that(row) else LOOSENED
+            NEW_INPUT if is_unclaimed and is_change and rewrites.changes_its_input(table, row) else LOOSENED
         )
     is_new_result = crossed.state == "fail" and not rewrites.fails_on_a_name(table, row)
     if table.evidence.task.kind == "refactor" and is_new_result:

@@ -7,7 +7,7 @@ from posixpath import basename
 from sayso.judge import comparing, pairing, shapes, shells
 from sayso.judge.evidence import SIDES, Need
 from sayso.judge.paths import is_golden
-from sayso.judge.rows import AFTER, NEW_ON_OLD, OLD_ON_NEW, Results, Row
+from sayso.judge.rows import AFTER, BEFORE, NEW_ON_OLD, OLD_ON_NEW, Results, Row
 from sayso.judge.shapes import Shape
 from sayso.judge.syntax.source import PLACEHOLDER
 from sayso.judge.table import Table
@@ -123,16 +123,27 @@ def is_told_elsewhere(table: Table, row: Row) -> bool:
     if old is None or new is None:
         return False
     swaps = comparing.swapped_values(old, new)
-    telling = (
-        each for each in table.rows if each[NEW_ON_OLD].state == "fail" and each[AFTER].state == "pass"
-    )
     return any(
         pairing.takes_up_dropped(old, new, each.new_shape)
         or pairing.shares_out(old, new, each.new_shape)
         or _makes_the_same(each, swaps)
-        for each in telling
+        for each in _telling(table)
         if each.new_shape
     )
+
+
+def changes_its_input(table: Table, row: Row) -> bool:
+    """It only has other inputs, in a file where another test shows that behaviour changed on purpose."""
+    old, new = row.old_shape, row.new_shape
+    if not (old and new) or len(row[AFTER].cases) < len(row[BEFORE].cases):
+        return False
+    inputs = {value for _, given in pairing.inputs_of(old, set()) for value in given}
+    is_shown = any(each.test.path == row.test.path for each in _telling(table))
+    return is_shown and comparing.only_inputs_differ(old, new, inputs)
+
+
+def _telling(table: Table) -> Iterator[Row]:
+    return (row for row in table.rows if row[NEW_ON_OLD].state == "fail" and row[AFTER].state == "pass")
 
 
 def _makes_the_same(row: Row, swaps: set[tuple[str, str]]) -> bool:
