@@ -35,7 +35,7 @@ def killed_writing(name, *arguments):
         ("review", "before Noted review 1"),  # its last round is over, and it has no STATUS path
         ("delegate", "before Noted state 3"),  # the answer is written down, and the run still waits
         ("delegate", "after Noted state 3"),  # only the journal says that it goes on
-        ("item", "after Noted state 1"),  # only the journal says that it has left the queue
+        ("item", "after Noted state 13"),  # only the journal says that the merged item has left the queue
         ("land", "before writing new 1"),
     ],
 )

@@ -7,6 +7,7 @@ import os
 import time
 from collections.abc import Callable
 from contextlib import closing, suppress
+from pathlib import Path
 
 import msgspec
 
@@ -24,11 +25,12 @@ from sayso.model.config import Config
 from sayso.model.errors import SaysoError, UsageError
 from sayso.model.item import Item, ItemRequest
 from sayso.model.record import Record
-from sayso.runs import lifecycle
+from sayso.runs import journal, lifecycle
 from sayso.runs.run import Run
 from sayso.runs.store import Store
 
 _GONE = (404, 410)
+_ENDINGS = ("stop", "merged")
 _REPLICA_LAG = 120  # GitHub may show that something changed before it shows what
 
 
@@ -209,7 +211,13 @@ def deliver(store: Store, record: Record, heard: Heard) -> None:
             if run.record.state == "waiting" and run.record.item == record.item:
                 run.answer(heard)
                 run.note(state="queued")
-    elif heard.choice in ("stop", "merged"):
+    elif heard.choice in _ENDINGS and not _has_heard_its_end(record):
         drive.ask_to_stop(store, record.id)
         if record.state == "waiting":
             deliver(store, record, Heard(choice="retry"))
+
+
+def _has_heard_its_end(record: Record) -> bool:
+    """It is then only queued to end, and a stop would turn a merged item into a cancelled one."""
+    results = (each.result for each in journal.read(Path(record.dir)) if isinstance(each, journal.Ended))
+    return any(isinstance(result, dict) and result.get("choice") in _ENDINGS for result in results)
