@@ -5,8 +5,11 @@ from typing import Any
 
 import click
 
+from sayso.api import batching
 from sayso.cli import common
+from sayso.cli.live import batch_progress, print_lasting
 from sayso.cli.tasks import repair_option, review_option, variables_option
+from sayso.views import batch as view
 
 _ON_RESUME = ("jobs", "budget", "background")
 
@@ -31,10 +34,6 @@ _ON_RESUME = ("jobs", "budget", "background")
 @common.json_option
 def batch(paths: tuple[str, ...], resume: bool, as_json: bool, **options: Any) -> int:
     """Run task files, or folders of them, each in its own worktree and branch."""
-    from sayso.api import batching
-    from sayso.cli.live import batch_progress
-    from sayso.views import batch as view
-
     if resume and any(value for name, value in options.items() if name not in _ON_RESUME):
         raise click.UsageError("a resumed batch keeps its options, apart from --jobs and --budget")
     with batch_progress() as (watcher, observer):
@@ -58,7 +57,4 @@ def batch(paths: tuple[str, ...], resume: bool, as_json: bool, **options: Any) -
 )
 def worker(jobs: int) -> None:
     """Take tasks from the config's `queue`, and start this checkout's scheduled batches."""
-    from sayso.api import batching
-    from sayso.cli.live import print_lasting
-
     batching.worker(jobs=jobs, watcher=print_lasting)

@@ -14,6 +14,8 @@ from sayso.model.agent import Usage
 from sayso.model.errors import UsageError
 from sayso.model.record import Record
 from sayso.runs.run import Progress, Watcher
+from sayso.views.batch import live_table
+from sayso.views.terminal import dim, question_lines
 from sayso.views.text import duration, one_line, plain, tokens
 
 
@@ -57,8 +59,6 @@ def progress() -> AbstractContextManager[Watcher]:
 
 @contextmanager
 def batch_progress() -> Iterator[tuple[Watcher, Callable[[list[Record]], None]]]:
-    from sayso.views.batch import live_table
-
     latest: deque[list[Record]] = deque([[]], maxlen=1)
     with _live(lambda: live_table(latest[0]), print_lasting) as watcher:
         yield watcher, latest.append
@@ -74,7 +74,6 @@ def ask(record: Record) -> Record | None:
     """Put the run's question, and go on with the answer. None leaves it in the inbox."""
     from sayso.api.records import diff
     from sayso.api.replying import reply
-    from sayso.views.terminal import dim, question_lines
 
     assert record.question
     echo("\n".join(["", *question_lines(record.question)]), err=True)

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from sayso.model.record import Record
 from sayso.model.verdict import Finding
 from sayso.prompts import fenced
+from sayso.views import terminal
 from sayso.views.text import count, exit_word, markdown_text, place, plain
 
 _MOST = 20  # of findings and of tests; a comment holds 65,536 characters
@@ -32,8 +33,6 @@ def annotations(record: Record) -> Iterator[str]:
 
 def log(record: Record) -> str:
     """The terminal's view, fenced so that the runner takes no line of a test's output for a command."""
-    from sayso.views import terminal
-
     token = os.urandom(8).hex()
     return f"::stop-commands::{token}\n{terminal.summary(record, next_commands=False)}\n::{token}::"
 

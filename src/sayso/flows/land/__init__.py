@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from sayso.files import lock_or_refuse, storable
 from sayso.flows import drive, workspace
-from sayso.flows.land.changes import Candidate, History, trailers
+from sayso.flows.land.changes import VERDICT_TRAILER, Candidate, History, trailers
 from sayso.flows.land.checkout import Checkout, Move, finish_interrupted, move_branch, position
 from sayso.flows.land.checks import Examiner, Layer
 from sayso.git import commits, trees
@@ -143,7 +143,7 @@ class Landing:
             return Layer(record, parent)
         if clashes := checkout.clashes(change, self.history.in_place(record)):
             raise SaysoError(f"it would overwrite your uncommitted or ignored {named(clashes)}")
-        message = f"{_subject(record)}\n\n{RUN_TRAILER}: {record.id}\nSayso-Verdict: {record.verdict}"
+        message = f"{_subject(record)}\n\n{RUN_TRAILER}: {record.id}\n{VERDICT_TRAILER}: {record.verdict}"
         return Layer(record, commits.commit_tree(repo, tree, [parent], message))
 
     def _require_predecessors(self, candidate: Candidate, stack: list[Layer]) -> None:

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from sayso.files import storable
 from sayso.git import diffs, index, snapshots, transfer, trees
+from sayso.git.guards import RUN_TRAILER
 from sayso.git.repo import Repo, named, split
 from sayso.model.errors import SaysoError
 from sayso.model.record import Record
@@ -17,6 +18,7 @@ from sayso.model.snapshot import Snapshot
 from sayso.runs.store import Store
 
 ACCEPTABLE = ("unproven", "suspect", "refuted", "blocked")
+VERDICT_TRAILER = "Sayso-Verdict"
 _WORK = ("task", "delegate")
 
 
@@ -150,6 +152,8 @@ class History:
 
 def trailers(repo: Repo, *revisions: str) -> list[Sequence[str]]:
     """The commit, the run and the verdict of each commit that names a run."""
-    fields = (f"%(trailers:key=Sayso-{key},valueonly,unfold,separator=%x2C)" for key in ("Run", "Verdict"))
-    options = ("-z", "--ignore-missing", "--grep=^Sayso-Run: ", f"--format=%H%n{'%n'.join(fields)}")
+    fields = (
+        f"%(trailers:key={key},valueonly,unfold,separator=%x2C)" for key in (RUN_TRAILER, VERDICT_TRAILER)
+    )
+    options = ("-z", "--ignore-missing", f"--grep=^{RUN_TRAILER}: ", f"--format=%H%n{'%n'.join(fields)}")
     return [entry.split("\n") for entry in split(repo.git("log", *options, *revisions, "--"))]
