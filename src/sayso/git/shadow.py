@@ -6,13 +6,13 @@ It sees raw bytes, and no config or attribute can make it run a program.
 import os
 import tempfile
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
 from sayso.files import write_atomically
 from sayso.git import disk, settings
-from sayso.git.repo import Repo, join, split
+from sayso.git.repo import MAX_PATHSPECS, Repo, join, split
 
 _CONFIG = {
     "core.fileMode": "true",
@@ -71,8 +71,15 @@ class Shadow:
         """The entries whose file is gone, or has other times or another size."""
         return split(self.git("diff-files", "--name-only", "--ignore-submodules", "-z"))
 
-    def add(self, paths: Iterable[str]) -> None:
-        self._change("update-index", "--add", "--remove", "--replace", "-z", "--stdin", stdin=join(paths))
+    def add(self, paths: Collection[str], dropping: Collection[str] = ()) -> None:
+        """Read these files in, once the entries `dropping` are gone: in one call, if those are few."""
+        if len(dropping) > MAX_PATHSPECS or not paths:
+            self.drop(dropping)
+            dropping = ()
+        first = ("--force-remove", *(f"./{path}" for path in dropping), "--no-force-remove")
+        self._change(
+            "update-index", *first, "--add", "--remove", "--replace", "-z", "--stdin", stdin=join(paths)
+        )
 
     def drop(self, paths: Iterable[str]) -> None:
         self._change("update-index", "--force-remove", "-z", "--stdin", stdin=join(paths))

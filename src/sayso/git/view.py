@@ -24,7 +24,7 @@ from sayso.git.shadow import Recent, Shadow
 from sayso.model.snapshot import Snapshot
 
 SIZE_LIMIT = 50 * 10**6
-SEED_FROM = 32 * 1024  # with a smaller index than this, hashing every file takes fewer steps
+SEED_FROM = 128 * 1024  # with a smaller index than this, hashing every file takes fewer steps
 _INHERITED = ("core.ignorecase", "core.precomposeunicode", "core.sharedrepository")
 
 
@@ -163,20 +163,12 @@ class View:
             recent.ctimes.pop(path, None)
         for path, status in found.items():
             self._notice(path, status, recent)
-        # Git drops a vanished file by itself, which saves a call in the usual case.
-        vanished = {path for path in gone if self._vanished(path)}
-        self.shadow.drop((gone - vanished) | (recent.rewritten & found.keys()))
-        self.shadow.add([*sorted(vanished), *sorted(found)])
+        self.shadow.add(sorted(found), dropping=gone | (recent.rewritten & found.keys()))
         if found or gone:
             memo.tree = self.shadow.write_tree()
         tracking.away = (tracking.away | (gone - untracked)) - found.keys()
         tracking.loose = (tracking.loose | (found.keys() & untracked)) - gone
         memo.recent = recent.ctimes
-
-    def _vanished(self, path: str) -> bool:
-        above = path.rpartition("/")[0]
-        searchable = self.prober.is_folder(above) and os.access(self.repo.root / above, os.X_OK)
-        return searchable and self.prober.status(path) is None
 
     def _notice(self, path: str, status: os.stat_result, recent: Recent) -> None:
         recent.watch(path, status)
