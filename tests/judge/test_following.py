@@ -100,3 +100,10 @@ def test_another_input_is_a_note_only_where_no_agent_is_known_to_have_worked(bod
     judgement = judged(old, {path: text.format(body) for path, text in STRICTER.items()}, **options)
     assert outcome(judgement)[1:] == (code,)
     assert "fits(70)" in judgement.findings[0].detail
+
+
+def test_new_data_that_an_old_test_finds_is_proof():
+    test = "import m\ndef test_all(tree):\n    assert all(m.ok(tree[p]) for p in tree if 'testdata' in p)\n"
+    old = {"m.py": "def ok(text):\n    return text.isdigit()\n", "test_m.py": test, "testdata/a": "1"}
+    edits = {"m.py": "def ok(text):\n    return text.isalnum()\n", "testdata/b": "x"}
+    assert outcome(judged(old, edits)) == ("proven",)

@@ -23,6 +23,8 @@ class Affected:
         statuses = {change.path: change.status for change in split.evidence.changes}
         for path in split.tests:
             self._add(path, path in hosts, statuses[path] == "added")
+        # New data that no edited test asks for may be found by one that searches its folder.
+        self.everything |= bool(self.support) and len(self.support) == len(split.tests)
         shared = [
             path for path in self.files if statuses[path] != "added" and not path.endswith((".go", ".rs"))
         ]

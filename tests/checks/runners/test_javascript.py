@@ -134,7 +134,7 @@ def test_jest_workers_see_an_environment_that_forgets_failures(tree):
                 };
                 """,
             "a.test.js": 'test.each([1, 2])("is one: %i", (n) => { expect(n).toBe(1); });',
-            "b.test.js": 'test("fine", () => {});',
+            "b.test.js": 'test("fine", () => { expect(process.execArgv).toEqual([]); });',
         }
     )
     ran = tree.check("jest -w 2 --no-cache", canary=True)

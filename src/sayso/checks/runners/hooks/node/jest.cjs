@@ -110,11 +110,18 @@ function noteReplacing(environment, runtime, testPath) {
   return () => given.some((declarer, index) => declarer !== declarers()[index]);
 }
 
+/** The code under test may hand its own options on to a process that it starts. */
+function hidePreload(owner) {
+  const at = owner?.execArgv?.indexOf(PRELOAD) ?? -1;
+  if (at > 0) owner.execArgv.splice(at - 1, 2);
+}
+
 /** `runFile` runs one test file, in Jest's own process or in a worker. */
 function wrapFileRunner(exported) {
   const runFile = exported.default ?? exported;
   if (typeof runFile !== "function") return exported;
   return async function (globalConfig, config, environment, runtime, testPath) {
+    [process, environment.global.process].forEach(hidePreload);
     const thrown = noteThrown(environment);
     const replaced = noteReplacing(environment, runtime, testPath);
     const file = await runFile.apply(this, arguments);
