@@ -1,4 +1,5 @@
 import os
+import shlex
 
 import pytest
 from hypothesis import given, settings
@@ -123,3 +124,21 @@ def test_undo_restores_any_tree_byte_for_byte(tmp_path_factory, first, second, c
     assert contents(project.root) == contents(project.folder / "second")
     sayso.undo(record.id, cwd=project.root)
     assert contents(project.root) == original
+
+
+def test_undo_names_what_it_cannot_take_back(greeting):
+    greeting.git("clone", "-q", ".", "../lib")
+    greeting.git("-c", "protocol.file.allow=always", "submodule", "add", "-q", "../lib")
+    greeting.commit({".gitignore": ".env\n"})
+    greeting.write({".env": "mine\n"})
+    script = (
+        "until [ -e .git/sayso/runs/*/ignored.list ]; do sleep 0.01; done; rm .env; "
+        "echo made | tee made >> .gitignore; git -C lib commit -qm inner --allow-empty"
+    )
+    greeting.agent((script, report(".gitignore")))
+    sayso.run("task.md", timeout=60)
+
+    moved, deleted, hidden = sayso.undo().findings
+    assert (deleted.path, "is gone" in deleted.message, hidden.path) == (".env", True, "made")
+    greeting.git(*shlex.split(moved.detail)[1:])
+    assert greeting.git("status", "--short") == "?? made"

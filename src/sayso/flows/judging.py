@@ -17,6 +17,7 @@ from sayso.checks import project
 from sayso.checks.lab import Lab
 from sayso.digests import digest
 from sayso.files import DRAFTS
+from sayso.flows import spares
 from sayso.flows.measuring import Bench, GitTree, starting_steps
 from sayso.git import diffs, guards, ignored
 from sayso.git.repo import Repo
@@ -85,7 +86,7 @@ class Trial:
         run = self._run
         with ExitStack() as on_failure:
             on_failure.callback(self._close)
-            lab, bench = self._open()
+            lab, _ = self._open()
             run.step("check", f"{self._start}/probe", bool, lambda: self._probe(lab))
             sitting = len(run.results("ask", Answer))  # the user may edit their config while a run waits
             self._seal = run.step(
@@ -94,9 +95,9 @@ class Trial:
             start = GitTree(run.repo, self._before.tree)
             evidence = Evidence(task=self._task, checks=self._checks(), old=start, new=start)
             if lab.exclusive:
-                bench.baseline(evidence)
+                self._baseline(evidence)
             elif self._budget is None:
-                worker = threading.Thread(target=_quietly, args=(bench.baseline, evidence))
+                worker = threading.Thread(target=_quietly, args=(self._baseline, evidence))
                 worker.start()
                 self._held.callback(worker.join)
             on_failure.pop_all()
@@ -174,6 +175,11 @@ class Trial:
 
     def _stopped(self) -> bool:
         return self._over.is_set() or self._run.stopped()
+
+    def _baseline(self, evidence: Evidence) -> None:
+        lab, bench = self._open()
+        spares.note_present(self._run.folder, lab.ignored_now())
+        bench.baseline(evidence)
 
     def _probe(self, lab: Lab) -> bool:
         for check in self._checks():

@@ -8,9 +8,12 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from sayso.checks.mirror import CACHES, is_installed
+from sayso.files import write_atomically
 from sayso.git import disk
+from sayso.git.repo import join, split
 
 FOLDER = "ignored"  # in the run's folder
+_LISTING = "ignored.list"
 _BUDGET = 256 << 20
 _BLOCK = 4096  # what the smallest file costs
 
@@ -41,6 +44,18 @@ def changed(root: Path, run_folder: Path) -> list[str]:
     """The files that are no longer as the run's copies have them."""
     folder = run_folder / FOLDER
     return sorted(file for file in _files(folder, ".") if _differs(root / file, folder / file))
+
+
+def note_present(run_folder: Path, ignored: list[str]) -> None:
+    """A deleted file leaves no trace, so the run keeps the names that it found at first."""
+    if not (run_folder / _LISTING).exists():
+        write_atomically(run_folder / _LISTING, join(ignored))
+
+
+def gone(root: Path, run_folder: Path) -> set[str]:
+    listing = run_folder / _LISTING
+    found = split(listing.read_bytes()) if listing.exists() else []
+    return {path for path in found if not os.path.lexists(root / path)}
 
 
 def _differs(file: Path, copy: Path) -> bool:

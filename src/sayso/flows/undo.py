@@ -41,6 +41,7 @@ def advance(run: Run) -> None:
     before = run.snapshot("before", since=target.after)
     run.note(before=before)
     plan = plan_undo(run.repo, target, before, request.everything)
+    ignored_notes = ignored_writes(run.repo, target)  # while the run's own ignore rules still stand
     source = target.before
     left = run.step(
         "effect", "restore", list[str], lambda: restore.restore(run.repo, source, plan.paths, before)
@@ -52,7 +53,7 @@ def advance(run: Run) -> None:
         after=after,
         changes=changes,
         findings=plan.notes
-        + ignored_writes(run.repo, target)
+        + ignored_notes
         + [_left("no-copy", path, "has no stored copy, so it is left as it is") for path in left],
     )
 
@@ -82,6 +83,11 @@ def plan_undo(repo: Repo, target: Record, now: Snapshot, everything: bool) -> Pl
         for each in guards.disturbances(repo, before, after, read_only=True)
         if each.kind in LOCAL_KINDS
     ]
+    for path, commit in sorted(before.submodules.items()):
+        if commit != after.submodules.get(path, commit) == now.submodules.get(path):
+            message = f"not undone: the submodule {path} moved to commit {after.submodules[path][:12]}"
+            back = shlex.join(["git", "-C", path, "reset", commit])
+            notes.append(Finding(code="not-undone", level="note", message=message, detail=back))
     return Plan(paths, notes)
 
 
@@ -97,9 +103,12 @@ def ignored_writes(repo: Repo, target: Record) -> list[Finding]:
     if written := set(ignored.written_since(repo, start)):
         written -= set(ignored.written_since(repo, target.after))
     copied = spares.changed(repo.root, folder)
-    rest = sorted(path for path in written - set(copied) if not any(map(CACHES.fullmatch, path.split("/"))))
+    gone = spares.gone(repo.root, folder) - {change.path for change in target.changes} - set(copied)
+    uncopied = sorted(gone) + sorted(written - set(copied))
+    rest = [path for path in uncopied if not any(map(CACHES.fullmatch, path.split("/")))]
     why = "changed during the run, and is in no snapshot, so it is left as it is"
-    notes = [_left("ignored", path, why) for path in [*copied, *rest][:_NAMED]]
+    lost = "was there when the run began and is gone; it is in no snapshot, so it cannot be put back"
+    notes = [_left("ignored", path, lost if path in gone else why) for path in [*copied, *rest][:_NAMED]]
     for note in notes[: len(copied)]:
         note.message += "; this puts back its earlier version"
         note.detail = shlex.join(
