@@ -116,3 +116,12 @@ def test_the_pre_commit_hook_stops_a_commit_that_breaks_a_check(project):
     with pytest.raises(AssertionError, match="refuted"):
         project.commit({"calc.py": BROKEN})
     assert project.git("status", "--short") == "M  calc.py"
+
+
+def test_a_shallow_clone_without_the_fork_is_not_passed_as_unchanged(project):
+    project.git("switch", "-qc", "work")
+    project.commit({"calc.py": FIXED})
+    project.git("switch", "-q", "main")
+    project.git("clone", "-q", "--depth=1", "--branch=work", project.root.as_uri(), "../shallow")
+    record = sayso.check(accept=["unproven"], cwd=project.folder / "shallow")
+    assert (record.exit_code, "--unshallow" in record.error) == (4, True)

@@ -70,6 +70,11 @@ def default_base(repo: Repo, now: Snapshot | None = None, own: Collection[str] =
         for name in _DEFAULT_BRANCHES
         if name in present and (fork := repo.query("merge-base", name, "HEAD"))
     ]
+    if not forks and repo.text("rev-parse", "--is-shallow-repository") == "true":
+        raise UsageError(
+            "this shallow clone lacks the commit where the branch left the default branch; "
+            "fetch both with `git fetch --unshallow`, or give --base"
+        )
     if not forks or now.branch in ("main", "master", "trunk"):
         return next(iter(forks), "HEAD")  # on the default branch itself: what is not pushed yet
     # The local default branch may be ahead of the remote's, or behind it.
