@@ -82,6 +82,10 @@ def test_a_cloned_file_grants_nothing_until_that_content_is_trusted(project):
     assert all(grants())
     project.write({"sayso.yaml": GRANTING.replace("[sh, x]", "[sh, y]")})
     assert not any(grants())
+    project.write({"sayso.yaml": "checks: ["})
+    sayso.trust(revoke=True)  # whatever the file holds just then
+    project.write({"sayso.yaml": GRANTING})
+    assert not any(grants())
 
 
 def test_init_writes_a_config_whose_examples_are_valid_and_replaces_nothing(project):

@@ -36,10 +36,15 @@ def trust(*, revoke: bool = False, cwd: Path | str | None = None) -> dict[str, A
 
     repo = Repo.discover(cwd)
     path = repo.root / config.FILE_NAME
-    values = document.read(path, []) if path.exists() else {}
     if revoke:
-        acceptance.revoke(path, values, repo.common_dir)
-    else:
+        acceptance.revoke(path, repo.common_dir)
+    try:
+        values = document.read(path, []) if path.exists() else {}
+    except SaysoError:
+        if revoke:  # the file was wanted only to name its keys
+            return {}
+        raise
+    if not revoke:
         acceptance.accept(path, values, repo.common_dir, config.load(repo.root).config.worktree.setup)
     return acceptance.guarded(values)
 

@@ -1,5 +1,6 @@
 """The keys of a repository's file that widen what sayso allows, and the user's acceptance of them."""
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -61,13 +62,21 @@ def lends_logins(common_dir: Path, setup: str | None) -> bool:
 
 
 def accept(path: Path, values: dict[str, Any], common_dir: Path, setup: str | None) -> None:
-    write_atomically(_keys_token(path, values), f"{path}\n")
+    write_atomically(_keys_token(path, values), _naming(path))
     write_atomically(_logins_token(common_dir), digest(setup or ""))
 
 
-def revoke(path: Path, values: dict[str, Any], common_dir: Path) -> None:
-    for token in (_keys_token(path, values), _logins_token(common_dir)):
-        token.unlink(missing_ok=True)
+def revoke(path: Path, common_dir: Path) -> None:
+    """Every content that was accepted for this file, since another branch may bring one back."""
+    logins = _logins_token(common_dir)
+    logins.unlink(missing_ok=True)
+    for token in logins.parent.glob("*"):
+        if token.read_bytes() == _naming(path):
+            token.unlink()
+
+
+def _naming(path: Path) -> bytes:
+    return os.fsencode(f"{path}\n")
 
 
 def warning(path: Path, values: dict[str, Any]) -> str:
