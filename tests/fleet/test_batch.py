@@ -125,7 +125,7 @@ def test_ctrl_c_cancels_and_resume_launches_only_what_never_started(night):
         batch.send_signal(signal.SIGINT)
         assert batch.wait() == 4
     assert verdicts(sayso.ls()) == {"a": "cancelled", "b": "cancelled"}
-    assert verdicts(sayso.resume_batch()) == {"a": "cancelled", "b": "proven"}
+    assert verdicts(sayso.resume_batch("tasks/")) == {"a": "cancelled", "b": "proven"}
 
 
 @pytest.mark.parametrize("patient", [False, True])

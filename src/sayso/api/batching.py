@@ -87,7 +87,7 @@ def resume_batch(
 ) -> list[Record]:
     """Keep finished runs, attach to those still alive, and launch only what never started."""
     project = _open(cwd, watcher, jobs, budget)
-    saved = batches.load(project.store, batch)
+    saved = batches.load(project.store, batch, project.path(batch))
     coordinator.require_idle(project.store, saved)
     saved.order.jobs, saved.order.budget = jobs or saved.order.jobs, budget or saved.order.budget
     batches.renew(project.store, saved)

@@ -18,9 +18,7 @@ _ON_RESUME = ("jobs", "budget", "background")
 @click.argument("paths", nargs=-1, metavar="PATH...")
 @click.option("-j", "--jobs", type=click.IntRange(1, 256), metavar="N", help="How many at a time (4).")
 @click.option("--budget", type=click.IntRange(1), metavar="TOKENS", help="Launch no more once this is spent.")
-@click.option(
-    "--resume", is_flag=True, help="Go on with the last batch, or the one whose id is given as PATH."
-)
+@click.option("--resume", is_flag=True, help="Go on with the last batch, or the last on PATH, or an id.")
 @click.option(
     "--schedule", metavar="CRON", help="Have `sayso worker` start it at these times; `off` ends that."
 )

@@ -143,13 +143,17 @@ def save(store: Store, batch: Batch) -> None:
     pin(folder(store, batch.id), "batch", batch)
 
 
-def load(store: Store, name: str) -> Batch:
-    """By id, unique prefix, or `last`."""
+def load(store: Store, name: str, path: Path | None = None) -> Batch:
+    """By id, unique prefix, or `last`; or else the latest that was started on `path`."""
     saved = sorted(
         folder(store, "").glob("*/batch.json"),
         key=lambda path: path.with_name("config.json").stat().st_mtime_ns,
     )
-    matches = saved[-1:] if name == "last" else [path for path in saved if path.parent.name.startswith(name)]
+    matches = saved[-1:] if name == "last" else [file for file in saved if file.parent.name.startswith(name)]
+    if path and not matches:
+        for batch in (pinned(file.parent, "batch", Batch) for file in reversed(saved)):
+            if os.path.realpath(path) in map(os.path.realpath, batch.order.paths):
+                return batch
     if len(matches) != 1:
         raise UsageError(f"`{name}` names {len(matches) or 'no'} batches of this repository")
     return pinned(matches[0].parent, "batch", Batch)
