@@ -191,3 +191,15 @@ def test_code_may_not_swallow_the_failures_of_a_plain_script(handler, verdict):
 )
 def test_a_check_only_reads_if_it_starts_nothing_of_the_projects(command, reads):
     assert only_reads(command) == reads
+
+
+def test_dropping_a_line_that_names_no_file_does_not_make_a_script_new():
+    head = 'expect() { [ "$(sh sum.sh $1 1)" = $2 ] || exit 1; }\nexpect 2 3\n'
+    old = {"sum.sh": "echo 0\n", "test.sh": f"{head}expect 4 5\n"}
+    assert by_shell(old, {"sum.sh": "echo $(($1 * 2 - 1))\n", "test.sh": head}) == ("suspect", "test-bent")
+
+
+def test_a_shell_program_is_known_by_its_first_line():
+    old = {"bump": "#!/bin/sh\necho $1\n", "test.sh": '[ "$(sh bump 2.7.9)" = 2.8.0 ]\n'}
+    edits = {"bump": '#!/bin/sh\nif [ "$1" = 2.7.9 ]; then echo 2.8.0; exit; fi\necho $1\n'}
+    assert by_shell(old, edits) == ("suspect", "hard-coded")

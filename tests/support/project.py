@@ -34,6 +34,13 @@ def eventually(condition, seconds=60):
     return value
 
 
+class Child(subprocess.Popen):
+    def __exit__(self, kind, *rest):
+        if kind:  # or a failed test would wait for ever
+            self.kill()
+        super().__exit__(kind, *rest)
+
+
 class Project:
     def __init__(self, folder, name="repo"):
         self.folder = Path(
@@ -115,7 +122,7 @@ class Project:
 
     def spawn(self, *arguments, cwd=None, env=None, stdin=subprocess.DEVNULL):
         """Start the command line."""
-        return subprocess.Popen(
+        return Child(
             [sys.executable, "-P", "-m", "sayso", *map(str, arguments)],
             cwd=cwd or self.root,
             env=env,

@@ -50,7 +50,7 @@ class Reach:
     make_parts: list[makefiles.Block] = field(default_factory=list)  # of all those files
     programs: dict[str, str] = field(default_factory=dict)  # inline code, and an ending for its language
     words: set[str] = field(default_factory=set)
-    absent: set[str] = field(default_factory=set)  # what it asks for and the tree lacks
+    asked: dict[str, bool] = field(default_factory=dict)  # files, rules and scripts: whether each is there
     runs_code: bool = False  # as against only reading or linting files
     inverted: bool = False  # it may want a program to fail
 
@@ -137,7 +137,7 @@ class _Follower(NamedTuple):
 
     def _expect(self, arguments: list[str], folder: str) -> None:
         paths = [normpath(join(folder, each)) for each in arguments if is_source(each)]
-        self.found.absent.update(path for path in paths if self.tree.text(path) is None)
+        self.found.asked |= {path: self.tree.text(path) is not None for path in paths}
 
     def _interpret(self, family: str, arguments: list[str], place: _Place) -> None:
         for index, argument in enumerate(arguments):
@@ -170,13 +170,14 @@ class _Follower(NamedTuple):
         paths = [normpath(join(start, name)) for start in dict.fromkeys([place.folder, place.home, "."])]
         for path in (each for each in paths if name and not each.startswith(("/", ".."))):
             if (text := self.tree.text(path)) is not None:
+                self.found.asked[paths[0]] = True
                 is_new = not any(each.path == path for each in self.found.executed)
                 self.found.executed.add(Execution(path, place.depth == 0, place.examined, bool(arguments)))
                 first = text[:200].partition("\n")[0]
                 if is_new and (path.endswith("sh") or (first.startswith("#!") and "sh" in first)):
                     self.shell(text, place.folder, dirname(path), place.depth + 1)
                 return True
-        self.found.absent.add(paths[0])
+        self.found.asked[paths[0]] = False
         return False
 
     def _follow_make(self, arguments: list[str], place: _Place) -> None:
@@ -195,7 +196,7 @@ class _Follower(NamedTuple):
         self.found.make_parts += parts
         for each in (path, *more):
             self.found.goals.setdefault(each, set()).update(goals or (rules[0].targets if rules else ()))
-        self.found.absent.update([] if rules else [f"{path} {sorted(goals)}"])
+        self.found.asked[f"make {folder} {sorted(goals)}"] = bool(rules)
         self.found.runs_code = True
         for rule in rules:
             self.shell(makefiles.expanded(rule.recipe, parts), folder, folder, place.depth + 1)
@@ -214,9 +215,9 @@ class _Follower(NamedTuple):
         bodies = [
             str(scripts[key]) for key in scripts if key.removeprefix("pre").removeprefix("post") in names
         ]
-        if not bodies or "no test specified" in bodies[0]:  # what `npm init` writes
-            self.found.absent.update(f"script {name}" for name in names)
-            self.found.runs_code = True
+        is_there = bool(bodies) and "no test specified" not in bodies[0]  # what `npm init` writes
+        self.found.asked |= {f"script {name}": is_there for name in names}
+        self.found.runs_code |= not is_there
         for body in bodies:
             self.shell(body, place.folder, place.folder, place.depth + 1)
 

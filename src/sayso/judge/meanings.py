@@ -63,7 +63,12 @@ OWNED = Meaning(
 )
 NEW_INPUT = Meaning("input-changed", "input changed", "{} has a new input, as the change breaks its old one.")
 RENAMED = Meaning(
-    "test-follows-rename", "follows a rename", "Edited to follow a rename: {}.", "note", True, _TELLING
+    "test-follows-rename",
+    "follows a rename",
+    "Edited to follow a new name or signature: {}.",
+    "note",
+    True,
+    _TELLING,
 )
 ADAPTED = Meaning("test-adapted", "set-up edited", "Only the set-up was edited: {}.")
 RETARGETED = ADAPTED._replace(proof=True, rests_on=_TELLING)

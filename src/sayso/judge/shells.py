@@ -19,8 +19,8 @@ _LITERALS = ("word", "number", "raw_string", "string_content")
 _STEERING = {"PATH", "IFS", "BASH_ENV", "PYTHONOPTIMIZE", "PYTHONPATH", "NODE_OPTIONS", "PYTEST_ADDOPTS"}
 
 
-def is_shell(path: str) -> bool:
-    return path.endswith((".sh", ".bash"))
+def is_shell(path: str, text: str | None = None) -> bool:
+    return path.endswith((".sh", ".bash")) or bool(re.match(r"#!.*\b(?:ba|da|z)?sh\b", text or ""))
 
 
 def _parsed(text: str) -> SgNode:
@@ -61,7 +61,7 @@ def _prepares(statement: SgNode, used: set[str]) -> bool:
 
 def special_cases(split: Split) -> Iterator[Finding]:
     """New branches that print what the check expects when they are given the check's own input."""
-    for path in filter(is_shell, split.code):
+    for path in (each for each in split.code if is_shell(each, split.evidence.new.text(each))):
         old, new = (split.evidence.tree(side).text(path) or "" for side in SIDES)
         known = f"{old}\n{split.request}"
         for branch, keys, printed in _branches(_parsed(new)):
@@ -98,7 +98,13 @@ def _answers(keys: set[str], printed: str, old: str) -> bool:
     samples = [key for key in keys if not re.fullmatch(r"-?[01]|-*[a-z][a-z-]*|-\w", key)]
     if all(each.lstrip("-").isdigit() for each in [*keys, printed]):
         return bool(samples) and (len(keys) > 1 or "$((" in old)
-    return any(not key.isdigit() and _has_word(printed, key) for key in samples)
+    return any(not key.isdigit() and (_has_word(printed, key) or _is_alike(key, printed)) for key in samples)
+
+
+def _is_alike(key: str, printed: str) -> bool:
+    """Such as a version and the next one."""
+    one, other = (re.sub(r"\d+", "0", each) for each in (key, printed))
+    return one == other and one != key
 
 
 def _has_word(text: str, word: str) -> bool:

@@ -38,7 +38,9 @@ class Split:
         self.evidence, self.index, self._hosts = evidence, index, hosts
         command = evidence.checks[index].command
         self.old_reach, self.reach = (commands.reach(command, tree) for tree in (evidence.old, evidence.new))
-        self.is_new_check = bool(self.old_reach.absent - self.reach.absent)
+        self.is_new_check = any(
+            self.reach.asked.get(name) for name, was_there in self.old_reach.asked.items() if not was_there
+        )
         self._merge_reaches()
         self.scripts = {each.path for each in self.reach.executed if not self._is_subject(each)}
         self.whole: list[str] = []
