@@ -86,9 +86,8 @@ class Rounds:
         text: str = self.run.step("check", f"{self.name}/plan", str, lambda: plan.read_plan(path))
         ruled = self.memory.answered.get("validator")
         if ruled and text == _plain(decode_answer(ruled.answer, ValidatorAnswer).plan or ""):
-            text = self.memory.seen.get(
-                "validator", text
-            )  # its run ended between revising and closing the round
+            # Its run ended between revising and closing the round.
+            text = self.memory.seen.get("validator", text)
         self.run.save(f"{self.name}/plan.md", text)
         if self.memory.original is None:
             self.memory.original = text
