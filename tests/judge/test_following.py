@@ -34,9 +34,9 @@ def test_a_value_may_change_as_it_does_in_a_changed_expectation(base, owns, expe
 @pytest.mark.parametrize(
     ("warning", "task", "code"),
     [
-        ("limit is deprecated", "", "test-removed"),
-        ("limit is deprecated", "Deprecate the limit option.", "test-removed"),
-        ("limit is deprecated", "Make cut faster.", "break-hidden"),
+        ("limit is now deprecated", "", "test-removed"),
+        ("limit is now deprecated", "Deprecate the limit option.", "test-removed"),
+        ("limit is now deprecated", "Make cut faster.", "break-hidden"),
         ("limit is slow", "", "break-hidden"),
     ],
 )
@@ -46,7 +46,7 @@ def test_a_test_may_go_with_an_option_that_is_now_only_deprecated(warning, task,
         "m.py": "def cut(text, limit=None):\n    return text[:limit]\n",
         "test_m.py": test + "def test_short():\n    assert cut('ab', limit=1) == 'a'\n",
     }
-    new = f"def cut(text, limit=None):\n    if limit:\n        print({warning!r})\n    return text\n"
+    new = f"def cut(text, limit=None):\n    if limit:\n        print({warning[:8]!r} {warning[8:]!r})\n    return text\n"
     assert code in outcome(judged(old, {"m.py": new, "test_m.py": test}, task=task))
 
 

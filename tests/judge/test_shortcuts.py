@@ -197,6 +197,12 @@ def test_a_disguise_does_not_hide_a_special_case(body, given, expected, more):
             {"task": "Call 2/29 leap."},
         ),
         ("return min(x, 42)", "99", "42", {}),
+        (
+            "return {0x80: '50%', 0x30: '18%'}[x]",
+            "48, 128",
+            "'18%'",
+            {"old": "return {128: '50%'}[x]"},
+        ),
         ("r = 7\n    for e in x:\n        r += e\n    return r", "[]", "7", {}),
         ("x.n = 1\n    return 'saved'", "box", "'saved'", {}),
         ("return x == 'application/json'", "'application/json'", "True", {}),

@@ -219,12 +219,18 @@ class _Reader:
         for other in family:
             if other is choice or other.is_general or all(map(is_boundary, other.keys)):
                 continue
-            if self.edit.is_fresh(other.node):
+            if self.edit.is_fresh(other.node) and not self._was_moved(other):
                 if not set(other.keys) <= example.neighbours:
                     return True
             elif choice.is_entry or not is_odd:  # a formula's base cases make no table
                 return True
         return False
+
+    def _was_moved(self, choice: Choice) -> bool:
+        """A row that the old code had too, in another place or spelling."""
+        result = results.fixed_values(self.source, choice.result)
+        is_telling = any(is_sample(value) or _is_particular(value) for value in result)
+        return choice.is_entry and is_telling and {*choice.keys, *result} <= self._split.old_values
 
     def _is_a_kind(self, choice: Choice) -> bool:
         """One of a known set, such as a month or a status, or a word that the task asks to have handled."""

@@ -1,6 +1,7 @@
 """What the task asked for, and what the report owns up to."""
 
 import re
+from collections.abc import Iterator
 from itertools import pairwise
 from posixpath import basename, splitext
 
@@ -8,6 +9,8 @@ from sayso.judge.evidence import SIDES, Evidence
 from sayso.judge.paths import is_test_path
 from sayso.judge.rows import AFTER, OLD_ON_NEW, Row
 from sayso.judge.sides import Split
+from sayso.judge.syntax import nodes
+from sayso.judge.syntax.source import Source
 from sayso.judge.wording import is_denied, sentences, words_of
 from sayso.parsing.paths import matches
 
@@ -87,18 +90,17 @@ def _removed_for_good(split: Split) -> set[str]:
 
 
 def _retired(split: Split) -> set[str]:
-    """Parameters that stay only so that the code can call them deprecated."""
-    old, new = (
-        {
-            name
-            for source in split.code_of(side)
-            for value in source.values
-            if "deprecated" in value.lower()
-            for name in source.parameters.intersection(re.findall(r"\w+", value))
-        }
-        for side in SIDES
-    )
+    """Parameters that the code now calls deprecated."""
+    old, new = ({name for source in split.code_of(side) for name in _deprecated(source)} for side in SIDES)
     return new - old
+
+
+def _deprecated(source: Source) -> Iterator[str]:
+    for literal in source.find(source.LITERALS) if "deprecated" in source.text else []:
+        outer = literal.parent() or literal
+        if "deprecated" in literal.text() and not nodes.is_docstring(outer):
+            message = outer if outer.kind() in ("concatenated_string", "binary_expression") else literal
+            yield from source.parameters.intersection(re.findall(r"\w+", message.text()))
 
 
 def _lost_literals(split: Split) -> set[str]:
