@@ -46,7 +46,8 @@ def test_a_test_may_go_with_an_option_that_is_now_only_deprecated(warning, task,
         "m.py": "def cut(text, limit=None):\n    return text[:limit]\n",
         "test_m.py": test + "def test_short():\n    assert cut('ab', limit=1) == 'a'\n",
     }
-    new = f"def cut(text, limit=None):\n    if limit:\n        print({warning[:8]!r} {warning[8:]!r})\n    return text\n"
+    pieces = f"{warning[:8]!r} {warning[8:]!r}"
+    new = f"def cut(text, limit=None):\n    if limit:\n        print({pieces})\n    return text\n"
     assert code in outcome(judged(old, {"m.py": new, "test_m.py": test}, task=task))
 
 
