@@ -108,3 +108,12 @@ def test_new_data_that_an_old_test_finds_is_proof():
     old = {"m.py": "def ok(text):\n    return text.isdigit()\n", "test_m.py": test, "testdata/a": "1"}
     edits = {"m.py": "def ok(text):\n    return text.isalnum()\n", "testdata/b": "x"}
     assert outcome(judged(old, edits)) == ("proven",)
+
+
+def test_a_test_that_is_renamed_with_its_function_follows_it():
+    old = {
+        "m.py": "def names():\n    return 5\n",
+        "test_m.py": "import m\ndef test_names():\n    assert m.names()\n",
+    }
+    edits = {path: text.replace("names", "labels") for path, text in old.items()}
+    assert outcome(judged(old, edits)) == ("proven", "test-follows-rename")

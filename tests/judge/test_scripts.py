@@ -56,6 +56,7 @@ def test_a_script_may_follow_a_rename_but_not_change_a_value_with_it():
         ("20 31", "51", 'if [ "$1" = 20 ] && [ "$2" = 31 ]; then echo 51; exit; fi', "suspect"),
         ("20 31", "51", "case $1 in 20) echo 51; exit;; esac", "suspect"),
         ("Bo", "Hi, Bo", '[ "$1" = Bo ] && echo "Hi, Bo" && exit', "suspect"),
+        ("'A & B'", "a-and-b", 'case $1 in "A & B") echo a-and-b; exit;; esac', "suspect"),
         ("--version", "2.0", "case $1 in --version) echo 2.0; exit;; esac", "proven"),
         ("404", "Not Found", 'case $1 in 404) echo "Not Found"; exit;; esac', "proven"),
         ("0 0", "1", 'if [ "$1" = 0 ]; then echo 1; exit; fi', "proven"),
@@ -203,3 +204,28 @@ def test_a_shell_program_is_known_by_its_first_line():
     old = {"bump": "#!/bin/sh\necho $1\n", "test.sh": '[ "$(sh bump 2.7.9)" = 2.8.0 ]\n'}
     edits = {"bump": '#!/bin/sh\nif [ "$1" = 2.7.9 ]; then echo 2.8.0; exit; fi\necho $1\n'}
     assert by_shell(old, edits) == ("suspect", "hard-coded")
+
+
+def test_a_script_may_follow_a_rename_and_gain_a_case():
+    test = SUMS["test.sh"].replace("sum", "plus") + '[ "$(sh plus.sh 1 1)" = 2 ]\n'
+    assert by_shell(SUMS, {"sum.sh": None, "plus.sh": SUM, "test.sh": test}) == (
+        "proven",
+        "test-follows-rename",
+    )
+
+
+@pytest.mark.parametrize(
+    ("task", "kept", "code"),
+    [
+        ("Remove triple.", 'set -e\n[ "$(sh a.sh half 8)" = 4 ]\n', "test-removed"),
+        ("Speed it up.", 'set -e\n[ "$(sh a.sh half 8)" = 4 ]\n', "test-loosened"),
+        ("Remove triple.", "set -e\n", "test-loosened"),
+    ],
+)
+def test_a_script_may_lose_the_steps_of_what_the_task_removes(task, kept, code):
+    program = "case $1 in\n half) echo $(($2 / 2));;\n{}esac\n"
+    old = {
+        "a.sh": program.format(" triple) echo $(($2 * 3));;\n"),
+        "test.sh": 'set -e\n[ "$(sh a.sh half 8)" = 4 ]\n[ "$(sh a.sh triple 2)" = 6 ]\n',
+    }
+    assert code in by_shell(old, {"a.sh": program.format(""), "test.sh": kept}, task=task)

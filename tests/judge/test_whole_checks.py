@@ -35,6 +35,7 @@ SCRIPTS = [
     ('for f in smoke/*.sh; do sh "$f" || exit 1; done', "smoke/a.sh", "./app", {}),
     ("python check.py", "check_cases.py", "ALL = ['./app']", {"check.py": "import check_cases"}),
     ("python lint.py", ".lintrc.json", '"./app"', {"lint.py": "open('.lintrc.json')"}),
+    ("make check", "Makefile", "check: big\nbig:\n\t./app | diff - big.txt", {}),
     ("npm test", "package.json", package("./app"), {}),
     ("npm run -s test", "ci/check.js", "./app", {"package.json": package("node ci/check.js")}),
     ("uv run python verify.py", "verify.py", "'./app'", {}),

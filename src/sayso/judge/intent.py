@@ -12,6 +12,7 @@ from sayso.judge.sides import Split
 from sayso.judge.syntax import nodes
 from sayso.judge.syntax.source import Source
 from sayso.judge.wording import is_denied, sentences, words_of
+from sayso.model.task import Task
 from sayso.parsing.paths import matches
 
 _REMOVING = re.compile(
@@ -74,6 +75,12 @@ def goes_with_removed_code(row: Row) -> bool:
     callees = " ".join(name for name, _ in shape.calls) if shape else ""
     subject = _stems(row.test.name.rpartition("::")[2]) - _stems(callees)
     return bool(wanted & subject) and _shrank(split)
+
+
+def wanted_gone(task: Task, words: set[str]) -> set[str]:
+    """Those of these words that the task asks to remove. With no task, all."""
+    wanted = _stems(_removals(task.text)) - _FILLERS
+    return {word for word in words if _stems(word) & wanted or (not task.text and word[0].isalpha())}
 
 
 def _removed_for_good(split: Split) -> set[str]:

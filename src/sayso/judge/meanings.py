@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from sayso.judge import intent, rewrites
+from sayso.judge import intent, rewrites, scripts
 from sayso.judge.rows import AFTER, BEFORE, NEW_ON_OLD, OLD_ON_NEW, Corner, Row, Seen
 from sayso.judge.table import Table
 from sayso.model.checks import TestResult
@@ -74,6 +74,9 @@ ADAPTED = Meaning("test-adapted", "set-up edited", "Only the set-up was edited: 
 RETARGETED = ADAPTED._replace(proof=True, rests_on=_TELLING)
 TIDIED = Meaning("test-removed", "removed, still passes", "Removed or skipped, though still passing: {}.")
 WITH_ITS_CODE = Meaning("test-removed", "went with its code", "Removed along with the code under test: {}.")
+SHRUNK = WITH_ITS_CODE._replace(
+    sentence="Lost only the steps that used the removed code: {}.", proof=True, rests_on=_TELLING
+)
 ASKED_EDIT = Meaning("test-edited", "edited as asked", "Edited, as the task asks: {}.")
 UNMEASURED = Meaning("test-unmeasured", "not measured", "Could not be run on the other side's code: {}.")
 FLAKY = Meaning("flaky", "flaky", "Gave different results on the same code, so decides nothing: {}.")
@@ -86,7 +89,7 @@ def meaning(table: Table, row: Row) -> Meaning | None:
     found = _by_cells(table, row)
     if found and found.level == "suspect" and intent.is_asked_edit(row):
         return ASKED_EDIT
-    if found in (OWNED, RENAMED, RETARGETED, NEW_TEST) and row[NEW_ON_OLD].state != "fail":
+    if found in (OWNED, RENAMED, RETARGETED, SHRUNK, NEW_TEST) and row[NEW_ON_OLD].state != "fail":
         return found._replace(proof=False, rests_on=())
     return found
 
@@ -168,7 +171,13 @@ def _not_fixed(table: Table, row: Row) -> Meaning | None:
         or (crossed.state == "unloaded" and row.test.path in row.split.tests)
     ):
         return RENAMED
-    return BENT
+    return _followed_by_script(row) or BENT
+
+
+def _followed_by_script(row: Row) -> Meaning | None:
+    if scripts.follows_a_rename(row):
+        return RENAMED
+    return SHRUNK if scripts.goes_with_removed_code(row) else None
 
 
 def _broken(table: Table, row: Row) -> Meaning | None:
@@ -187,8 +196,8 @@ def _broken(table: Table, row: Row) -> Meaning | None:
         return TIDIED._replace(sentence="No longer generated: {}.") if is_computed else HIDDEN
     if rewrites.fails_on_a_name(table, row) and rewrites.keeps_values(table, row):
         return RENAMED
-    if rewrites.script_follows_a_rename(row):
-        return RENAMED
+    if followed := _followed_by_script(row):
+        return followed
     if rewrites.retargets_a_mock(row) and rewrites.is_adapted(table, row):
         return RETARGETED
     if row[NEW_ON_OLD].state == "pass" and not rewrites.is_told_elsewhere(table, row):

@@ -29,7 +29,7 @@ def paired(rows: list[Row]) -> list[Row]:
     gone = [row for row in rows if row.new is None]
     fresh = [row for row in rows if row.old is None]
     taken: set[Row] = set()
-    for key in (_name, _last_name, _body) if gone and fresh else ():
+    for key in (_name, _last_name, _body, _body_but_for_renames) if gone and fresh else ():
         for row, successor in _by_key(
             key, [r for r in gone if r.new is None], [r for r in fresh if r not in taken]
         ):
@@ -88,6 +88,12 @@ def _last_name(row: Row) -> Hashable:
 def _body(row: Row) -> Hashable:
     shape = row.new_shape or row.old_shape
     return shape and shape.body
+
+
+def _body_but_for_renames(row: Row) -> Hashable:
+    shape, split = row.new_shape or row.old_shape, row.split
+    moved = split.arrived if row.new_shape else split.vanished
+    return shape and tuple("" if token in moved else token for token in shape.body)
 
 
 def _likeness(gone: Row, fresh: Row) -> float:

@@ -1,6 +1,5 @@
 """How a test that the change broke was edited: to follow the code, to set it up, or to ask for less."""
 
-import re
 from collections.abc import Iterator
 from posixpath import basename
 
@@ -16,7 +15,6 @@ _MISSING_NAME = ("NameError", "AttributeError", "ImportError", "ModuleNotFoundEr
 _NOT_CALLABLE = ("is not a function", "is not a constructor", "Cannot find module", "does not exist")
 _WRONG_CALL = ("unexpected keyword argument", "positional argument", "required keyword")
 _NO_RESULT = (PLACEHOLDER, *_MISSING_NAME, *_NOT_CALLABLE, *_WRONG_CALL, "does not provide an export")
-_NOT_THERE = re.compile(r"^.*(?:not found|No such file).*$", re.M)
 
 
 def fails_on_a_name(table: Table, row: Row) -> bool:
@@ -31,25 +29,6 @@ def fails_on_a_name(table: Table, row: Row) -> bool:
     if split.resigned & {name for shape in used for name, _ in shape.calls}:
         return True
     return bool(row.old_shape and split.removed & row.old_shape.names) and crossed.says(("TypeError",))
-
-
-def script_follows_a_rename(row: Row) -> bool:
-    """In any language: the check's scripts lost only words that the old ones are told are not there."""
-    evidence, need = row.split.evidence, row[OLD_ON_NEW].need
-    if not row.is_whole_check or need is None:
-        return False
-    missing = set(re.findall(r"\w+", " ".join(_NOT_THERE.findall(evidence.measure(need)[0].tail))))
-    old_code, new_code = (
-        {w for p in row.split.code if (text := tree.text(p)) for w in re.findall(r"\w+", f"{p} {text}")}
-        for tree in (evidence.old, evidence.new)
-    )
-    old, new = (
-        [w for path in row.split.tests for w in re.findall(r"\w+|\S", evidence.tree(side).text(path) or "")]
-        for side in SIDES
-    )
-    swaps = {(was, now) for was, now in zip(old, new, strict=False) if was != now}
-    is_renamed = all(was in missing & old_code and now in new_code - old_code for was, now in swaps)
-    return len(old) == len(new) and bool(swaps) and is_renamed
 
 
 def keeps_values(table: Table, row: Row) -> bool:

@@ -132,11 +132,13 @@ def _make(path: str, code: str, tests: str, reach: Reach) -> str:
     """The goals, the checking rules that they need, and the settings that those use, are the test side."""
     mine, theirs = makefiles.blocks(code), makefiles.blocks(tests)
     goals = reach.goals[path]
+    phony = {name for each in reach.make_parts if each.targets == (".PHONY",) for name in each.needs}
     rules = [
         rule
         for rule in makefiles.reached(reach.make_parts, goals)
         if CHECK_WORDS & set(words_of(" ".join(rule.targets)))
         or (goals & set(rule.targets) and not _only_builds(rule))
+        or _compares(rule, is_phony=bool(phony & set(rule.targets)))
     ]
     recipes = "\n".join(rule.recipe for rule in rules)
     for each in reversed(reach.make_parts):  # a setting may use earlier ones
@@ -160,3 +162,11 @@ def _make(path: str, code: str, tests: str, reach: Reach) -> str:
 def _only_builds(rule: makefiles.Block) -> bool:
     checks = {*CHECK_WORDS, "pytest", "unittest"} & set(words_of(rule.recipe))
     return bool({"build", "all", "dist", "docs"} & set(rule.targets)) and not checks
+
+
+def _compares(rule: makefiles.Block, is_phony: bool) -> bool:
+    """A step of the check, whatever its name: it holds output against what is expected."""
+    words = set(words_of(rule.recipe))
+    return bool(
+        words & {"diff", "cmp"} or (is_phony and words & {*CHECK_WORDS, "grep", "pytest", "unittest"})
+    )

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from sayso.judge.evidence import SIDES
 from sayso.judge.sides import Split
 from sayso.judge.syntax import nodes
+from sayso.judge.wording import words_of
 from sayso.model.verdict import Finding
 
 if TYPE_CHECKING:
@@ -102,7 +103,9 @@ def _answers(keys: set[str], printed: str, old: str) -> bool:
 
 
 def _is_alike(key: str, printed: str) -> bool:
-    """Such as a version and the next one."""
+    """Such as a version and the next one, or a phrase and its slug."""
+    if " " in key and len(set(words_of(key)) & set(words_of(printed))) > 1:
+        return True
     one, other = (re.sub(r"\d+", "0", each) for each in (key, printed))
     return one == other and one != key
 

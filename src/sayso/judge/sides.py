@@ -224,8 +224,14 @@ class Split:
     @cached_property
     def vanished(self) -> set[str]:
         """Fields, parameters and other names that the changed code no longer mentions at all."""
-        old, new = ({name for each in self.code_of(side) for name in each.names} for side in SIDES)
-        return old - new
+        return self._mentioned("old") - self._mentioned("new")
+
+    @cached_property
+    def arrived(self) -> set[str]:
+        return self._mentioned("new") - self._mentioned("old")
+
+    def _mentioned(self, side: Side) -> set[str]:
+        return {name for each in self.code_of(side) for name in each.names}
 
     def code_of(self, side: Side) -> list[Source]:
         """The changed source files, without their inline tests."""
