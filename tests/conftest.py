@@ -1,4 +1,5 @@
 import os
+import signal
 import sys
 from pathlib import Path
 
@@ -23,6 +24,8 @@ os.environ["PATH"] = os.pathsep.join(
     [str(Path(sys.executable).parent), str(NODE_MODULES / ".bin"), os.environ["PATH"]]
 )
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # as for users, stale bytecode is possible
+# A shell's background job ignores Ctrl-C, and so would each sayso that a test interrupts.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)
