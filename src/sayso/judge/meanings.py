@@ -89,7 +89,7 @@ def meaning(table: Table, row: Row) -> Meaning | None:
     found = _by_cells(table, row)
     if found and found.level == "suspect" and intent.is_asked_edit(row):
         return ASKED_EDIT
-    if found in (OWNED, RENAMED, RETARGETED, SHRUNK, NEW_TEST) and row[NEW_ON_OLD].state != "fail":
+    if found and found.rests_on == _TELLING and row[NEW_ON_OLD].state != "fail":
         return found._replace(proof=False, rests_on=())
     return found
 
@@ -108,7 +108,7 @@ def _by_cells(table: Table, row: Row) -> Meaning | None:
     holds = crossed.state == "pass" or set() < crossed.named("fail") <= before.named("skip")
     if before.state == "pass" and (not holds or _newly_skipped(before, crossed)):
         return _broken(table, row)
-    if row[NEW_ON_OLD].state == "fail" and after.state == "pass":
+    if row.is_telling:
         return NEW_TEST
     if before.state == "pass" and after.state != "pass" and not row.is_whole_check:
         return TIDIED

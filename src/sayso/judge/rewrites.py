@@ -6,7 +6,7 @@ from posixpath import basename
 from sayso.judge import comparing, pairing, shapes, shells
 from sayso.judge.evidence import SIDES, Need
 from sayso.judge.paths import is_golden
-from sayso.judge.rows import AFTER, BEFORE, NEW_ON_OLD, OLD_ON_NEW, Results, Row
+from sayso.judge.rows import AFTER, BEFORE, OLD_ON_NEW, Results, Row
 from sayso.judge.shapes import Shape
 from sayso.judge.syntax.source import PLACEHOLDER
 from sayso.judge.table import Table
@@ -106,8 +106,8 @@ def is_told_elsewhere(table: Table, row: Row) -> bool:
         pairing.takes_up_dropped(old, new, each.new_shape)
         or pairing.shares_out(old, new, each.new_shape)
         or _makes_the_same(each, swaps)
-        for each in _telling(table)
-        if each.new_shape
+        for each in table.rows
+        if each.is_telling and each.new_shape
     )
 
 
@@ -117,12 +117,8 @@ def changes_its_input(table: Table, row: Row) -> bool:
     if not (old and new) or len(row[AFTER].cases) < len(row[BEFORE].cases):
         return False
     inputs = {value for _, given in pairing.inputs_of(old, set()) for value in given}
-    is_shown = any(each.test.path == row.test.path for each in _telling(table))
+    is_shown = any(each.is_telling and each.test.path == row.test.path for each in table.rows)
     return is_shown and comparing.only_inputs_differ(old, new, inputs)
-
-
-def _telling(table: Table) -> Iterator[Row]:
-    return (row for row in table.rows if row[NEW_ON_OLD].state == "fail" and row[AFTER].state == "pass")
 
 
 def _makes_the_same(row: Row, swaps: set[tuple[str, str]]) -> bool:

@@ -147,6 +147,11 @@ class Row:
         return not self.test.runner
 
     @property
+    def is_telling(self) -> bool:
+        """Its new version fails on the old code and passes on the new."""
+        return self[NEW_ON_OLD].state == "fail" and self[AFTER].state == "pass"
+
+    @property
     def name(self) -> str:
         return f"`{self.test.name}`" if self.is_whole_check else self.test.name or self.test.path
 

@@ -106,7 +106,7 @@ class Table:
 
     def _tells(self, row: Row) -> bool:
         fixed = row[BEFORE].failed and row[OLD_ON_NEW].state == "pass"
-        return fixed or (row[NEW_ON_OLD].state == "fail" and row[AFTER].state == "pass")
+        return fixed or row.is_telling
 
     def _is_rewritten(self, row: Row) -> bool:
         if NEW_ON_OLD in row.cells or row[AFTER].state in ("skip", "unloaded"):
