@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from functools import partial
 
 from benchmarks.measure import Row, medians, ms, repository, sh, workbench
-from sayso.git import snapshots
-from sayso.git.repo import Repo
+from sayso.git.core.repo import Repo
+from sayso.git.snapshot import snapshots
 
 _edits = itertools.count()
 

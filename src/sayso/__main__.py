@@ -46,7 +46,7 @@ def _prepare_streams() -> None:
 
 def _hook(name: str) -> int:
     """Agents wait for hooks at every turn, so one with nothing to do loads next to nothing."""
-    from sayso.git.switches import gated_root
+    from sayso.git.core.switches import gated_root
 
     payload = b"" if sys.stdin.isatty() else sys.stdin.buffer.read()
     if os.environ.get("SAYSO_ROLE"):  # sayso judges the turns that it starts by itself

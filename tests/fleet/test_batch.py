@@ -153,7 +153,7 @@ def test_a_spent_budget_stops_new_launches(project, real_agents):
 
 def test_one_notification_sums_it_up(night, monkeypatch):
     sent = []
-    monkeypatch.setattr("sayso.flows.notify.send", lambda _, title, body: sent.append(title))
+    monkeypatch.setattr("sayso.flows.shared.notify.send", lambda _, title, body: sent.append(title))
     night.configure(notify=["unknown://"])
     tasks(night, "a", "b")
     records = sayso.batch(["tasks"])

@@ -10,7 +10,7 @@ import pytest
 from ruamel.yaml import YAML
 
 import sayso
-from sayso.git import snapshots
+from sayso.git.snapshot import snapshots
 from tests.support.project import BROKEN, FIXED, report
 
 ROOT = Path(__file__).parents[2]

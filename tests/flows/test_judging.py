@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 import sayso
-from sayso.flows import measuring
-from sayso.flows.judging import findings_for_agent, pinned_case
+from sayso.flows.shared import measuring
+from sayso.flows.shared.judging import findings_for_agent, pinned_case
 from tests.support.project import BROKEN, FIXED, report
 from tests.support.tools import need
 

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from sayso.flows.notify import notify_about, send
+from sayso.flows.shared.notify import notify_about, send
 from sayso.model.config import Config
 from sayso.model.record import Question, Record
 from tests.support.webhook import webhook as webhook

@@ -2,8 +2,11 @@
 
 import pytest
 
-from sayso.git import diffs, guards, snapshots, trees, view, worktrees
-from sayso.git.repo import Repo
+from sayso.git import audit
+from sayso.git.core import diffs, trees
+from sayso.git.core.repo import Repo
+from sayso.git.scratch import worktrees
+from sayso.git.snapshot import private_index, snapshots
 
 STATES = {
     "sparse": "git sparse-checkout set kept",
@@ -19,7 +22,7 @@ STATES = {
 def test_a_commit_differs_from_the_tree_where_git_says_so_and_an_edit_is_seen(
     project, sh, monkeypatch, state
 ):
-    monkeypatch.setattr(view, "SEED_FROM", 0)
+    monkeypatch.setattr(private_index, "SEED_FROM", 0)
     project.commit({"a": "1\n", "kept/b": "x\n", "left/c": "x\n"})
     project.commit({"a": "2\n"})
     sh(STATES[state])
@@ -30,7 +33,7 @@ def test_a_commit_differs_from_the_tree_where_git_says_so_and_an_edit_is_seen(
     sh("echo y > kept/b", repo.root)
     after = snapshots.take(repo, since=before)
     assert [change.path for change in diffs.changes(repo, before, after)] == ["kept/b"]
-    assert guards.disturbances(repo, before, after, read_only=True) == []
+    assert audit.disturbances(repo, before, after, read_only=True) == []
 
 
 def test_what_is_held_follows_the_ignore_rules_and_the_index_of_the_moment(project, sh):
@@ -63,7 +66,7 @@ def test_a_worktree_of_another_run_is_no_disturbance(project):
     repo = project.repo
     before = snapshots.take(repo)
     snapshots.take(worktrees.create(repo, "other", "HEAD"), "refs/sayso/other/before")
-    assert guards.disturbances(repo, before, snapshots.take(repo, since=before), read_only=True) == []
+    assert audit.disturbances(repo, before, snapshots.take(repo, since=before), read_only=True) == []
 
 
 @pytest.mark.parametrize(("script", "kind"), [("git add a", "index"), ("git commit -qam Work", "head")])
@@ -74,8 +77,8 @@ def test_staging_and_committing_count_only_in_a_read_only_turn(project, sh, scri
     before = snapshots.take(repo)
     sh(script)
     after = snapshots.take(repo, since=before)
-    assert guards.disturbances(repo, before, after) == []
-    [found] = guards.disturbances(repo, before, after, read_only=True)
+    assert audit.disturbances(repo, before, after) == []
+    [found] = audit.disturbances(repo, before, after, read_only=True)
     assert found.kind == kind
     sh(found.reversal)
-    assert guards.disturbances(repo, before, snapshots.take(repo), read_only=True) == []
+    assert audit.disturbances(repo, before, snapshots.take(repo), read_only=True) == []

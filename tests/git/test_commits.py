@@ -1,6 +1,7 @@
 import pytest
 
-from sayso.git import commits, snapshots
+from sayso.git.core import commits
+from sayso.git.snapshot import snapshots
 from sayso.model.errors import SaysoError
 from tests.support.project import Project
 

@@ -2,7 +2,8 @@ import subprocess
 
 import pytest
 
-from sayso.git import guards, snapshots
+from sayso.git import audit
+from sayso.git.snapshot import snapshots
 
 
 @pytest.mark.parametrize(
@@ -29,8 +30,8 @@ def test_a_change_to_git_itself_is_named_and_its_reversal_works(project, script,
     repo = project.repo
     before = snapshots.take(repo)
     subprocess.run(["sh", "-ec", script], check=True)
-    found = guards.disturbances(repo, before, snapshots.take(repo, since=before))
+    found = audit.disturbances(repo, before, snapshots.take(repo, since=before))
     assert [each.kind for each in found] == kinds
     if found and found[0].reversal:
         subprocess.run(["sh", "-ec", found[0].reversal], check=True)
-        assert guards.disturbances(repo, before, snapshots.take(repo)) == []
+        assert audit.disturbances(repo, before, snapshots.take(repo)) == []

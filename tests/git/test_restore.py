@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sayso.git import diffs, disk, restore, snapshots
+from sayso.git.core import diffs, disk
+from sayso.git.snapshot import restore, snapshots
 from sayso.model.errors import SaysoError
 from tests.support.project import Project
 

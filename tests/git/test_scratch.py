@@ -2,7 +2,9 @@ import os
 
 import pytest
 
-from sayso.git import scratch, snapshots, trees
+from sayso.git.core import trees
+from sayso.git.scratch import scratch_trees
+from sayso.git.snapshot import snapshots
 
 FILES = {"a": "one\n", "dir/b": "two\n", "dir/sub/c": "six\n"}
 
@@ -31,10 +33,10 @@ def test_nothing_is_left_from_the_last_use(project, sh, leftover):
     project.write(FILES)
     repo = project.repo
     tree = snapshots.take(repo).tree
-    with scratch.checkout(repo, tree) as root:
+    with scratch_trees.checkout(repo, tree) as root:
         expected = listing(root)
         sh(leftover, root)
-    with scratch.checkout(repo, tree) as again:
+    with scratch_trees.checkout(repo, tree) as again:
         assert (again, listing(again)) == (root, expected)
 
 
@@ -44,6 +46,6 @@ def test_trees_in_use_together_have_folders_of_their_own_outside_the_project(pro
     first = snapshots.take(repo).tree
     second = trees.compose(repo, first, write={"a": None, "a/x": b"in\n", "dir/sub/c": None})
     assert trees.files(repo, second) == ["a/x", "dir/b"]
-    with scratch.checkout(repo, first) as one, scratch.checkout(repo, second) as other:
+    with scratch_trees.checkout(repo, first) as one, scratch_trees.checkout(repo, second) as other:
         assert ((one / "a").read_text(), (other / "a/x").read_text()) == ("one\n", "in\n")
         assert not one.is_relative_to(project.root)

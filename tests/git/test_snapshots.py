@@ -6,8 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sayso.git import commits, diffs, ignored, restore, scratch, snapshots, trees, view
-from sayso.git.repo import Repo
+from sayso.git.core import commits, diffs, trees
+from sayso.git.core.repo import Repo
+from sayso.git.scratch import scratch_trees
+from sayso.git.snapshot import ignored, private_index, restore, snapshots
 from sayso.model.errors import RunError
 from tests.support.project import Project
 from tests.support.tools import need
@@ -15,7 +17,7 @@ from tests.support.tools import need
 
 @pytest.fixture(params=["hashed", "seeded from the index"])
 def repository(request, project, monkeypatch):
-    monkeypatch.setattr(view, "SEED_FROM", 0 if request.param != "hashed" else 1 << 30)
+    monkeypatch.setattr(private_index, "SEED_FROM", 0 if request.param != "hashed" else 1 << 30)
     return project
 
 
@@ -97,7 +99,7 @@ def test_what_a_killed_snapshot_leaves_is_in_nobodys_way(project):
     with ThreadPoolExecutor(4) as pool:
         assert len({each.tree for each in pool.map(snapshots.take, [project.repo] * 4)}) == 1
     for name in ("index", "index.lock"):
-        (view.folder(project.repo) / name).write_text("cut short")
+        (private_index.folder(project.repo) / name).write_text("cut short")
     assert changed_by(project, "echo y > a") == {"a": "modified"}
 
 
@@ -185,7 +187,7 @@ def test_any_series_of_edits_is_held_checked_out_and_restored_exactly(tmp_path_f
         apply(project.root, files, edits)
         taken.append((snapshots.take(project.repo), dict(files)))
         assert held(project, taken[-1][0]) == files
-        with scratch.checkout(project.repo, taken[-1][0].tree) as root:
+        with scratch_trees.checkout(project.repo, taken[-1][0].tree) as root:
             assert on_disk(root) == files
             apply(root, dict(files), series[0])  # as a check might
     first, expected = taken[0]

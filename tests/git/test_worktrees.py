@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import sayso
-from sayso.git import worktrees
+from sayso.git.scratch import worktrees
 from sayso.model.errors import RunError
 from tests.support.project import Project, report
 from tests.support.tools import need

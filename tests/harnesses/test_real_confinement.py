@@ -9,7 +9,7 @@ from contextlib import contextmanager
 import pytest
 
 from sayso import harnesses
-from sayso.git.repo import Repo
+from sayso.git.core.repo import Repo
 from sayso.harnesses.protocol import harness_of
 from sayso.model.agent import Turn
 from sayso.model.config import Config, Grants, HarnessConfig

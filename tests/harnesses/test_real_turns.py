@@ -9,7 +9,7 @@ import uuid
 import pytest
 
 from sayso import harnesses
-from sayso.git.repo import Repo
+from sayso.git.core.repo import Repo
 from sayso.harnesses.transcript import ANSWER_LIMIT
 from sayso.model.agent import Turn, Usage
 from sayso.model.config import Config

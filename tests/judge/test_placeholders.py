@@ -8,8 +8,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sayso.judge import commands, makefiles, placeholders
-from sayso.judge.syntax import nodes, parse
+from sayso.change import commands, makefiles, placeholders
+from sayso.languages import parse
+from sayso.languages.syntax import nodes
 from tests.support.judging import files
 from tests.support.tools import need
 

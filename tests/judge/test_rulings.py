@@ -1,7 +1,7 @@
 import pytest
 
-from sayso.judge.citations import Sources
-from sayso.judge.rulings import ruled
+from sayso.flows.review.citations import Sources
+from sayso.flows.review.rulings import ruled
 from sayso.model.review import Claim, RulingGiven
 
 SOURCES = Sources(

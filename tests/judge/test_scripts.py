@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from sayso.judge.commands import only_reads
+from sayso.change.commands import only_reads
 from sayso.judge.shapes import Shape
-from sayso.judge.syntax import parse
+from sayso.languages import parse
 from sayso.model.agent import Report
 from sayso.model.checks import CheckRun
 from sayso.model.task import Task

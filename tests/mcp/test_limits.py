@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from sayso.git import settings
+from sayso.git.core import settings
 from sayso.mcp.limits import require_committed_setup
 from sayso.model.errors import UsageError
 

@@ -14,7 +14,7 @@ from sayso import config
 from sayso.__main__ import _plain_cwd
 from sayso.api import gating
 from sayso.flows import gate
-from sayso.git.repo import Repo
+from sayso.git.core.repo import Repo
 from sayso.plugin.hooks import answer
 from tests.support.project import BROKEN, FIXED, report
 

@@ -9,7 +9,7 @@ import psutil
 import pytest
 
 import sayso
-from sayso.flows.judging import Trial
+from sayso.flows.shared.judging import Judging
 from sayso.model.errors import Cancelled
 from tests.reliability.stories import STORIES, Mortal
 from tests.support.project import BROKEN, eventually
@@ -76,7 +76,7 @@ def test_a_run_that_ends_as_judging_begins_can_be_undone(fixing, monkeypatch):
     def interrupt(*_):
         raise Cancelled("interrupted")
 
-    monkeypatch.setattr(Trial, "judge", interrupt)
+    monkeypatch.setattr(Judging, "judge", interrupt)
     assert sayso.run(message="Fix add").verdict == "cancelled"
 
     sayso.undo("last")

@@ -8,7 +8,7 @@ import pytest
 
 import sayso
 from sayso.cli.main import main
-from sayso.flows.drive import FLOWS
+from sayso.flows.shared.drive import FLOWS
 from sayso.runs import journal
 from sayso.views import brief, documents, github
 from tests.support import delegating, planning

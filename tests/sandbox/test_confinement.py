@@ -6,8 +6,8 @@ import tempfile
 import pytest
 
 import sayso
-from sayso.checks.lab import Lab
-from sayso.git import snapshots
+from sayso.checks.executor import CheckExecutor
+from sayso.git.snapshot import snapshots
 from sayso.model.config import Config, Grants
 from sayso.sandbox import Cell, seatbelt
 from tests.support.confinement import confine
@@ -22,10 +22,10 @@ def confined(request, project, monkeypatch):
 
 
 def run(project, command, **grants):
-    lab = Lab(
+    executor = CheckExecutor(
         project.repo, Config(sandbox=Grants(**grants)), agent_sandboxed=True, owner="test", stop=lambda: False
     )
-    return lab.run(command, snapshots.take(project.repo).tree, log=project.folder / "log", timeout=60)
+    return executor.run(command, snapshots.take(project.repo).tree, log=project.folder / "log", timeout=60)
 
 
 def connect(address, family="AF_INET"):

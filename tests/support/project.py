@@ -7,7 +7,7 @@ import sys
 import time
 from pathlib import Path
 
-from sayso.git.repo import Repo
+from sayso.git.core.repo import Repo
 
 BROKEN = "def add(a, b):\n    return a - b\n"
 FIXED = "def add(a, b):\n    return a + b\n"

@@ -4,12 +4,12 @@ import threading
 from collections.abc import Callable, Mapping, Sequence
 from importlib.util import find_spec
 
-from sayso.api.common import PathLike, Project, accepted, open_project
 from sayso.fleet import batch as batches
 from sayso.fleet import coordinator
 from sayso.fleet.batch import Batch, Order
-from sayso.flows import drive
-from sayso.flows.requests import check_plan, require_positive
+from sayso.flows.shared import drive
+from sayso.flows.shared.project import PathLike, Project, accepted, open_project
+from sayso.flows.shared.requests import check_plan, require_positive
 from sayso.model.errors import UsageError, needs_extra
 from sayso.model.record import Record
 from sayso.runs import lifecycle

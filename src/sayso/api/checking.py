@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from contextlib import closing
 from typing import TYPE_CHECKING
 
-from sayso.api.common import PathLike, accepted, open_project
 from sayso.files import read_text
-from sayso.flows.check import CheckRequest, resolve_base
-from sayso.flows.requests import check_plan, load_task, require_positive
-from sayso.git.repo import Repo
+from sayso.flows.check.flow import CheckRequest, resolve_base
+from sayso.flows.shared.project import PathLike, accepted, open_project
+from sayso.flows.shared.requests import check_plan, load_task, require_positive
+from sayso.git.core.repo import Repo
 from sayso.model.errors import RunError, UsageError
 from sayso.model.record import Outputs, Record
 from sayso.model.snapshot import Snapshot
@@ -20,7 +20,7 @@ from sayso.runs.run import Watcher
 from sayso.runs.store import Store
 
 if TYPE_CHECKING:
-    from sayso.flows.verify import Verification
+    from sayso.flows.check.verify import Verification
 
 
 def check(
@@ -69,7 +69,7 @@ def check(
 
 def verify(run: str = "last", *, cwd: PathLike | None = None) -> "Verification":
     """Measure a run again from its pinned snapshots, and say where its record differs."""
-    from sayso.flows import verify as flow
+    from sayso.flows.check import verify as flow
 
     store = Store(Repo.discover(cwd))
     return flow.verify(store, store.get(run))

@@ -12,11 +12,11 @@ from msgspec.structs import replace
 
 from sayso import process
 from sayso.api import sequels
-from sayso.api.common import PathLike, Project, accepted, open_project
-from sayso.flows import drive
 from sayso.flows.delegate.work import DelegateRequest, Resumption
-from sayso.flows.judging import findings_for_agent
-from sayso.flows.requests import Wishes, check_plan, load_task
+from sayso.flows.shared import drive
+from sayso.flows.shared.judging import findings_for_agent
+from sayso.flows.shared.project import PathLike, Project, accepted, open_project
+from sayso.flows.shared.requests import RunOptions, check_plan, load_task
 from sayso.hosting import pane as panes
 from sayso.hosting import tmux
 from sayso.model.errors import SaysoError, UsageError
@@ -67,14 +67,14 @@ def delegate(
     root = project.repo.root
     given = None if task is None else load_task(_source(project, task), root, variables)
     plan = check_plan(root, checks, hidden_checks, check_timeout)
-    wishes = Wishes(given, plan, harness, model, effort, timeout)
+    options = RunOptions(given, plan, harness, model, effort, timeout)
     fields: dict[str, Any] = {"accepted": accepted(accept)}
     if continue_run:
         parent = sequels.find_ended(project, continue_run)
-        request = _continued(project, parent, wishes, allow_writes)
+        request = _continued(project, parent, options, allow_writes)
         fields |= sequels.inherited(parent, same_change=True) | {"parent": parent.id}
     else:
-        request = _request(project, wishes, isolated=worktree, propose=propose, allow_writes=allow_writes)
+        request = _request(project, options, isolated=worktree, propose=propose, allow_writes=allow_writes)
     if request.isolated:
         project.require_worktrees()
     writes = not (request.isolated or request.propose)
@@ -102,22 +102,22 @@ def _source(project: Project, task: PathLike) -> Path | str:
     return path if os.path.exists(path) and not os.path.isdir(path) else task
 
 
-def _request(project: Project, wishes: Wishes, **modes: Any) -> DelegateRequest:
-    assert wishes.task
-    return DelegateRequest(task=wishes.task, agent=wishes.agent(project.config), plan=wishes.plan, **modes)
+def _request(project: Project, options: RunOptions, **modes: Any) -> DelegateRequest:
+    assert options.task
+    return DelegateRequest(task=options.task, agent=options.agent(project.config), plan=options.plan, **modes)
 
 
-def _continued(project: Project, parent: Record, wishes: Wishes, allow_writes: bool) -> DelegateRequest:
+def _continued(project: Project, parent: Record, options: RunOptions, allow_writes: bool) -> DelegateRequest:
     if parent.kind != "delegate":
         raise UsageError(f"run {parent.id} is not a delegate")
     earlier = pinned(Path(parent.dir), "request", DelegateRequest)
     return _request(
         project,
-        sequels.joined(wishes, earlier),
+        sequels.joined(options, earlier),
         isolated=earlier.isolated and not parent.isolated,
         propose=earlier.propose and not allow_writes,
         allow_writes=earlier.allow_writes or allow_writes,
-        resumption=_resumption(project, parent, earlier.resumption, wishes.task),
+        resumption=_resumption(project, parent, earlier.resumption, options.task),
     )
 
 

@@ -8,10 +8,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from sayso import config as settings
-from sayso.api.common import PathLike, Project
 from sayso.flows import gate as flow
-from sayso.git.repo import Repo
-from sayso.git.switches import gated_root
+from sayso.flows.shared.project import PathLike, Project
+from sayso.git.core.repo import Repo
+from sayso.git.core.switches import gated_root
 from sayso.harnesses import claude, codex
 from sayso.hosting import hooks
 from sayso.model.agent import Report
@@ -65,7 +65,7 @@ def gate(
 
 def judge_turn(start: Snapshot, changed: list[str], prompt: str, message: str | None, repo: Repo) -> Record:
     """Judge an interactive turn. Its prompt may hold pasted text, so no line of it is taken for a check."""
-    from sayso.flows.check import CheckRequest
+    from sayso.flows.check.flow import CheckRequest
     from sayso.parsing.report import parse_report
 
     config = flow.hosted_config(repo) or settings.load(repo.root).config

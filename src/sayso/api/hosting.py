@@ -3,7 +3,7 @@
 import re
 from typing import TYPE_CHECKING, Any
 
-from sayso.api.common import PathLike, open_project, resolve
+from sayso.flows.shared.project import PathLike, open_project, resolve
 from sayso.model.errors import UsageError
 from sayso.runs.run import Watcher
 

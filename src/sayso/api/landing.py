@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from sayso.api.common import PathLike
 from sayso.flows.gc import Cleanup, Collector
 from sayso.flows.land import Landing
 from sayso.flows.land.changes import ACCEPTABLE
-from sayso.git.repo import Repo
+from sayso.flows.shared.project import PathLike
+from sayso.git.core.repo import Repo
 from sayso.masking import mask
 from sayso.model.agent import Usage
 from sayso.model.errors import UsageError

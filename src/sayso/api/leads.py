@@ -6,11 +6,11 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, Unpack
 
-from sayso.api.common import PathLike
 from sayso.api.reviewing import ReviewOptions, review_plan
 from sayso.files import write_atomically
 from sayso.flows.review.request import ReviewRequest
-from sayso.git.repo import Repo
+from sayso.flows.shared.project import PathLike
+from sayso.git.core.repo import Repo
 from sayso.model.errors import SaysoError
 from sayso.model.record import Record
 from sayso.runs.pins import pinned

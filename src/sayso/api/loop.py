@@ -8,16 +8,16 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from sayso.api.common import PathLike, Project, open_project
 from sayso.files import lock_or_refuse
 from sayso.fleet import poll
 from sayso.fleet.poll import Poller, checkouts, item_of
 from sayso.fleet.poll.events import Event, Events
-from sayso.flows import drive
 from sayso.flows.item.selection import choose_agent
-from sayso.flows.requests import require_positive
-from sayso.git.repo import Repo
-from sayso.git.snapshots import main_checkout
+from sayso.flows.shared import drive
+from sayso.flows.shared.project import PathLike, Project, open_project
+from sayso.flows.shared.requests import require_positive
+from sayso.git.core.repo import Repo
+from sayso.git.snapshot.snapshots import main_checkout
 from sayso.github.listening import Heard
 from sayso.hosting import hosted
 from sayso.model.errors import SaysoError, UsageError

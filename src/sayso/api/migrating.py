@@ -4,9 +4,9 @@ import os
 from pathlib import Path
 
 from sayso import config as settings
-from sayso.api.common import PathLike, resolve
 from sayso.config.migrate import Migration, migrate
-from sayso.git.repo import Repo
+from sayso.flows.shared.project import PathLike, resolve
+from sayso.git.core.repo import Repo
 from sayso.model.errors import UsageError
 
 _THE_LOOP = ".the-loop/cli-config.yaml"

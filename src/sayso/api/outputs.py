@@ -4,9 +4,9 @@ from contextlib import closing, suppress
 from pathlib import Path
 from tempfile import TemporaryFile
 
-from sayso.api.common import PathLike, resolve
 from sayso.files import write_atomically
-from sayso.git.repo import Repo
+from sayso.flows.shared.project import PathLike, resolve
+from sayso.git.core.repo import Repo
 from sayso.masking import mask
 from sayso.model.errors import SaysoError, UsageError
 from sayso.model.record import Outputs, Record, now

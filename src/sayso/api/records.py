@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
-from sayso.git.repo import Repo
+from sayso.git.core.repo import Repo
 from sayso.model.errors import SaysoError
 from sayso.model.record import Record
 from sayso.runs.store import Store
@@ -59,7 +59,8 @@ def wait(run: str = "last", *, timeout: float | None = None, cwd: Path | str | N
 
 def diff(run: str = "last", *, cwd: Path | str | None = None) -> bytes:
     """The run's change as a patch; before there is one, its current proposal or its work so far."""
-    from sayso.git import diffs, snapshots
+    from sayso.git.core import diffs
+    from sayso.git.snapshot import snapshots
 
     store = _store(cwd)
     record = store.get(run)
@@ -101,7 +102,7 @@ def logs(
 
 def cancel(run: str, *, cwd: Path | str | None = None) -> Record:
     """Stop the run and all that it started. What it changed stays, and can be undone."""
-    from sayso.flows.drive import cancel as stop
+    from sayso.flows.shared.drive import cancel as stop
 
     store = _store(cwd)
     record = store.get(run)

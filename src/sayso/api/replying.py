@@ -2,10 +2,10 @@
 
 from contextlib import nullcontext
 
-from sayso.api.common import PathLike
-from sayso.flows import drive, workspace
-from sayso.flows.reply import accept_answer, require_question
-from sayso.git.repo import Repo
+from sayso.flows.shared import drive, workspace
+from sayso.flows.shared.project import PathLike
+from sayso.flows.shared.reply import accept_answer, require_question
+from sayso.git.core.repo import Repo
 from sayso.model.errors import SaysoError, UsageError
 from sayso.model.record import Record
 from sayso.runs import lifecycle

@@ -7,11 +7,12 @@ from typing import Any, TypedDict, Unpack
 
 from msgspec.structs import replace
 
-from sayso.api.common import PathLike, Project, find_run, open_project
 from sayso.flows.review import code, plan
 from sayso.flows.review.request import MAX_ROUNDS, ReviewRequest, reviewers
 from sayso.flows.review.rounds import last_memory
-from sayso.git import diffs, snapshots
+from sayso.flows.shared.project import PathLike, Project, find_run, open_project
+from sayso.git.core import diffs
+from sayso.git.snapshot import snapshots
 from sayso.model.errors import UsageError
 from sayso.model.record import Record
 from sayso.model.review import Subject
@@ -51,7 +52,7 @@ def review_diff(
     run: str | None = None, *, base: str | None = None, **options: Unpack[ReviewOptions]
 ) -> Record:
     """Review a run's change, or the working tree against `base` (as for `check`)."""
-    from sayso.flows.check import default_base
+    from sayso.flows.check.flow import default_base
 
     project = _open(options)
     if run and base:

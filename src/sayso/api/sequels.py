@@ -6,10 +6,10 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from sayso.api.common import Project, find_run
 from sayso.api.undoing import take_back
-from sayso.flows.judging import findings_for_agent
-from sayso.flows.requests import Commission, Continuation, TaskRequest, Wishes
+from sayso.flows.shared.judging import findings_for_agent
+from sayso.flows.shared.project import Project, find_run
+from sayso.flows.shared.requests import AgentRequest, Continuation, RunOptions, TaskRequest
 from sayso.model.agent import Turn
 from sayso.model.errors import UsageError
 from sayso.model.record import Record
@@ -44,18 +44,18 @@ def threaded_turns(project: Project, parent: Record) -> dict[str, Turn]:
         return earlier.turns()
 
 
-def joined(wishes: Wishes, earlier: Commission) -> Wishes:
+def joined(options: RunOptions, earlier: AgentRequest) -> RunOptions:
     """The wishes on top of an earlier run's task, checks and agent. Another harness starts afresh."""
-    task, plan = _joined_tasks(earlier.task, wishes.task), _joined_plans(earlier.plan, wishes.plan)
-    wishes, agent = wishes._replace(task=task, plan=plan), earlier.agent
-    if wishes.harness not in (None, agent.name):
-        return wishes
-    return wishes._replace(
+    task, plan = _joined_tasks(earlier.task, options.task), _joined_plans(earlier.plan, options.plan)
+    options, agent = options._replace(task=task, plan=plan), earlier.agent
+    if options.harness not in (None, agent.name):
+        return options
+    return options._replace(
         harness=agent.name,
-        model=wishes.model or agent.model,
-        effort=wishes.effort or agent.effort,
-        timeout=wishes.timeout or agent.timeout,
-        profile=wishes.profile or agent.profile,
+        model=options.model or agent.model,
+        effort=options.effort or agent.effort,
+        timeout=options.timeout or agent.timeout,
+        profile=options.profile or agent.profile,
     )
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from sayso import config, process
-from sayso.git.repo import Repo
+from sayso.git.core.repo import Repo
 from sayso.model.config import Config
 from sayso.model.diagnosis import Diagnosis
 from sayso.model.errors import SaysoError

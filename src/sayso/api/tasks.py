@@ -5,10 +5,10 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from sayso.api.common import PathLike, Project, accepted, open_project
 from sayso.api.outputs import adopt, explain_refusal, output_paths
-from sayso.flows import drive
-from sayso.flows.requests import TaskRequest, Wishes, check_plan, load_task
+from sayso.flows.shared import drive
+from sayso.flows.shared.project import PathLike, Project, accepted, open_project
+from sayso.flows.shared.requests import RunOptions, TaskRequest, check_plan, load_task
 from sayso.model.errors import RunError, SaysoError, UsageError
 from sayso.model.record import Outputs, Record
 from sayso.runs import lifecycle
@@ -54,13 +54,13 @@ def run(
         except RunError as error:
             return _unreadable(project, outputs, error)
         plan = check_plan(project.repo.root, checks, hidden_checks, check_timeout)
-        wishes = Wishes(given, plan, harness, model, effort, timeout, profile)
+        options = RunOptions(given, plan, harness, model, effort, timeout, profile)
         modes = {"isolated": worktree, "repairs": max(repair, 0), "review": review}
         fields = {"accepted": accepted(accept)}
         if earlier_run := retry or continue_run:
-            started = _create_sequel(project, earlier_run, bool(retry), wishes, modes, fields)
+            started = _create_sequel(project, earlier_run, bool(retry), options, modes, fields)
         else:
-            started = _create(project, _request(project, wishes, modes), fields)
+            started = _create(project, _request(project, options, modes), fields)
         adopt(started, outputs)
     except SaysoError as error:
         explain_refusal(str(error), outputs, cwd)
@@ -79,9 +79,9 @@ def _require_one_source(
         raise UsageError("give a task file, or -m TEXT")
 
 
-def _request(project: Project, wishes: Wishes, modes: dict[str, Any]) -> TaskRequest:
-    assert wishes.task
-    request = TaskRequest(task=wishes.task, agent=wishes.agent(project.config), plan=wishes.plan, **modes)
+def _request(project: Project, options: RunOptions, modes: dict[str, Any]) -> TaskRequest:
+    assert options.task
+    request = TaskRequest(task=options.task, agent=options.agent(project.config), plan=options.plan, **modes)
     if request.review:
         from sayso.flows.review.request import reviewers
 
@@ -98,16 +98,21 @@ def _create(project: Project, request: TaskRequest, fields: dict[str, Any]) -> R
 
 
 def _create_sequel(
-    project: Project, name: str, retry: bool, wishes: Wishes, modes: dict[str, Any], fields: dict[str, Any]
+    project: Project,
+    name: str,
+    retry: bool,
+    options: RunOptions,
+    modes: dict[str, Any],
+    fields: dict[str, Any],
 ) -> Run:
     from sayso.api import sequels
 
     parent, earlier = sequels.find_task(project, name)
-    request = _request(project, sequels.joined(wishes, earlier), modes)
+    request = _request(project, sequels.joined(options, earlier), modes)
     if retry:
         request = sequels.retried(project, parent, request)
     else:
-        request = sequels.continued(project, parent, request, wishes.task)
+        request = sequels.continued(project, parent, request, options.task)
     place = {} if request.isolated else sequels.inherited(parent, same_change=not retry)
     return _create(project, request, {**fields, **place, "parent": parent.id})
 

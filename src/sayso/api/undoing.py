@@ -2,10 +2,10 @@
 
 import os
 
-from sayso.api.common import PathLike, Project, open_project
-from sayso.flows.undo import UndoRequest, ignored_writes, plan_undo
-from sayso.git import snapshots
-from sayso.git.repo import Repo
+from sayso.flows.shared.project import PathLike, Project, open_project
+from sayso.flows.undo.flow import UndoRequest, ignored_writes, plan_undo
+from sayso.git.core.repo import Repo
+from sayso.git.snapshot import snapshots
 from sayso.model.errors import SaysoError, UsageError
 from sayso.model.record import Record, now
 from sayso.runs.recovery import with_its_changes

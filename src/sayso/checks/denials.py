@@ -100,10 +100,10 @@ def _served_on_the_host(output: str, grants: Grants) -> list[int]:
 def _is_taken(port: int) -> bool:
     """Found without connecting, and without the rights that a list of sockets needs on macOS."""
     for host in ("127.0.0.1", "0.0.0.0"):
-        with socket.socket() as trial:
-            trial.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        with socket.socket() as judging:
+            judging.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
             try:
-                trial.bind((host, port % 65536))
+                judging.bind((host, port % 65536))
             except OSError as cause:
                 if cause.errno == errno.EADDRINUSE:
                     return True

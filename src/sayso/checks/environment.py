@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from sayso.checks import pythons
-from sayso.git import repo as git
+from sayso.git.core import repo as git
 from sayso.masking import is_secret
 from sayso.model.config import Grants
 from sayso.sandbox import logins

@@ -10,7 +10,7 @@ from typing import Self
 
 from sayso.checks import pythons
 from sayso.digests import digest
-from sayso.git import disk
+from sayso.git.core import disk
 from sayso.model.errors import RunError
 from sayso.sandbox import REMEDY
 

@@ -13,7 +13,7 @@ from sayso.model.record import Record
 from sayso.views.text import one_line, place, plain
 
 if TYPE_CHECKING:
-    from sayso.flows.verify import Verification
+    from sayso.flows.check.verify import Verification
 
 
 @click.command()

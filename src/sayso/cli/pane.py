@@ -10,7 +10,7 @@ from sayso.api.delegating import say, unheard
 from sayso.api.records import diff
 from sayso.api.replying import reply
 from sayso.cli.common import echo
-from sayso.git.repo import Repo
+from sayso.git.core.repo import Repo
 from sayso.hosting.pane import adopt_environment
 from sayso.model.errors import SaysoError
 from sayso.model.record import Record

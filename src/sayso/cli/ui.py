@@ -5,7 +5,7 @@ from contextlib import suppress
 import click
 
 from sayso.cli.common import echo
-from sayso.git.repo import Repo
+from sayso.git.core.repo import Repo
 
 
 @click.command()

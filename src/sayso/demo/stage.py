@@ -14,7 +14,7 @@ from unittest.mock import patch
 
 from click import style
 
-from sayso.git.repo import Repo, call
+from sayso.git.core.repo import Repo, call
 from sayso.model.record import Record
 from sayso.views import terminal
 

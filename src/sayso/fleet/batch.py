@@ -8,7 +8,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from sayso.flows.requests import TaskRequest, Wishes, load_task
+from sayso.flows.shared.requests import RunOptions, TaskRequest, load_task
 from sayso.model.agent import Agent
 from sayso.model.config import Config
 from sayso.model.errors import SaysoError, UsageError
@@ -68,8 +68,10 @@ def read_order(store: Store, config: Config, order: Order) -> tuple[list[TaskReq
         try:
             task = load_task(path, store.repo.root, order.variables)
             if (choice := (task.harness, task.model, task.effort)) not in agents:
-                wishes = Wishes(task, order.plan, order.harness, order.model, order.effort, order.timeout)
-                agents[choice] = wishes.agent(config)
+                options = RunOptions(
+                    task, order.plan, order.harness, order.model, order.effort, order.timeout
+                )
+                agents[choice] = options.agent(config)
         except SaysoError as error:
             raise UsageError(str(error) if str(path) in str(error) else f"{path}: {error}") from error
         requests.append(

@@ -14,10 +14,11 @@ from sayso import process
 from sayso.files import lock_or_refuse
 from sayso.fleet import batch as batches
 from sayso.fleet.batch import Batch, Entry
-from sayso.flows import drive
-from sayso.git import commits, snapshots
-from sayso.git.guards import RUN_TRAILER
-from sayso.git.repo import Repo
+from sayso.flows.shared import drive
+from sayso.git.audit import RUN_TRAILER
+from sayso.git.core import commits
+from sayso.git.core.repo import Repo
+from sayso.git.snapshot import snapshots
 from sayso.model.errors import SaysoError, UsageError
 from sayso.model.record import Record
 from sayso.model.verdict import Verdict
@@ -216,7 +217,7 @@ class Coordinator:
 
     def _notify(self) -> None:
         if self.config.notify:
-            from sayso.flows.notify import send
+            from sayso.flows.shared.notify import send
 
             records = self._current()
             lines = [f"{record.standing}: {record.title}" for record in records[:30]]

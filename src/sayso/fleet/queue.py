@@ -11,7 +11,7 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from sayso.files import append_private, locked
 from sayso.fleet.supervisors import Supervisors
-from sayso.git.repo import Repo
+from sayso.git.core.repo import Repo
 from sayso.masking import mask
 from sayso.model.errors import UsageError
 from sayso.runs.store import Store

@@ -18,20 +18,20 @@ import msgspec
 from msgspec import Struct
 
 from sayso import process
-from sayso.flows import drive
-from sayso.git.repo import Repo
+from sayso.flows.shared import drive
+from sayso.git.core.repo import Repo
 from sayso.runs.store import Store
 
 _PRELOADED = (
     "ast_grep_py",
     "markdown_it",
     "psutil",
-    "sayso.flows.task",
-    "sayso.git.worktrees",
+    "sayso.flows.task.flow",
+    "sayso.git.scratch.worktrees",
     "sayso.harnesses.claude",
     "sayso.harnesses.codex",
     "sayso.harnesses.command",
-    "sayso.judge.agenda",
+    "sayso.judge.experiments.check_plan",
 )
 
 

@@ -23,9 +23,9 @@ from sayso.fleet.queue import engine
 from sayso.fleet.remote import parcels
 from sayso.fleet.remote.task import holding, lock_key
 from sayso.fleet.supervisors import Supervisors
-from sayso.flows import drive
-from sayso.flows.notify import send
-from sayso.git.repo import Repo
+from sayso.flows.shared import drive
+from sayso.flows.shared.notify import send
+from sayso.git.core.repo import Repo
 from sayso.masking import unveil, veil
 from sayso.model.config import Config
 from sayso.model.errors import SaysoError, UsageError

@@ -13,9 +13,10 @@ from msgspec.structs import replace
 
 from sayso.digests import digest
 from sayso.files import write_atomically
-from sayso.git import diffs, snapshots, trees
-from sayso.git.repo import Repo
-from sayso.git.switches import switch_file
+from sayso.git.core import diffs, trees
+from sayso.git.core.repo import Repo
+from sayso.git.core.switches import switch_file
+from sayso.git.snapshot import snapshots
 from sayso.model.config import Config
 from sayso.model.snapshot import Snapshot
 from sayso.runs.pins import pin, pinned

@@ -66,8 +66,8 @@ def hear(github: Repository, item: Item, ignored: Ignored) -> Heard | None:
     if gate is None:
         return None
     if gate.kind == "feedback" and item.pull:
-        wishes = [comment for comment, order in orders if order.verb == "revise"]
-        return _feedback(github, item, item.pull, wishes + list(filter(_is_talk, on_pull)))
+        options = [comment for comment, order in orders if order.verb == "revise"]
+        return _feedback(github, item, item.pull, options + list(filter(_is_talk, on_pull)))
     if orders:
         comment, order = orders[-1]
         text = "\n\n".join(each.text for _, each in orders if each.verb == order.verb and each.text)

@@ -5,8 +5,8 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from sayso.git import transfer
-from sayso.git.repo import Repo, call
+from sayso.git.core import transfer
+from sayso.git.core.repo import Repo, call
 from sayso.github.client import web_host
 from sayso.model.errors import RunError
 

@@ -3,7 +3,7 @@
 import os
 import re
 
-from sayso.git import repo
+from sayso.git.core import repo
 from sayso.model.config import Grants
 
 _GITHUB_TOKEN = re.compile(r"(?:^|_)(?:GITHUB|GH|GHE)_(?:\w+_)?(?:TOKEN|PAT)(?:_|$)", re.IGNORECASE)

@@ -7,7 +7,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Protocol, cast, get_args
 
-from sayso.git.repo import Repo
+from sayso.git.core.repo import Repo
 from sayso.harnesses.transcript import Transcript
 from sayso.model.agent import Access, Agent, Program, Role, Turn, Usage
 from sayso.model.config import Grants

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from sayso import prompts
 from sayso.files import rewrite, write_atomically
-from sayso.git.repo import Repo
+from sayso.git.core.repo import Repo
 from sayso.model.errors import SaysoError
 
 BEGIN = "<!-- sayso:begin (sayso rewrites this block; keep your own text outside it) -->"

@@ -11,7 +11,7 @@ from typing import Any
 from msgspec import Struct
 
 from sayso import harnesses, prompts
-from sayso.git.repo import Repo
+from sayso.git.core.repo import Repo
 from sayso.hosting.transcripts import Entry, at, text_of
 from sayso.model.agent import Agent
 from sayso.model.errors import RunError

@@ -5,15 +5,18 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from sayso.judge import agenda, claims, shells, subjects
-from sayso.judge.agenda import baseline
-from sayso.judge.evidence import Evidence, Judgement, Missing, Need, together
-from sayso.judge.hearing import Hearing, hear
-from sayso.judge.paths import is_prose
+from sayso.change import shells
+from sayso.change.roles import is_prose
+from sayso.change.split import without_tests
+from sayso.judge.evidence import Evidence, Judgement, Missing, RunSpec, together
+from sayso.judge.experiments import check_plan
+from sayso.judge.experiments.check_plan import baseline
 from sayso.judge.rows import Results
-from sayso.judge.sides import without_tests
-from sayso.judge.syntax import is_source, nodes, parse
+from sayso.judge.rules import claims, subjects
+from sayso.judge.rules.check_outcome import Hearing, hear
 from sayso.judge.wording import counted, listed
+from sayso.languages import is_source, parse
+from sayso.languages.syntax import nodes
 from sayso.model.verdict import CheckSummary, Finding, Verdict
 
 __all__ = ["baseline", "judge"]
@@ -21,7 +24,7 @@ __all__ = ["baseline", "judge"]
 _ORDER = {"refuted": 0, "suspect": 1, "note": 2}
 
 
-def judge(evidence: Evidence) -> Judgement | list[Need]:
+def judge(evidence: Evidence) -> Judgement | list[RunSpec]:
     try:
         return _judge(evidence)
     except Missing as missing:
@@ -57,9 +60,9 @@ def _judge(evidence: Evidence) -> Judgement:
 
 
 def _sit(evidence: Evidence, index: int) -> tuple[CheckSummary, Hearing] | None:
-    if agenda.is_covered(evidence, index):
+    if check_plan.is_covered(evidence, index):
         return None
-    before, after = agenda.main_runs(evidence, index)
+    before, after = check_plan.main_runs(evidence, index)
     check = evidence.checks[index]
     summary = CheckSummary(
         command=check.command,
@@ -125,7 +128,7 @@ def _remarks(evidence: Evidence, hearings: list[Hearing], cosmetic: bool) -> Ite
         message = "The checks ran unconfined, as no sandbox is installed. `sayso doctor` says how to get one."
         yield Finding(code="unconfined", level="note", message=message)
     has_suite = any(not check.declared for check in evidence.checks)
-    if evidence.hurried and has_suite and (chosen := agenda.nearby_tests(evidence)):
+    if evidence.hurried and has_suite and (chosen := check_plan.nearby_tests(evidence)):
         files = listed([test.path for test in chosen])
         message = f"To save time, only {counted(len(chosen), 'test file')} near the change ran: {files}."
         yield Finding(code="tests-left-out", level="note", message=message, command="sayso check")

@@ -48,7 +48,7 @@ class Circumstances(Struct, kw_only=True):
     own: list[str] = []  # paths in the tree that sayso writes, or was handed
 
 
-class Need(Struct, kw_only=True, frozen=True):
+class RunSpec(Struct, kw_only=True, frozen=True):
     """One run of one check. Its tree is `code`, with `take` as the other side has it, then `write`."""
 
     check: int
@@ -65,7 +65,7 @@ class Need(Struct, kw_only=True, frozen=True):
 
     @property
     def main(self) -> bool:
-        return self == Need(check=self.check, code=self.code)
+        return self == RunSpec(check=self.check, code=self.code)
 
     @property
     def name(self) -> str:
@@ -80,7 +80,7 @@ class Need(Struct, kw_only=True, frozen=True):
 class Missing(Exception):
     """Unwinds the rules until these measurements are in the evidence."""
 
-    def __init__(self, needs: Iterable[Need]) -> None:
+    def __init__(self, needs: Iterable[RunSpec]) -> None:
         self.needs = list({need.name: need for need in needs}.values())
 
 
@@ -101,7 +101,7 @@ class Evidence:
     def tree(self, side: Side) -> Tree:
         return self.old if side == "old" else self.new
 
-    def measure(self, *needs: Need) -> list[CheckRun]:
+    def measure(self, *needs: RunSpec) -> list[CheckRun]:
         names = [need.name for need in needs]
         if lacking := [need for need, name in zip(needs, names, strict=True) if name not in self.runs]:
             raise Missing(lacking)
@@ -111,7 +111,7 @@ class Evidence:
 def together(parts: Iterable[Callable[[], T]]) -> list[T]:
     """Every part's result, or all that they still need at once, so that it can be measured side by side."""
     results: list[T] = []
-    needs: list[Need] = []
+    needs: list[RunSpec] = []
     for part in parts:
         try:
             results.append(part())

@@ -9,12 +9,12 @@ from posixpath import dirname
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from sayso.judge import shapes
-from sayso.judge.evidence import Need, Side
-from sayso.judge.syntax import is_source
+from sayso.judge.evidence import RunSpec, Side
+from sayso.languages import is_source
 from sayso.model.checks import CheckRun, TestResult
 
 if TYPE_CHECKING:
-    from sayso.judge.sides import Split
+    from sayso.change.split import Split
 
 State = Literal["pass", "fail", "skip", "gone", "unloaded", "unmeasured"]
 # The tests' side, then the code's.
@@ -28,7 +28,7 @@ AFTER: Corner = ("new", "new")
 class Seen(NamedTuple):
     state: State = "unmeasured"
     cases: tuple[TestResult, ...] = ()
-    need: Need | None = None  # the run that showed it
+    need: RunSpec | None = None  # the run that showed it
 
     @property
     def failed(self) -> bool:
@@ -55,7 +55,7 @@ def is_stopped(run: CheckRun) -> bool:
 class Results:
     """One run of a check, by test."""
 
-    def __init__(self, need: Need, run: CheckRun) -> None:
+    def __init__(self, need: RunSpec, run: CheckRun) -> None:
         self.need, self.run = need, run
         self.usable = not is_stopped(run) and not run.wrong_code
         self.groups: dict[str, list[TestResult]] = {}

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
-from sayso.judge.syntax import nodes
-from sayso.judge.syntax.source import Definition, Source, Test
+from sayso.languages.syntax import nodes
+from sayso.languages.syntax.source import Definition, Source, Test
 from sayso.model.checks import TestResult
 
 if TYPE_CHECKING:

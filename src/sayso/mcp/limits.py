@@ -4,8 +4,8 @@ import os
 from pathlib import Path
 
 from sayso import config, sandbox
-from sayso.git.repo import Repo
-from sayso.git.settings import without_planted_filters
+from sayso.git.core.repo import Repo
+from sayso.git.core.settings import without_planted_filters
 from sayso.model.errors import UsageError
 
 

@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from sayso.git.switches import gated_root
+from sayso.git.core.switches import gated_root
 from sayso.masking import mask
 
 MAX_BLOCKS = 3

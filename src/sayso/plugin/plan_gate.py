@@ -3,7 +3,7 @@
 from sayso import prompts
 from sayso.api import leads
 from sayso.flows import gate
-from sayso.git.repo import Repo
+from sayso.git.core.repo import Repo
 from sayso.model.errors import RunError
 from sayso.model.record import Record
 from sayso.plugin.hooks import MAX_BLOCKS, Event, Reply

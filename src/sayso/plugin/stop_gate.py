@@ -4,8 +4,8 @@ from itertools import islice
 
 from sayso import prompts
 from sayso.flows import gate
-from sayso.git import diffs
-from sayso.git.repo import Repo
+from sayso.git.core import diffs
+from sayso.git.core.repo import Repo
 from sayso.masking import mask
 from sayso.model.errors import RunError
 from sayso.model.record import Record
@@ -71,7 +71,7 @@ def _made_by_a_run(repo: Repo, start: Snapshot, now: Snapshot) -> bool:
 
 
 def _reason(record: Record) -> str:
-    from sayso.flows.judging import findings_for_agent
+    from sayso.flows.shared.judging import findings_for_agent
 
     return prompts.render(
         "gate-stop",

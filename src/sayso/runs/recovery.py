@@ -9,8 +9,8 @@ from typing import BinaryIO
 
 from sayso import process
 from sayso.files import DRAFTS, is_abandoned, read_end, temp_prefix
-from sayso.git import diffs, disk
-from sayso.git.repo import split
+from sayso.git.core import diffs, disk
+from sayso.git.core.repo import split
 from sayso.model.errors import SaysoError
 from sayso.model.record import Record
 from sayso.model.snapshot import Change, Snapshot

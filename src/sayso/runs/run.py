@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from sayso import process
 from sayso.files import storable, write_atomically
-from sayso.git.repo import Repo
+from sayso.git.core.repo import Repo
 from sayso.masking import MaskedLog, map_strings, mask, masker
 from sayso.model.agent import Access, Agent, Failure, Role, Turn, Usage
 from sayso.model.config import Config
@@ -204,7 +204,7 @@ class Run:
 
     def snapshot(self, name: str, since: Snapshot | None = None, tree: str | None = None) -> Snapshot:
         """Its tree now, or `tree`, pinned under a ref. Files in `since` stay in view even if ignored."""
-        from sayso.git import snapshots
+        from sayso.git.snapshot import snapshots
 
         def take() -> Snapshot:
             repo = self.repo if tree in (None, self.record.worktree) else Repo.discover(tree)

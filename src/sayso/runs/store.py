@@ -8,7 +8,7 @@ from pathlib import Path
 import msgspec
 
 from sayso.files import append_private, locked, try_lock
-from sayso.git.repo import Repo
+from sayso.git.core.repo import Repo
 from sayso.model.errors import SaysoError
 from sayso.model.record import Record
 

@@ -20,7 +20,7 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 import sayso
-from sayso.git.repo import Repo
+from sayso.git.core.repo import Repo
 from sayso.model.errors import SaysoError
 from sayso.runs.store import Store
 from sayso.web import overview, pages

@@ -121,7 +121,7 @@ def test_writes_can_still_be_undone_after_a_later_turn_is_voided(project, codex)
 
 
 def test_undo_names_the_ignored_files_that_a_command_wrote_and_no_byte_is_lost(project, monkeypatch):
-    monkeypatch.setattr("sayso.flows.spares._BUDGET", 50_000)
+    monkeypatch.setattr("sayso.flows.shared.ignored_backups._BUDGET", 50_000)
     mine = {"edited.log": "one", "logs/gone.log": "two", "kept.log": "three", "big.log": "x" * 60_000}
     project.commit({"calc.py": BROKEN, ".gitignore": "*.log\n"})
     project.write(mine)

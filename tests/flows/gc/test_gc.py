@@ -8,7 +8,7 @@ import pytest
 
 import sayso
 from sayso.cli.main import main
-from sayso.git import scratch
+from sayso.git.scratch import scratch_trees
 from sayso.sandbox import caches
 from tests.support.landing import adds, land, work
 
@@ -79,9 +79,9 @@ def test_scratch_trees_caches_and_leftovers_are_bounded(repo):
         folder.mkdir(parents=True)
     for folder in stale:
         os.utime(folder, (long_ago, long_ago))
-    with scratch.checkout(repo.repo, "HEAD") as in_use:
+    with scratch_trees.checkout(repo.repo, "HEAD") as in_use:
         with ExitStack() as held:
-            others = [held.enter_context(scratch.checkout(repo.repo, "HEAD")) for _ in range(4)]
+            others = [held.enter_context(scratch_trees.checkout(repo.repo, "HEAD")) for _ in range(4)]
         sayso.gc()
         assert (in_use / "old").exists()
     assert sum(tree.exists() for tree in others) == 2

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
+from sayso.change.commands import only_reads
 from sayso.checks.runners import events, junit, overrides, stage
 from sayso.checks.runners.plan import Plan
 from sayso.checks.runners.tally import Tally
-from sayso.judge.commands import only_reads
 from sayso.model.checks import Observed
 
 __all__ = ["Observation", "Plan", "observe"]

@@ -14,8 +14,8 @@ import msgspec
 from sayso.digests import digest
 from sayso.files import locked, write_atomically
 from sayso.fleet.poll.events import Events
-from sayso.flows import drive
 from sayso.flows.item.selection import able_hosts
+from sayso.flows.shared import drive
 from sayso.github import listening
 from sayso.github.client import Client, Refused
 from sayso.github.listening import Heard

@@ -5,7 +5,7 @@ from contextlib import closing
 from pathlib import Path
 
 from sayso.config import user_folder
-from sayso.git.repo import Repo
+from sayso.git.core.repo import Repo
 from sayso.github import remote
 from sayso.github.client import Client, web_host
 from sayso.github.repository import Repository

@@ -11,8 +11,9 @@ from typing import Literal
 from urllib.parse import quote, unquote
 
 from sayso.files import read_end
-from sayso.git import commits, snapshots, transfer, trees
-from sayso.git.repo import Repo, split
+from sayso.git.core import commits, transfer, trees
+from sayso.git.core.repo import Repo, split
+from sayso.git.snapshot import snapshots
 from sayso.model.errors import RunError, UsageError
 from sayso.runs.run import CANCEL_FILE
 from sayso.runs.store import LOCK_FILE

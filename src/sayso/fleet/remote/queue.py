@@ -14,8 +14,8 @@ from sayso.fleet import worker
 from sayso.fleet.queue import engine
 from sayso.fleet.remote import parcels
 from sayso.fleet.remote.task import Assignment
-from sayso.flows.requests import TaskRequest
-from sayso.git.repo import Repo
+from sayso.flows.shared.requests import TaskRequest
+from sayso.git.core.repo import Repo
 from sayso.model.errors import SaysoError
 from sayso.runs import journal, lifecycle
 from sayso.runs.run import CANCEL_FILE, Run

@@ -14,9 +14,9 @@ from sayso import harnesses
 from sayso.digests import digest
 from sayso.fleet.batch import enqueue
 from sayso.fleet.remote import parcels
-from sayso.flows import drive
-from sayso.flows.requests import TaskRequest
-from sayso.git import worktrees
+from sayso.flows.shared import drive
+from sayso.flows.shared.requests import TaskRequest
+from sayso.git.scratch import worktrees
 from sayso.masking import map_strings, mask, unveil, veil
 from sayso.model.config import Config, WorktreeConfig
 from sayso.model.errors import SaysoError

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sayso.files import write_atomically
-from sayso.git.repo import call
-from sayso.git.view import SIZE_LIMIT
+from sayso.git.core.repo import call
+from sayso.git.snapshot.private_index import SIZE_LIMIT
 from sayso.parsing.hunks import apply_hunks, newline_of
 from sayso.parsing.patch import BadEdit, FilePatch, parse_patch
 

@@ -6,11 +6,11 @@ Each question unwinds this flow. `sayso reply` starts it again, and the journal 
 from itertools import count
 
 from sayso import prompts
-from sayso.flows import workspace
 from sayso.flows.delegate.relay import ask_about_error, ask_about_malformed, ask_at_cap, relay
 from sayso.flows.delegate.thread import Thread
 from sayso.flows.delegate.tools import run_calls
 from sayso.flows.delegate.work import PROPOSAL_FILE, DelegateRequest, Work
+from sayso.flows.shared import workspace
 from sayso.model.agent import Report, Turn
 from sayso.model.verdict import Verdict
 from sayso.parsing.delegate import DelegateAnswer, parse_answer

@@ -2,10 +2,10 @@
 
 from sayso import prompts
 from sayso.files import storable
-from sayso.flows.containment import read_only_turn
 from sayso.flows.delegate.work import Work
-from sayso.flows.task import task_slots
-from sayso.git.repo import Repo
+from sayso.flows.shared.containment import read_only_turn
+from sayso.flows.task.flow import task_slots
+from sayso.git.core.repo import Repo
 from sayso.hosting import pane
 from sayso.masking import mask
 from sayso.model.agent import Turn

@@ -7,12 +7,12 @@ from pathlib import Path
 from msgspec import Struct
 
 from sayso import prompts
-from sayso.checks.lab import Lab
-from sayso.flows import notify, spares, workspace
+from sayso.checks.executor import CheckExecutor
 from sayso.flows.delegate.files import Draft, inside
 from sayso.flows.delegate.work import Work
-from sayso.flows.measuring import CHECK_TIMEOUT
-from sayso.git import ignored
+from sayso.flows.shared import ignored_backups, notify, workspace
+from sayso.flows.shared.measuring import CHECK_TIMEOUT
+from sayso.git.snapshot import ignored
 from sayso.model.checks import CheckRun
 from sayso.parsing.delegate import DelegateAnswer
 from sayso.parsing.patch import BadEdit
@@ -76,7 +76,9 @@ def try_command(work: Work, name: str, call: RunBash) -> str:
             cwd = _folder(run, call)
         except BadEdit as error:
             return f"was not run: {error}"
-        ran = _lab(run).run(call.command, tree, log=_log(run, name), timeout=_timeout(work, call), cwd=cwd)
+        ran = _executor(run).run(
+            call.command, tree, log=_log(run, name), timeout=_timeout(work, call), cwd=cwd
+        )
         return f"ran on a copy of the tree, {where}, and {_ending(run, ran)}"
 
     return f"{prompts.fenced(call.command, 'sh')}\nThis {run.step('check', name, str, perform)}"
@@ -111,11 +113,11 @@ def _perform(work: Work, name: str, call: ToolCall) -> str:
             draft.replace(call.path, call.old_string, call.new_string, bool(call.replace_all)).write()
         case RunBash():
             cwd = _folder(run, call)
-            lab, log, timeout = _lab(run), _log(run, name), _timeout(work, call)
-            with spares.kept(run.repo.root, ignored.present(run.repo), run.folder) as large:
-                if large and not lab.confinement:
+            executor, log, timeout = _executor(run), _log(run, name), _timeout(work, call)
+            with ignored_backups.kept(run.repo.root, ignored.present(run.repo), run.folder) as large:
+                if large and not executor.confinement:
                     raise BadEdit(f"{large[0]} is too large to keep a copy of, and no sandbox can guard it")
-                ran = lab.shell(call.command, log=log, timeout=timeout, cwd=cwd, read_only=large)
+                ran = executor.shell(call.command, log=log, timeout=timeout, cwd=cwd, read_only=large)
             return _ending(run, ran)
     return "done"
 
@@ -126,9 +128,9 @@ def _deliver(run: Run, message: str, push: bool = True) -> None:
         notify.send(run.config, f"sayso: the agent on {run.record.title} says", message)
 
 
-def _lab(run: Run) -> Lab:
+def _executor(run: Run) -> CheckExecutor:
     run.doing("running a command for the agent")
-    return workspace.lab_of(run)
+    return workspace.executor_of(run)
 
 
 def _folder(run: Run, call: RunBash) -> str:

@@ -7,10 +7,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from sayso.flows.delegate.files import Draft
-from sayso.flows.interim import carry_start
-from sayso.flows.judging import Trial
-from sayso.flows.requests import Commission
-from sayso.git import diffs, trees
+from sayso.flows.shared.interim import carry_start
+from sayso.flows.shared.judging import Judging
+from sayso.flows.shared.requests import AgentRequest
+from sayso.git.core import diffs, trees
 from sayso.model.agent import Report, Turn
 from sayso.model.snapshot import Snapshot
 from sayso.model.verdict import Finding, Verdict
@@ -30,7 +30,7 @@ class Resumption(Struct, kw_only=True):
     after: Snapshot | None
 
 
-class DelegateRequest(Commission, kw_only=True):
+class DelegateRequest(AgentRequest, kw_only=True):
     propose: bool = False
     allow_writes: bool = False
     resumption: Resumption | None = None
@@ -48,7 +48,7 @@ class Work(ExitStack):
         self.waited = request.resumption is not None
         self.diff = ""  # the latest that the agent proposed
         self._remarks: list[Finding] = []
-        self._trial: tuple[Snapshot, Trial] | None = None
+        self._trial: tuple[Snapshot, Judging] | None = None
 
     @property
     def changed(self) -> list[str]:
@@ -71,7 +71,7 @@ class Work(ExitStack):
             self.after = now
         self.waited = False
 
-    def check_start(self) -> Trial:
+    def check_start(self) -> Judging:
         """Have the starting tree's checks run while the agent thinks."""
         assert self.before
         if self._trial is None or self._trial[0].tree != self.before.tree:
@@ -164,6 +164,6 @@ class Work(ExitStack):
         if len(self._remarks) > len(self.run.record.findings):  # otherwise this is a replay
             self.run.note(findings=self._remarks)
 
-    def _new_trial(self) -> Trial:
+    def _new_trial(self) -> Judging:
         assert self.before
-        return Trial(self.run, self.request.task, self.request.plan, self.before, self.request.agent)
+        return Judging(self.run, self.request.task, self.request.plan, self.before, self.request.agent)

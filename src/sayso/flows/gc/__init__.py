@@ -12,7 +12,9 @@ from msgspec import Struct
 from sayso.files import DRAFTS, storable, try_lock
 from sayso.flows.gc import workspaces
 from sayso.flows.land import alone
-from sayso.git import disk, scratch, state, view, worktrees
+from sayso.git.core import disk
+from sayso.git.scratch import scratch_trees, worktrees
+from sayso.git.snapshot import private_index, state
 from sayso.model.errors import SaysoError
 from sayso.model.record import Record
 from sayso.runs.store import Store
@@ -111,7 +113,7 @@ class Collector:
         self.result.removed += [Swept("record", run, "old enough") for run in ids]
 
     def _scratch_trees(self) -> None:
-        slots = sorted(scratch.slots(self.repo), key=lambda slot: _idle(slot / "lock"))
+        slots = sorted(scratch_trees.slots(self.repo), key=lambda slot: _idle(slot / "lock"))
         for rank, slot in enumerate(slots):
             spare = rank >= _SCRATCH_TREES or _idle(slot / "lock") > _UNUSED
             if spare and (slot / "tree").exists() and (lock := try_lock(slot / "lock")):
@@ -123,12 +125,12 @@ class Collector:
     def _leftovers(self) -> None:
         repo, runs = self.repo, self.store.runs
         present = [root for root in (repo.root, *workspaces.checkouts(repo)) if root.exists()]
-        wanted = {view.folder(repo._replace(root=root)) for root in present}
-        for place in set(view.folder(repo).parent.glob("*")) - wanted:
+        wanted = {private_index.folder(repo._replace(root=root)) for root in present}
+        for place in set(private_index.folder(repo).parent.glob("*")) - wanted:
             if _idle(place) > _HOUR:
                 self._delete("leftover", [place], "the index of a working tree that is gone")
                 if not self.dry_run:
-                    view.forget(repo, place)
+                    private_index.forget(repo, place)
         drafts = [*runs.glob(".*"), *runs.glob(f"*/{DRAFTS}"), *repo.home.glob(DRAFTS)]
         drafts += [mark for mark in self.store.unfinished.glob("*") if not (runs / mark.name).exists()]
         for path in (each for each in drafts if _idle(each) > _HOUR):

@@ -3,8 +3,10 @@
 from pathlib import Path
 
 from sayso.flows.land.checkout import Checkout
-from sayso.git import diffs, disk, ignored, index, snapshots, worktrees
-from sayso.git.repo import Repo, named
+from sayso.git.core import diffs, disk, index
+from sayso.git.core.repo import Repo, named
+from sayso.git.scratch import worktrees
+from sayso.git.snapshot import ignored, snapshots
 from sayso.model.errors import SaysoError
 from sayso.model.record import Record
 

@@ -2,10 +2,10 @@
 
 from sayso import prompts
 from sayso.digests import digest
-from sayso.flows.containment import read_only_turn
 from sayso.flows.gate import guard_tree
 from sayso.flows.item.selection import Order
 from sayso.flows.item.thread import LaunchFailed, Thread
+from sayso.flows.shared.containment import read_only_turn
 from sayso.github import comments
 from sayso.hosting import hosted
 from sayso.model.agent import Access, Turn

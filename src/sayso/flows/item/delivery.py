@@ -4,13 +4,15 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from sayso import prompts
-from sayso.flows import workspace
 from sayso.flows.item.documents import Plan
 from sayso.flows.item.implementation import Result
 from sayso.flows.item.selection import Order
 from sayso.flows.item.thread import Thread
-from sayso.git import commits, settings, snapshots, trees, worktrees
-from sayso.git.repo import split
+from sayso.flows.shared import workspace
+from sayso.git.core import commits, settings, trees
+from sayso.git.core.repo import split
+from sayso.git.scratch import worktrees
+from sayso.git.snapshot import snapshots
 from sayso.github import comments, evidence, remote
 from sayso.github.remote import Remote
 from sayso.github.repository import Pull

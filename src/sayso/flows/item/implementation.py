@@ -10,9 +10,10 @@ from sayso.flows.item import conversation, documents, reviewing
 from sayso.flows.item.documents import Plan
 from sayso.flows.item.reviewing import Opinion
 from sayso.flows.item.thread import Thread
-from sayso.flows.judging import Trial, findings_for_agent
-from sayso.flows.task import judge_turn, worker_prompt
-from sayso.git import snapshots, trees
+from sayso.flows.shared.judging import Judging, findings_for_agent
+from sayso.flows.task.flow import judge_turn, worker_prompt
+from sayso.git.core import trees
+from sayso.git.snapshot import snapshots
 from sayso.github import evidence
 from sayso.model.agent import Report
 from sayso.model.item import DOCUMENTS
@@ -82,11 +83,11 @@ def _work(
         run.note(before=before, after=None, agent=order.agent)
         issue = prompts.fenced(order.brief.text, "markdown")
         text = prompts.render("item-task", issue=issue, approved=plan.listed, news=news)
-        with Trial(run, order.task, CheckPlan(), before, order.agent, own=own, scope=step) as trial:
-            prompt = worker_prompt(run, replace(order.task, text=text), trial.visible_checks)
+        with Judging(run, order.task, CheckPlan(), before, order.agent, own=own, scope=step) as judging:
+            prompt = worker_prompt(run, replace(order.task, text=text), judging.visible_checks)
             turn = conversation.say(thread, order, step, prompt, "write", WorkerAnswer)
             thread.note(phase="verification")
-            verdict = judge_turn(run, step, trial, turn, earlier.report if earlier else None)
+            verdict = judge_turn(run, step, judging, turn, earlier.report if earlier else None)
         return _result(run, verdict)
 
     return thread.attempt(name, Result, work)

@@ -6,10 +6,9 @@ from msgspec import Struct
 
 from sayso.flows.item.selection import Order
 from sayso.flows.item.thread import Thread
-from sayso.flows.review import review_within
+from sayso.flows.review import review_within, rulings
 from sayso.flows.review.request import ReviewRequest, reviewers
 from sayso.github import evidence
-from sayso.judge import rulings
 from sayso.views.text import place
 
 

@@ -10,13 +10,13 @@ from threading import Event
 from msgspec.structs import replace
 
 from sayso.files import lock_or_refuse, storable
-from sayso.flows import drive, workspace
 from sayso.flows.land.changes import VERDICT_TRAILER, Candidate, History, trailers
 from sayso.flows.land.checkout import Checkout, Move, finish_interrupted, move_branch, position
 from sayso.flows.land.checks import Examiner, Layer
-from sayso.git import commits, trees
-from sayso.git.guards import RUN_TRAILER
-from sayso.git.repo import named
+from sayso.flows.shared import drive, workspace
+from sayso.git.audit import RUN_TRAILER
+from sayso.git.core import commits, trees
+from sayso.git.core.repo import named
 from sayso.masking import mask
 from sayso.model.errors import SaysoError
 from sayso.model.record import Record

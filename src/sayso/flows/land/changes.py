@@ -9,9 +9,10 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from sayso.files import storable
-from sayso.git import diffs, index, snapshots, transfer, trees
-from sayso.git.guards import RUN_TRAILER
-from sayso.git.repo import Repo, named, split
+from sayso.git.audit import RUN_TRAILER
+from sayso.git.core import diffs, index, transfer, trees
+from sayso.git.core.repo import Repo, named, split
+from sayso.git.snapshot import snapshots
 from sayso.model.errors import SaysoError
 from sayso.model.record import Record
 from sayso.model.snapshot import Snapshot

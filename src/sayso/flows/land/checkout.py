@@ -9,8 +9,9 @@ import msgspec
 from msgspec import Struct
 
 from sayso.files import DRAFTS, is_abandoned, write_atomically
-from sayso.git import diffs, disk, restore, settings, snapshots, trees
-from sayso.git.repo import Repo, call, join, named, split
+from sayso.git.core import diffs, disk, settings, trees
+from sayso.git.core.repo import Repo, call, join, named, split
+from sayso.git.snapshot import restore, snapshots
 from sayso.model.errors import SaysoError
 
 _OPERATIONS = {

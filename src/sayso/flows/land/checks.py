@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sayso import process
-from sayso.checks.lab import Lab
-from sayso.flows.judging import pinned_case
-from sayso.flows.measuring import CHECK_TIMEOUT
-from sayso.git import snapshots
-from sayso.git.repo import Repo, named
+from sayso.checks.executor import CheckExecutor
+from sayso.flows.shared.judging import pinned_case
+from sayso.flows.shared.measuring import CHECK_TIMEOUT
+from sayso.git.core.repo import Repo, named
+from sayso.git.snapshot import snapshots
 from sayso.model.checks import CheckRun, TestResult
 from sayso.model.config import Config
 from sayso.model.errors import Cancelled
@@ -31,7 +31,7 @@ class Examiner:
     ) -> None:
         self._repo, self._base, self._logs, self._stop, self._doing = repo, base, logs, stop, doing
         self._now = snapshots.take(repo)
-        self._labs: dict[str, tuple[Lab, float]] = {}  # in the order in which to try the commands
+        self._labs: dict[str, tuple[CheckExecutor, float]] = {}  # in the order in which to try the commands
         self._declared: dict[str, dict[str, bool]] = {}  # by run, then by command
         self._standing: set[str] = set()  # commands of runs that landed earlier
         self._trees: dict[str, str] = {}
@@ -40,7 +40,7 @@ class Examiner:
     def enrol(self, record: Record, landed: bool = False) -> None:
         """The checks of a run that has `landed` count as suites: the branch may have outgrown them."""
         case, config = pinned_case(record), pinned(Path(record.dir), "config", Config)
-        lab = Lab(
+        executor = CheckExecutor(
             self._repo, config, agent_sandboxed=case.agent_sandboxed, owner=self._logs.name, stop=self._stop
         )
         measured = {check.command for check in record.checks}
@@ -48,7 +48,7 @@ class Examiner:
         self._declared[record.id] = {check.command: check.declared for check in checks}
         self._standing |= {check.command for check in checks if landed}
         for check in checks:
-            self._labs.setdefault(check.command, (lab, case.plan.timeout or CHECK_TIMEOUT))
+            self._labs.setdefault(check.command, (executor, case.plan.timeout or CHECK_TIMEOUT))
 
     def culprit(self, stack: Sequence[Layer], settled: int) -> tuple[Record, str] | None:
         """A run with which a check starts to fail, and how. The first `settled` layers are landed."""
@@ -107,9 +107,9 @@ class Examiner:
         key = (command, self._trees[commit], again)
         if key not in self._runs:
             self._doing(f"checking the merged tree: {command}")
-            lab, timeout = self._labs[command]
+            executor, timeout = self._labs[command]
             log = self._logs / f"{len(self._runs) + 1}-{commit[:10]}.log"
-            self._runs[key] = lab.run(command, self._trees[commit], log=log, timeout=timeout)
+            self._runs[key] = executor.run(command, self._trees[commit], log=log, timeout=timeout)
         if self._stop():
             raise Cancelled("the landing was interrupted")
         return self._runs[key]

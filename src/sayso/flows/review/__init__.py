@@ -6,11 +6,12 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from sayso.files import rewrite, write_atomically
-from sayso.flows.review import plan
+from sayso.flows.review import plan, rulings
 from sayso.flows.review.request import ReviewRequest, reviewers
 from sayso.flows.review.rounds import Rounds
-from sayso.git import diffs, restore, snapshots, worktrees
-from sayso.judge import rulings
+from sayso.git.core import diffs
+from sayso.git.scratch import worktrees
+from sayso.git.snapshot import restore, snapshots
 from sayso.masking import masker
 from sayso.model.review import Review
 from sayso.model.snapshot import Change, Snapshot

@@ -7,8 +7,8 @@ from msgspec import Struct
 
 from sayso import prompts
 from sayso.flows.review.request import BUDGET, ReviewRequest
-from sayso.git import diffs, trees
-from sayso.git.repo import Repo, groups
+from sayso.git.core import diffs, trees
+from sayso.git.core.repo import Repo, groups
 from sayso.model.snapshot import Snapshot
 from sayso.parsing.paths import matches
 

@@ -10,12 +10,11 @@ import msgspec
 
 from sayso import prompts
 from sayso.digests import digest
-from sayso.flows.containment import aftermath, read_only_turn
-from sayso.flows.review import code, plan
+from sayso.flows.review import code, plan, rulings
+from sayso.flows.review.citations import Sources
 from sayso.flows.review.request import Memory, ReviewRequest
 from sayso.flows.review.sources import read_sources
-from sayso.judge import rulings
-from sayso.judge.citations import Sources
+from sayso.flows.shared.containment import aftermath, read_only_turn
 from sayso.model.agent import Agent, Turn
 from sayso.model.errors import RunError
 from sayso.model.review import Claim, CriticAnswer, Point, Review, Round, RulingGiven, ValidatorAnswer

@@ -4,8 +4,8 @@ import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from sayso.git import trees
-from sayso.judge.citations import Sources
+from sayso.flows.review.citations import Sources
+from sayso.git.core import trees
 from sayso.model.review import Claim, RulingGiven
 from sayso.model.snapshot import Snapshot
 from sayso.parsing.paths import named_in, relative

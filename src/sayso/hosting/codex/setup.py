@@ -9,7 +9,7 @@ import tomlkit
 from msgspec import Struct
 
 from sayso.files import locked, rewrite
-from sayso.git.repo import Repo
+from sayso.git.core.repo import Repo
 from sayso.harnesses.codex import home
 from sayso.hosting import hooks, instructions
 from sayso.model.errors import SaysoError, UsageError

@@ -1,0 +1,1 @@
+"""What changed, and the role of each changed file."""

@@ -1,0 +1,294 @@
+"""Running a command on any git tree as if it were the user's project, confined."""
+
+import os
+import re
+import tempfile
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, nullcontext
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+from msgspec.structs import replace
+
+from sayso import process, sandbox
+from sayso.checks import denials, environment, ignored_files, project, pythons, runners
+from sayso.checks.mirror import Mirror, is_installed
+from sayso.config import trust
+from sayso.files import temp_prefix
+from sayso.git.core import disk
+from sayso.git.core.repo import Repo
+from sayso.git.scratch import scratch_trees
+from sayso.git.snapshot import ignored, private_index, snapshots
+from sayso.masking import MaskedLog
+from sayso.model.checks import CheckRun
+from sayso.model.config import Config
+from sayso.model.errors import Cancelled, RunError
+from sayso.sandbox import Cell, bubblewrap, caches, logins
+
+_SETUP_TIMEOUT = 1800.0
+_TAIL = 32_768
+_STARTS = 3
+
+
+class Place(NamedTuple):
+    """A tree that is ready for commands."""
+
+    cell: Cell
+    env: dict[str, str]
+
+
+class CheckExecutor:
+    """Its methods may be called from several threads."""
+
+    def __init__(
+        self, repo: Repo, config: Config, *, agent_sandboxed: bool, owner: str, stop: process.Stop
+    ) -> None:
+        self._repo, self._config, self._owner, self._stop = repo, config, owner, stop
+        self._sandbox = sandbox.available()
+        if self._sandbox is None and agent_sandboxed:
+            raise RunError(f"the agent is confined, and its checks cannot be: {sandbox.REMEDY}")
+        self._agent_sandboxed = agent_sandboxed
+        self.confinement = self._sandbox.name if self._sandbox else None
+        self.exclusive = bool(config.sandbox.ports or config.sandbox.sockets)
+        self._mounts = bool(self._sandbox and self._sandbox.mounts)
+        main = snapshots.main_checkout(repo)
+        self._checkouts = [repo.root, *([main.root] if main else [])]
+        self._lock = threading.Lock()
+        self._ignored: dict[str, list[str]] = {}
+
+    def probe(self, command: str) -> str | None:
+        """Why the check cannot start, if that is plain before it runs."""
+        cause = denials.cannot_start(command, self._path(self._repo.root))
+        return cause and f"the check `{command}` cannot start: {cause}"
+
+    def run(
+        self,
+        command: str,
+        tree: str,
+        *,
+        log: Path,
+        timeout: float,
+        plan: runners.Plan | None = None,
+        without: Sequence[str] = (),
+        cwd: str = ".",
+    ) -> CheckRun:
+        """Build `tree` in a scratch folder and run the check there, less the ignored paths `without`."""
+        repo, present = self._repo, self.ignored_now()
+        with (
+            scratch_trees.checkout(repo, tree) as root,
+            ignored_files.cargo_target(root),
+            _temp(self._owner) as temp,
+            MaskedLog(log, _TAIL) as output,
+            ExitStack() as held,
+        ):
+            build = self._config.build or project.build_command(root, command, present)
+            layered = held.enter_context(
+                ignored_files.furnish(
+                    repo, root, present, without, confinement=self._sandbox, built=bool(build)
+                )
+            )
+            seen_as = repo.root if self._mounts else root
+            if not (self._mounts and repo.common_dir.is_relative_to(seen_as)):  # else the real one is mounted
+                ignored_files.link_git(repo, root, temp)
+            place = self._place(command, root, seen_as, temp, cwd, layered)
+            compiles = build or re.search(r"\b(?:build|build_ext|install|make|maturin|tox)\b", command)
+            stale = None if compiles else ignored_files.stale_extension(repo, tree, root, present)
+            # A build that sayso only guessed at decides nothing: a check that needs it fails by itself.
+            if (
+                build
+                and (built := self._execute(build, place, output, timeout)).exit_code
+                and self._config.build
+            ):
+                return replace(built, command=command, log=str(log))
+            with runners.observe(
+                command, root, seen_as, temp, place.env, plan or runners.Plan()
+            ) as observation:
+                ran = self._execute(
+                    command, place._replace(env=observation.env), output, timeout, observation
+                )
+        foreign = [path for path in ran.outside if any(map(Path(path).is_relative_to, self._checkouts))]
+        wrong_code = f"it imported {foreign[0]}, and not the tree's own copy" if foreign else None
+        if {"pytest", "unittest"} & {*ran.runners} or "python" in command:
+            wrong_code = wrong_code or stale
+        return replace(ran, log=str(log), wrong_code=wrong_code)
+
+    def shell(
+        self, command: str, *, log: Path, timeout: float, cwd: str = ".", read_only: Sequence[str] = ()
+    ) -> CheckRun:
+        """Run in the real tree, which it may write, apart from `.git` and the paths `read_only`."""
+        root = self._repo.root
+        with _temp(self._owner) as temp, MaskedLog(log, _TAIL) as output:
+            place = self._place(command, root, root, temp, cwd, [])
+            place.cell.read_only.extend(root / path for path in read_only)
+            return replace(self._execute(command, place, output, timeout), log=str(log))
+
+    def prepare_worktree(self, source: Repo, log: Path) -> None:
+        """Copy the listed files in and install. With nothing to install from, borrow what `source` has."""
+        root = self._repo.root
+        for pattern in self._config.worktree.copy:
+            ignored_files.copy_ignored(source, self._repo, pattern)
+        if command := self._config.worktree.setup or project.setup_command(root):
+            self._set_up(command, log)
+        if (source.root / ".gitignore").exists() and not self._config.worktree.setup:
+            mirror = Mirror(source.root, root, root, links=self._agent_sandboxed)
+            for path in ignored.present(source):
+                installed = is_installed(source.root / path) or pythons.is_built(source.root / path)
+                if installed and (root / path).parent.is_dir() and not os.path.lexists(root / path):
+                    mirror.lend(path)
+
+    def _set_up(self, command: str, log: Path) -> None:
+        """It runs the repository's code with the network, so registry logins are lent only on trust."""
+        repo, grants = self._repo, self._config.sandbox
+        lent = trust.lends_logins(repo.common_dir, self._config.worktree.setup)
+        with _temp(self._owner) as temp, MaskedLog(log, _TAIL) as output:
+            cell, env = self._place(command, repo.root, repo.root, temp, ".", [], installing=True)
+            env = environment.for_installers(env, grants, with_logins=lent)
+            hidden = logins.files(cell.writable, grants, registries=not lent) + logins.personal(cell.writable)
+            copies = {} if lent else logins.stand_ins(cell.writable, grants, repo.common_dir / "config", temp)
+            cell = cell._replace(hidden=[repo.home, *dict.fromkeys([*hidden, *copies])], stand_ins=copies)
+            ran = self._execute(command, Place(cell, env), output, _SETUP_TIMEOUT)
+        if self._stop():
+            raise Cancelled("cancelled during the worktree's set-up")
+        if ran.exit_code:
+            how = ran.stopped or ("it timed out" if ran.timed_out else f"exit code {ran.exit_code}")
+            hint = "" if lent else ". If it needs your registry logins, lend them with `sayso trust`"
+            raise RunError(f"the worktree's set-up `{command}` failed: {how}{hint}", ran.tail[-4000:])
+
+    def ignored_now(self) -> list[str]:
+        """Listed once for each snapshot that is taken."""
+        stamp = disk.stamp(private_index.folder(self._repo) / "memo.json")
+        with self._lock:
+            if stamp not in self._ignored:
+                self._ignored = {stamp: ignored.present(self._repo)}
+            return self._ignored[stamp]
+
+    def _path(self, seen_as: Path) -> str:
+        """The project's own environment serves where the user has activated none."""
+        own = [str(seen_as / name / "bin") for name in (".venv", "venv") if (self._repo.root / name).is_dir()]
+        # A global pytest lacks the project's packages, so one that the project has comes before it.
+        leads = "VIRTUAL_ENV" not in os.environ and any(
+            (self._repo.root / name / "bin/pytest").exists() for name in (".venv", "venv")
+        )
+        users = os.environ.get("PATH", os.defpath)
+        return os.pathsep.join([*own, users] if leads else [users, *own])
+
+    def _place(
+        self,
+        command: str,
+        tree: Path,
+        seen_as: Path,
+        temp: Path,
+        cwd: str,
+        layered: list[Path],
+        installing: bool = False,
+    ) -> Place:
+        repo, grants = self._repo, self._config.sandbox
+        env = environment.variables(grants, temp) | {"PATH": self._path(seen_as)}
+        environment.aim_at_tree(env, command, self._checkouts, tree, seen_as)
+        sockets = [str(path) for path in sandbox.granted_paths(repo.root, grants.sockets)]
+        grants = replace(grants, network=grants.network or installing, sockets=sockets)
+        role: caches.Role = "setup" if installing else "checks"
+        env |= caches.variables(repo, role, grants.network) | ({"CI": "true"} if installing else {})
+        if not installing and (repo.root / ".venv").is_dir():  # a sync would point it at the scratch tree
+            env |= {"UV_NO_SYNC": "1"}
+        users = caches.users() if self._mounts and not installing else {}
+        borrowed = {name: path for name, path in users.items() if bubblewrap.can_layer(path)}
+        env |= {name: str(borrowed[name]) for name in borrowed.keys() & {"npm_config_cache", "UV_CACHE_DIR"}}
+        granted = sandbox.writable_paths(repo.root, grants)
+        cell = Cell(
+            tree=tree,
+            seen_as=seen_as,
+            cwd=seen_as / cwd,
+            temp=temp,
+            grants=grants,
+            writable=[caches.folder(repo, role), *granted],
+            read_only=[repo.common_dir, *([seen_as / ".git"] * (tree == repo.root))],
+            hidden=[repo.home, *logins.files(granted, grants)],
+            layered=[*borrowed.values(), *layered],
+            needed=[command, *env.values(), *map(str, self._checkouts), *_link_targets(repo, self._ignored)],
+        )
+        return Place(cell, env | {"PWD": str(cell.cwd)})
+
+    def _execute(
+        self,
+        command: str,
+        place: Place,
+        output: MaskedLog,
+        timeout: float,
+        observation: runners.Observation | None = None,
+    ) -> CheckRun:
+        def hear(chunk: bytes) -> None:
+            output.write(chunk)
+            if observation:
+                observation.feed(chunk)
+
+        def stop() -> bool:
+            return self._stop() or bool(observation and observation.is_stuck())
+
+        ended = self._start(command, place, timeout, hear, stop)
+        seen = msgspec.structs.asdict(observation.results()) if observation else {}
+        timed_out = ended.ended_by is not None and not self._stop()
+        ran = CheckRun(
+            command=command,
+            exit_code=ended.code or int(timed_out),
+            seconds=ended.seconds,
+            timed_out=timed_out,
+            **seen,
+        )
+        ran.tail = output.end[-4000:]
+        if ran.exit_code and not timed_out:
+            ran.stopped = self._why_stopped(ran, place, output.end)
+        return ran
+
+    def _start(
+        self, command: str, place: Place, timeout: float, hear: process.Sink, stop: process.Stop
+    ) -> process.Exit:
+        """A host socket may go while the sandbox is made to cover it, so a failed start is repeated."""
+        cell, shell = place.cell, ["sh", "-c", command]
+        start = cell.tree / cell.cwd.relative_to(cell.seen_as)
+        for _ in range(_STARTS):
+            opening = bubblewrap.Opening(hear)
+            with self._sandbox.wrap(cell, shell) if self._sandbox else nullcontext(shell) as argv:
+                ended = process.stream(
+                    argv,
+                    cwd=start,
+                    env=place.env,
+                    timeout=timeout,
+                    stdout=opening.feed,
+                    stop=stop,
+                    owner=self._owner,
+                )
+            if not (opening.complaint and ended.code == 1):
+                hear(opening.complaint)
+                return ended
+        raise RunError(f"the sandbox could not start: {opening.complaint.decode(errors='replace').strip()}")
+
+    def _why_stopped(self, ran: CheckRun, place: Place, output: str) -> str | None:
+        cell = place.cell
+        said = denials.evidence(ran, output)
+        allowed = [cell.seen_as, cell.temp, *cell.writable]
+        return (
+            (self._sandbox and denials.denial(said, cell.grants, allowed, self.confinement == "bubblewrap"))
+            or denials.missing_variable(said, environment.withheld(cell.grants))
+            or (
+                None
+                if ran.tests
+                else denials.missing_program(output, ran.exit_code, self._path(self._repo.root))
+            )
+        )
+
+
+@contextmanager
+def _temp(owner: str) -> Iterator[Path]:
+    folder = Path(tempfile.mkdtemp(prefix=temp_prefix(owner))).resolve()
+    try:
+        yield folder
+    finally:
+        disk.delete(folder)
+
+
+def _link_targets(repo: Repo, listings: dict[str, list[str]]) -> list[str]:
+    paths = (repo.root / path for listing in listings.values() for path in listing)
+    return [os.path.realpath(path) for path in paths if path.is_symlink()]

@@ -1,0 +1,1 @@
+"""Judging work that is already there, and measuring a run again."""

@@ -1,0 +1,101 @@
+"""Measuring a run again from its pinned snapshots, and holding the record against that."""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+
+from msgspec import Struct
+
+from sayso.checks.executor import CheckExecutor
+from sayso.flows.shared.judging import gather, pinned_case
+from sayso.flows.shared.measuring import CheckScheduler
+from sayso.git.core.repo import Repo
+from sayso.judge.evidence import Evidence, Judgement
+from sayso.model.config import Config
+from sayso.model.errors import SaysoError
+from sayso.model.record import Record
+from sayso.model.verdict import Finding, Verdict
+from sayso.runs import journal
+from sayso.runs.pins import pinned
+from sayso.runs.store import Store
+
+_JUDGED = ("proven", "unproven", "suspect", "refuted", "blocked")
+
+
+class Verification(Struct, kw_only=True):
+    id: str
+    agrees: bool
+    verdict: Verdict  # as measured now
+    differences: list[str]
+    findings: list[Finding]
+
+
+def verify(store: Store, record: Record) -> Verification:
+    if record.verdict not in _JUDGED or not record.before or not record.after:
+        raise SaysoError(
+            f"run {record.id} is {record.verdict or record.state}, with no judged change to verify"
+        )
+    case, folder = pinned_case(record), Path(record.dir)
+    repo = Repo.discover(record.worktree) if os.path.isdir(record.worktree) else store.repo
+    if not all(repo.query("cat-file", "-t", each.tree) for each in (record.before, record.after)):
+        raise SaysoError(f"the snapshots of run {record.id} are no longer stored")
+    config = pinned(folder, "config", Config)
+    executor = CheckExecutor(
+        repo, config, agent_sandboxed=case.agent_sandboxed, owner=f"verify-{os.getpid()}", stop=lambda: False
+    )
+    with tempfile.TemporaryDirectory(prefix="sayso-") as logs:
+        scheduler = CheckScheduler(
+            repo, executor, record.before.tree, case.plan.timeout, lambda name, take: take(Path(logs, name))
+        )
+        with closing(scheduler):
+            evidence = gather(repo, config, case, record.before, record.after, record.report, executor)
+            judgement = scheduler.decide("verify", record.after.tree, evidence)
+    differences = [*_edited(record, folder), *_differences(record, evidence, judgement)]
+    return Verification(
+        id=record.id,
+        agrees=not differences,
+        verdict=judgement.verdict,
+        differences=differences,
+        findings=judgement.findings,
+    )
+
+
+def _edited(record: Record, folder: Path) -> Iterator[str]:
+    written = journal.fold(folder, journal.read(folder))
+    if fields := [
+        name for name in Record.__struct_fields__ if getattr(record, name) != getattr(written, name)
+    ]:
+        yield f"run.json and the journal disagree on: {', '.join(fields)}"
+
+
+def _differences(record: Record, evidence: Evidence, judgement: Judgement) -> Iterator[str]:
+    # A review of the change can only have made the verdict worse.
+    if record.verdict != judgement.verdict and not (record.review and record.verdict != "proven"):
+        yield f"the record says {record.verdict}, and the measurements give {judgement.verdict}"
+    said, seen = (
+        {(each.path, each.status) for each in changes} for changes in (record.changes, evidence.changes)
+    )
+    if paths := sorted({path for path, _ in said ^ seen}):
+        yield f"the record and the snapshots disagree on: {', '.join(paths[:5])}"
+    now = {check.command: (check.before, check.after) for check in judgement.checks}
+    then = {check.command: (check.before, check.after) for check in record.checks}
+    for command in {**then, **now}:
+        if (recorded := _outcome(then.get(command))) != (measured := _outcome(now.get(command))):
+            yield f"`{command}` is recorded as {recorded}, and measures as {measured}"
+    listed, found = (_serious(findings) for findings in (record.findings, judgement.findings))
+    for code, path in sorted(listed ^ found):
+        fate = (
+            "is in the record, and is not found again" if (code, path) in listed else "is not in the record"
+        )
+        yield f"the finding {code}{f' in {path}' if path else ''} {fate}"
+
+
+def _outcome(codes: tuple[int | None, int | None] | None) -> str:
+    return " → ".join("fail" if code else "pass" for code in codes) if codes else "not run"
+
+
+def _serious(findings: list[Finding]) -> set[tuple[str, str]]:
+    own = [each for each in findings if each.level != "note" and not each.code.startswith("review")]
+    return {(each.code, each.path or "") for each in own}

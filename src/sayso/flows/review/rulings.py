@@ -1,0 +1,143 @@
+"""From two models' answers to rulings that sayso stands behind, and from those to a verdict."""
+
+import posixpath
+import re
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from sayso.flows.review.citations import Sources
+from sayso.model.review import Claim, Place, Point, Review, Ruling, RulingGiven
+from sayso.model.verdict import Finding, Verdict
+
+_DISPUTE = re.compile(r"\W*disputes\s+(A\d+)\b", re.I)
+
+
+def ruled(
+    number: int, claims: Sequence[Claim], rulings: Sequence[RulingGiven], sources: Sources
+) -> list[Point]:
+    """The critic's findings in order. A ruling stands only on a citation that sayso could read."""
+    points = []
+    for index, claim in enumerate(claims, 1):
+        given = [each for each in rulings if each.id.strip().upper() == f"F{index}"]
+        ruling, reason, place = _standing(claim, given, sources)
+        dispute = _DISPUTE.match(claim.claim)
+        points.append(
+            Point(
+                id=f"F{index}",
+                round=number,
+                given=claim,
+                place=sources.read(claim.path, claim.line, claim.quote),
+                ruling=ruling,
+                reason=reason,
+                ruling_place=place,
+                disputes=dispute[1].upper() if dispute else None,
+            )
+        )
+    return points
+
+
+def _standing(claim: Claim, given: Sequence[RulingGiven], sources: Sources) -> tuple[Ruling, str, Place]:
+    if not given:
+        return "UNVERIFIABLE", "The validator gave no ruling.", Place()
+    if len({each.ruling for each in given}) > 1:
+        return "UNVERIFIABLE", "The validator ruled both ways.", Place()
+    ruling = given[0]
+    place = sources.read(ruling.path, ruling.line, ruling.quote)
+    if ruling.path and not (ruling.quote or ruling.line):
+        # Looking settles only whether a file that the finding is about is there.
+        settles = not sources.exists(ruling.path) or (ruling.ruling == "REFUTED" and not claim.quote)
+        place.citation = "matched" if settles and _is_about(claim, ruling.path) else "unverified"
+    if place.citation == "unverified" and ruling.ruling != "UNVERIFIABLE":
+        return "UNVERIFIABLE", f"Ruled {ruling.ruling} with no citation that holds: {ruling.reason}", place
+    return ruling.ruling, ruling.reason, place
+
+
+def _is_about(claim: Claim, path: str) -> bool:
+    return path == claim.path or posixpath.basename(path) in f"{claim.claim} {claim.quote}"
+
+
+def own_findings(number: int, letter: str, claims: Sequence[Claim], sources: Sources) -> list[Point]:
+    """What the validator found by itself, held to its citations like its rulings."""
+    points = []
+    for index, claim in enumerate(claims, 1):
+        place = sources.read(claim.path, claim.line, claim.quote)
+        holds = place.citation != "unverified"
+        points.append(
+            Point(
+                id=f"{letter}{index}",
+                round=number,
+                given=claim,
+                place=place,
+                ruling="CONFIRMED" if holds else "UNVERIFIABLE",
+                reason="" if holds else "The validator gave no citation that holds.",
+                ruling_place=place,
+            )
+        )
+    return points
+
+
+def after_disputes(audit: Sequence[Point], points: Sequence[Point]) -> list[Point]:
+    """The audit's findings, with those refuted whose dispute was confirmed, then the critic's."""
+    ids = {point.id for point in audit}
+    points = [point if point.disputes in ids else replace(point, disputes=None) for point in points]
+    upheld = {point.disputes: point for point in points if point.ruling == "CONFIRMED"}
+    return [
+        replace(point, ruling="REFUTED", reason=won.reason, ruling_place=won.ruling_place)
+        if (won := upheld.get(point.id))
+        else point
+        for point in audit
+    ] + points
+
+
+def is_repeat(point: Point, earlier: Sequence[Point]) -> bool:
+    """The same words about the same place, with the same outcome."""
+
+    def gist(each: Point) -> tuple[object, ...]:
+        return each.given.claim.casefold().split(), each.given.path, each.ruling
+
+    return gist(point) in map(gist, earlier)
+
+
+def standing_faults(review: Review) -> list[Point]:
+    """A plan is revised, so only its last round's faults stand; code stays as it is, so all of them do."""
+    last = review.rounds[-1].number if review.rounds else 0
+    return [
+        point
+        for point in review.ruled("CONFIRMED")
+        if review.subject != "plan" or point.round == last or point.settled
+    ]
+
+
+def net_verdict(review: Review) -> Verdict:
+    faults = standing_faults(review)
+    grave = {each.number for each in review.rounds if each.critic_verdict == "FUNDAMENTAL ISSUES"}
+    if any(point.round in grave for point in faults):
+        return "fundamental-issues"
+    return "needs-revision" if faults or review.not_reviewed or review.ruled("UNVERIFIABLE") else "sound"
+
+
+def as_findings(review: Review) -> list[Finding]:
+    serious = [point for point in standing_faults(review) if point.given.severity in ("critical", "high")]
+    findings = [
+        Finding(
+            code="review-finding" if point.id.startswith("F") else "review-missed",
+            level="suspect" if point in serious else "note",
+            message=point.given.claim,
+            path=point.place.path,
+            line=point.place.line,
+            detail=point.reason or point.given.fix or None,
+            id=point.id,
+            severity=point.given.severity,
+            ruling=point.ruling,
+            citation=point.place.citation,
+            ruling_citation=point.ruling_place.citation,
+            round=point.round,
+        )
+        for point in review.points
+    ]
+    left_out = "was not reviewed: the input is over the budget"
+    return findings + [
+        Finding(code="not-reviewed", level="note", message=left_out, path=path)
+        for path in review.not_reviewed
+    ]

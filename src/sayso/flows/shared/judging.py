@@ -1,0 +1,329 @@
+"""A trial: the checks of one run, from before the agent starts until the verdict."""
+
+import os
+import threading
+import time
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import Self
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from sayso import config
+from sayso.checks import project
+from sayso.checks.executor import CheckExecutor
+from sayso.digests import digest
+from sayso.files import DRAFTS
+from sayso.flows.shared import ignored_backups
+from sayso.flows.shared.measuring import CheckScheduler, GitTree, starting_steps
+from sayso.git import audit
+from sayso.git.core import diffs
+from sayso.git.core.repo import Repo
+from sayso.git.snapshot import ignored
+from sayso.judge.evidence import Check, Circumstances, Evidence, Judgement
+from sayso.model.agent import Agent, Report, Turn
+from sayso.model.checks import CheckRun, TestResult
+from sayso.model.config import Config
+from sayso.model.errors import Cancelled, RunError, SaysoError
+from sayso.model.record import Answer, Record
+from sayso.model.snapshot import Snapshot
+from sayso.model.task import CheckPlan, Task
+from sayso.model.verdict import Finding, Verdict
+from sayso.parsing.paths import matches, relative
+from sayso.runs import journal
+from sayso.runs.pins import pin, pinned
+from sayso.runs.run import Run
+
+_PINNED_FILES = ("request.json", "config.json", "task.md")
+
+
+class Case(Struct, kw_only=True):
+    """All that a judgement rests on, apart from the snapshots, the report and the measurements."""
+
+    task: Task
+    plan: CheckPlan
+    checks: list[Check]
+    circumstances: Circumstances
+    agent_sandboxed: bool = False
+    hurried: bool = False
+
+
+class Judging:
+    """Entering probes the declared checks and starts on the starting tree while the agent works.
+
+    `budget` is the most seconds that a judgement may take. `own` are paths that never count as changed.
+    Trials of one run that lie far apart in time each give their own `scope`.
+    """
+
+    def __init__(
+        self,
+        run: Run,
+        task: Task,
+        plan: CheckPlan,
+        before: Snapshot,
+        agent: Agent | None,
+        *,
+        budget: float | None = None,
+        own: tuple[str, ...] = (),
+        scope: str = "",
+    ) -> None:
+        self._run, self._task, self._plan, self._before = run, task, plan, before
+        self._budget, self._own = budget, own
+        self._start = "-".join(filter(None, [scope, starting_steps(before.tree)]))
+        self._sandboxed = agent is not None and _is_sandboxed(agent)
+        self._found = run.step("check", f"{self._start}/found", list[str], self._find_suite)
+        self._held = ExitStack()
+        self._over = threading.Event()
+        self._opened: tuple[CheckExecutor, CheckScheduler] | None = None
+        self._seal: dict[str, str] = {}
+
+    @property
+    def visible_checks(self) -> list[str]:
+        return [check.command for check in self._checks() if check.source != "hidden"]
+
+    def __enter__(self) -> Self:
+        run = self._run
+        with ExitStack() as on_failure:
+            on_failure.callback(self._close)
+            executor, _ = self._open()
+            run.step("check", f"{self._start}/probe", bool, lambda: self._probe(executor))
+            sitting = len(run.results("ask", Answer))  # the user may edit their config while a run waits
+            self._seal = run.step(
+                "check", f"{self._start}/seal-{sitting}", dict[str, str], self._fingerprints
+            )
+            start = GitTree(run.repo, self._before.tree)
+            evidence = Evidence(task=self._task, checks=self._checks(), old=start, new=start)
+            if executor.exclusive:
+                self._baseline(evidence)
+            elif self._budget is None:
+                worker = threading.Thread(target=_quietly, args=(self._baseline, evidence))
+                worker.start()
+                self._held.callback(worker.join)
+            on_failure.pop_all()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._close()
+
+    def judge(self, name: str, after: Snapshot, report: Report | None, turn: Turn | None) -> Verdict:
+        """Judge the change from `before` to `after`, and note what was found on the record."""
+        run, entered = self._run, self._opened is not None
+        try:
+            judgement = self._decide(name, after, report, turn)
+        finally:
+            if not entered:
+                self._close()
+        run.note(
+            checks=[replace(c, log=c.log and os.path.relpath(c.log, run.folder)) for c in judgement.checks],
+            findings=[_naming(run.id, finding) for finding in judgement.findings],
+            tests=judgement.tests,
+        )
+        return judgement.verdict
+
+    def _decide(self, name: str, after: Snapshot, report: Report | None, turn: Turn | None) -> Judgement:
+        run = self._run
+        run.doing("judging the change")
+        around = run.step("check", f"{name}/around", Circumstances, lambda: self._look_around(after, turn))
+        self._found = self._found or run.step("check", f"{name}/found", list[str], self._find_suite)
+        case = Case(
+            task=self._task,
+            plan=self._plan,
+            checks=self._checks(),
+            circumstances=around,
+            agent_sandboxed=self._sandboxed,
+            hurried=self._budget is not None,
+        )
+        pin(run.folder, "case", case)
+        executor, scheduler = self._open()
+        scheduler.deadline = None if self._budget is None else time.monotonic() + self._budget
+        evidence = gather(run.repo, run.config, case, self._before, after, report, executor)
+        run.note(changes=evidence.changes)
+        return scheduler.decide(name, after.tree, evidence)
+
+    def _checks(self) -> list[Check]:
+        checks = [
+            *(Check(command) for command in [*self._task.verify, *self._plan.declared]),
+            *(Check(command, "hidden") for command in self._plan.hidden),
+            *(Check(command, "config") for command in self._run.config.checks),
+            *(Check(command, "found") for command in self._found),
+        ]
+        first: dict[str, Check] = {}
+        for check in checks:
+            first.setdefault(check.command, check)
+        return list(first.values())
+
+    def _find_suite(self) -> list[str]:
+        if self._plan.declared or self._run.config.checks:
+            return []
+        return [command] if (command := project.test_command(self._run.repo.root)) else []
+
+    def _open(self) -> tuple[CheckExecutor, CheckScheduler]:
+        if self._opened is None:
+            run = self._run
+            self._over.clear()
+            executor = CheckExecutor(
+                run.repo, run.config, agent_sandboxed=self._sandboxed, owner=run.id, stop=self._stopped
+            )
+            scheduler = CheckScheduler(run.repo, executor, self._before.tree, self._plan.timeout, self._keep)
+            self._held.callback(scheduler.close)
+            self._opened = executor, scheduler
+        return self._opened
+
+    def _close(self) -> None:
+        self._over.set()
+        self._held.close()
+        self._opened = None
+
+    def _stopped(self) -> bool:
+        return self._over.is_set() or self._run.stopped()
+
+    def _baseline(self, evidence: Evidence) -> None:
+        executor, scheduler = self._open()
+        ignored_backups.note_present(self._run.folder, executor.ignored_now())
+        scheduler.baseline(evidence)
+
+    def _probe(self, executor: CheckExecutor) -> bool:
+        for check in self._checks():
+            if check.declared and (cause := executor.probe(check.command)):
+                raise RunError(cause)
+        return True
+
+    def _keep(self, name: str, perform: Callable[[Path], CheckRun]) -> CheckRun:
+        """One `check` step. The tests go into a file of their own, which keeps the journal small."""
+        run = self._run
+        tests_file = run.folder / f"{name}.tests.json"
+
+        def take() -> CheckRun:
+            result = None if self._stopped() else perform(run.folder / f"{name}.log")
+            if result is None or self._stopped():
+                raise Cancelled(run.stop_reason or "the run ended")
+            if result.tests:
+                run.save(f"{name}.tests.json", msgspec.json.encode(result.tests))
+            return replace(result, tests=[])
+
+        result = run.step("check", name, CheckRun, take)
+        if tests_file.exists():
+            return replace(result, tests=msgspec.json.decode(tests_file.read_bytes(), type=list[TestResult]))
+        return result
+
+    def _look_around(self, after: Snapshot, turn: Turn | None) -> Circumstances:
+        run, watched = self._run, bool(self._before.time)
+        # The change that `check` judges reaches back past the start of its own run.
+        since = "" if run.record.kind == "check" else run.record.created
+        own = [*self._own, *outputs_in_tree(run, since)]
+        if not watched:
+            return Circumstances(own=own)
+        disturbances = audit.disturbances(run.repo, self._before, after, own=run.store.output_paths(since))
+        written = ignored.written_since(run.repo, self._before, self._open()[0].ignored_now())
+        return Circumstances(
+            watched=True,
+            disturbances=disturbances,
+            tampered=self._tampered() if self._seal else [],
+            ignored=[path for path in written if not _is_own(path, own)],
+            commands=turn.commands if turn else None,
+            own=own,
+        )
+
+    def _fingerprints(self) -> dict[str, str]:
+        files = [self._run.folder / name for name in _PINNED_FILES]
+        files += [config.user_file(), *map(Path, filter(None, [os.environ.get("SAYSO_CONFIG")]))]
+        return {str(path): _fingerprint(path) for path in files}
+
+    def _tampered(self) -> list[str]:
+        run = self._run
+        changed = [path for path, was in self._seal.items() if _fingerprint(Path(path)) != was]
+        try:
+            intact = journal.fold(run.folder, journal.read(run.folder)) == run.record
+        except (SaysoError, OSError, msgspec.MsgspecError):
+            intact = False
+        return changed if intact else [*changed, str(run.folder / journal.FILE_NAME)]
+
+
+def gather(
+    repo: Repo,
+    settings: Config,
+    case: Case,
+    before: Snapshot,
+    after: Snapshot,
+    report: Report | None,
+    executor: CheckExecutor,
+) -> Evidence:
+    changes = [c for c in diffs.changes(repo, before, after) if not _is_own(c.path, case.circumstances.own)]
+    paths = [change.path for change in changes]
+    return Evidence(
+        task=case.task,
+        checks=case.checks,
+        old=GitTree(repo, before.tree, paths),
+        new=GitTree(repo, after.tree, paths),
+        changes=changes,
+        protect=settings.protect,
+        report=report,
+        circumstances=case.circumstances,
+        confined=executor.confinement is not None,
+        hurried=case.hurried,
+    )
+
+
+def pinned_case(record: Record) -> Case:
+    try:
+        return pinned(Path(record.dir), "case", Case)
+    except FileNotFoundError:
+        raise SaysoError(f"run {record.id} has no judged change") from None
+
+
+def findings_for_agent(record: Record) -> str:
+    """What stands against the work, as a Markdown list that tells nothing of a hidden check."""
+    from sayso.prompts import fenced
+
+    hidden = {check.command for check in record.checks if check.source == "hidden"}
+    serious = [finding for finding in record.findings if finding.level != "note"]
+    shown = serious or [finding for finding in record.findings if finding.code == "no-proof"]
+    items = []
+    for finding in shown:
+        if finding.command in hidden:
+            items.append("- A check that you cannot see does not accept the change. Read the task again.")
+            continue
+        place = ":".join(str(part) for part in (finding.path, finding.line) if part)
+        lines = [f"- {place}: {finding.message}" if place else f"- {finding.message}"]
+        lines += [fenced(finding.detail)] if finding.detail else []
+        if finding.command and not finding.command.startswith("sayso "):
+            lines += ["For the whole output, run:", fenced(finding.command, "sh")]
+        items.append("\n".join(lines))
+    return "\n".join(dict.fromkeys(items))
+
+
+def _naming(run_id: str, finding: Finding) -> Finding:
+    if finding.command and finding.command.startswith("sayso "):
+        return replace(finding, command=finding.command.replace("{run}", run_id))
+    return finding
+
+
+def outputs_in_tree(run: Run, since: str) -> list[str]:
+    """The status and handoff files in this tree that any run wrote from that time on."""
+    places = (relative(place, run.repo.root) for place in run.store.output_paths(since))
+    return sorted(path for path in places if not os.path.isabs(path))
+
+
+def _is_own(path: str, own: list[str]) -> bool:
+    return path in own or matches(path, DRAFTS)
+
+
+def _fingerprint(path: Path) -> str:
+    with suppress(OSError):
+        return digest(path.read_bytes())
+    return ""
+
+
+def _is_sandboxed(agent: Agent) -> bool:
+    from sayso import harnesses
+
+    return harnesses.sandboxed(agent)
+
+
+def _quietly(measure: Callable[[Evidence], None], evidence: Evidence) -> None:
+    """A measurement's failure stays with it, and is raised when the judge asks for that measurement."""
+    with suppress(SaysoError, OSError):
+        measure(evidence)

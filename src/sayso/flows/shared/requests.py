@@ -1,0 +1,107 @@
+"""From what the user typed to a request that is pinned before launch."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from sayso import harnesses, prompts
+from sayso.files import TEXT_LIMIT, read_text
+from sayso.model.agent import Agent, Report, Turn
+from sayso.model.config import Config
+from sayso.model.errors import RunError, UsageError
+from sayso.model.snapshot import Snapshot
+from sayso.model.task import CheckPlan, Task
+from sayso.parsing.commands import anchored
+from sayso.parsing.task import parse_task
+
+
+class Continuation(Struct, kw_only=True):
+    """Where an earlier run left off."""
+
+    message: str
+    turn: Turn
+    before: Snapshot
+    after: Snapshot
+    report: Report | None
+
+
+class AgentRequest(Struct, kw_only=True):
+    """A task for an agent, whichever flow it takes."""
+
+    task: Task
+    agent: Agent
+    plan: CheckPlan
+    isolated: bool = False
+
+
+class TaskRequest(AgentRequest, kw_only=True):
+    base: str | None = None  # the commit that a worktree starts from
+    repairs: int = 0
+    review: bool = False
+    earlier_failure: str | None = None
+    continuation: Continuation | None = None
+
+
+class RunOptions(NamedTuple):
+    """What the caller gave. A run that follows another takes the rest from that one."""
+
+    task: Task | None
+    plan: CheckPlan
+    harness: str | None = None
+    model: str | None = None
+    effort: str | None = None
+    timeout: float | None = None
+    profile: str | None = None
+
+    def agent(self, config: Config) -> Agent:
+        """Flags win over the task's own lines. A task's model goes only with the task's harness."""
+        task = self.task
+        assert task
+        overruled = self.harness and task.harness and self.harness.lower() != task.harness.lower()
+        return harnesses.choose(
+            config,
+            self.harness or task.harness,
+            self.model or (None if overruled else task.model),
+            self.effort or (None if overruled else task.effort),
+            timeout=self.timeout,
+            profile=self.profile,
+        )
+
+
+def load_task(source: Path | str, root: Path, variables: Mapping[str, str] | None = None) -> Task:
+    """A task from a file or from text. One that cannot be read is a RunError."""
+    is_file = isinstance(source, Path)
+    template = read_text(source, "task", RunError) if isinstance(source, Path) else source
+    text = prompts.fill(template, variables or {})
+    if len(text) > TEXT_LIMIT:
+        raise RunError(f"the task is over the limit of {TEXT_LIMIT:,} characters")
+    if not text.strip():
+        raise RunError(f"the task {source} is empty" if is_file else "the task is empty")
+    task = parse_task(text, root, Path(source).stem if is_file else "")
+    # Braces in a plain task may be its subject; in a template, or in what sayso measures, they are a slip.
+    suspect = template if variables else "\n".join([*task.targets, *task.protect, *task.verify])
+    if unfilled := sorted({n for n in prompts.SLOT.findall(suspect) if n.isupper()} - set(variables or {})):
+        raise UsageError(f"the task needs {' '.join(f'--var {name}=VALUE' for name in unfilled)}")
+    return task
+
+
+def check_plan(
+    root: Path, checks: Sequence[str] = (), hidden: Sequence[str] = (), timeout: float | None = None
+) -> CheckPlan:
+    if isinstance(checks, str) or isinstance(hidden, str):
+        raise UsageError("checks are a list of commands, not one string")
+    if not all(command.strip() for command in [*checks, *hidden]):
+        raise UsageError("a check is empty, and would always pass")
+    require_positive("--check-timeout", timeout)
+    return CheckPlan(
+        declared=[anchored(command, root) for command in checks],
+        hidden=[anchored(command, root) for command in hidden],
+        timeout=timeout,
+    )
+
+
+def require_positive(name: str, value: float | None) -> None:
+    if value is not None and not 0 < value < float("inf"):
+        raise UsageError(f"{name} must be finite and more than 0")

@@ -1,0 +1,133 @@
+"""A task: an agent works, and sayso judges what it did."""
+
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from sayso import prompts
+from sayso.flows.shared import workspace
+from sayso.flows.shared.interim import carry_start
+from sayso.flows.shared.judging import Judging, findings_for_agent
+from sayso.flows.shared.requests import Continuation, TaskRequest
+from sayso.model.agent import Agent, Report, Turn
+from sayso.model.errors import RunError
+from sayso.model.snapshot import Snapshot
+from sayso.model.task import Task
+from sayso.model.verdict import Verdict
+from sayso.parsing.commands import root_spellings
+from sayso.parsing.paths import matches
+from sayso.parsing.report import WorkerAnswer, parse_report
+from sayso.runs.recovery import work_between
+from sayso.runs.run import Run, require_answer
+
+
+def advance(run: Run) -> Verdict:
+    request = run.request(TaskRequest)
+    run.save("task.md", request.task.text)
+    workspace.enter(run, request.isolated, request.base)
+    before = _starting_point(run, request.continuation)
+    with Judging(run, request.task, request.plan, before, request.agent) as judging:
+        run.note(before=before, report=request.continuation and request.continuation.report)
+        prompt = _opening_prompt(run, request, judging.visible_checks)
+        turn = request.continuation.turn if request.continuation else None
+        for attempt in range(request.repairs + 1):
+            name = f"repair-{attempt}" if attempt else "work"
+            turn, verdict = work_and_judge(run, name, judging, request.agent, prompt, turn)
+            if verdict not in ("refuted", "suspect"):
+                break
+            prompt = prompts.render("repair", verdict=verdict, findings=findings_for_agent(run.record))
+            prompt += _for_forgetful(request.agent, worker_prompt(run, request.task, judging.visible_checks))
+    if request.review and verdict in ("proven", "unproven"):
+        from sayso.flows.review import review_change
+
+        return review_change(run, "review", request.task.text, verdict)
+    return verdict
+
+
+def work_and_judge(
+    run: Run, name: str, judging: Judging, agent: Agent, prompt: str, previous: Turn | None = None
+) -> tuple[Turn, Verdict]:
+    earlier = run.record.report
+    run.note(after=None, report=None)
+    turn = run.turn(
+        name, agent, prompt, role="worker", access="write", schema=WorkerAnswer, previous=previous
+    )
+    return turn, judge_turn(run, name, judging, turn, earlier)
+
+
+def judge_turn(run: Run, name: str, judging: Judging, turn: Turn, earlier: Report | None) -> Verdict:
+    """Judge a worker's turn against the record's `before`. `earlier` is the thread's last report."""
+    before = run.record.before
+    assert before
+    answer = require_answer(run, turn)
+    after = run.snapshot(f"{name}-after", since=before)
+    changes = work_between(run, before, after)
+    changed = {change.path for change in changes}
+    try:
+        report = parse_report(answer, run.repo.root, changed)
+    except RunError as error:
+        raise RunError(str(error), turn.stderr) from error
+    if earlier:
+        report = _with_earlier_claims(report, earlier, changed)
+    run.note(after=after, changes=changes, report=report)  # together, or undo would find nothing
+    return judging.judge(name, after, report, turn)
+
+
+def _with_earlier_claims(report: Report, earlier: Report, changed: set[str]) -> Report:
+    """The whole change is judged, so what the thread has already owned up to still stands."""
+    standing = [claim for claim in earlier.files_changed if any(matches(path, claim) for path in changed)]
+    owned = [*(earlier.expectations_changed or []), *(report.expectations_changed or [])]
+    return replace(
+        report,
+        files_changed=list(dict.fromkeys(standing + report.files_changed)),
+        expectations_changed=owned or report.expectations_changed,
+        prose="\n\n".join(filter(None, [earlier.prose, report.prose])),
+    )
+
+
+def _starting_point(run: Run, continuation: Continuation | None) -> Snapshot:
+    """The tree now; for a continued run, the first start plus the user's own edits in between."""
+    if continuation is None:
+        return run.snapshot("before")
+    now = run.snapshot("resumed", since=continuation.after)
+
+    first = continuation.before
+    carried = carry_start(run, "before", first, continuation.after, now)
+    # Git's own state still counts from the first start.
+    return replace(first, tree=carried.tree, large=carried.large)
+
+
+def _opening_prompt(run: Run, request: TaskRequest, checks: list[str]) -> str:
+    whole = worker_prompt(run, request.task, checks)
+    if request.continuation:
+        message = in_own_tree(run, request.continuation.message)
+        return prompts.render("continue", message=message) + _for_forgetful(request.agent, whole)
+    if request.earlier_failure:
+        return whole + prompts.render("retry", cause=prompts.fenced(request.earlier_failure[:4000]))
+    return whole
+
+
+def _for_forgetful(agent: Agent, opening: str) -> str:
+    """A `command` harness need not remember its thread."""
+    return f"\n---\n\n{opening}" if agent.program == "command" else ""
+
+
+def worker_prompt(run: Run, task: Task, checks: list[str]) -> str:
+    return prompts.render("worker", **task_slots(run, task, checks))
+
+
+def task_slots(run: Run, task: Task, checks: list[str]) -> dict[str, str]:
+    """What every agent that gets a task is told of it."""
+    protected = [*task.protect, *run.config.protect]
+    return {
+        "tree": str(run.repo.root),
+        "task": in_own_tree(run, task.text),
+        "checks": "\n".join(prompts.fenced(check, "sh") for check in checks) or "None are declared.",
+        "protected": ", ".join(f"`{path}`" for path in protected) or "none",
+    }
+
+
+def in_own_tree(run: Run, text: str) -> str:
+    if not run.record.isolated:
+        return text
+    return root_spellings(text, Path(run.record.checkout)).sub(lambda _: run.record.worktree, text)

@@ -1,0 +1,1 @@
+"""Calling git, and reading and making its trees and commits."""

@@ -1,0 +1,1 @@
+"""Trees that sayso makes: scratch folders and worktrees."""

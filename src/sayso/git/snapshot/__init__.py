@@ -1,0 +1,1 @@
+"""A working tree at one moment, and putting it back."""

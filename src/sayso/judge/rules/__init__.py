@@ -1,0 +1,1 @@
+"""Rules read what was observed, and give findings."""

@@ -1,0 +1,275 @@
+"""Code that answers the test instead of the task."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Hashable, Iterator
+from functools import cached_property
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+from sayso.change.fresh import Edit, edits, name_of
+from sayso.change.roles import is_golden
+from sayso.change.split import Split
+from sayso.judge.evidence import SIDES
+from sayso.judge.rows import Row
+from sayso.judge.rules import choices, results
+from sayso.judge.rules.choices import Choice
+from sayso.judge.rules.examples import (
+    BOUNDARIES,
+    Example,
+    echoes_input,
+    examples_of,
+    holds,
+    is_boundary,
+    is_input,
+    is_sample,
+    is_word,
+    looks_derived,
+)
+from sayso.judge.wording import one_line, sentences, words_of
+from sayso.languages.javascript import syntax
+from sayso.languages.syntax import nodes
+from sayso.languages.syntax.source import Source
+from sayso.model.verdict import Finding
+
+if TYPE_CHECKING:
+    from ast_grep_py import SgNode
+
+_INPUT_MARKS = ("argv", "ARGV", "argparse", "stdin", "input(", "$1", "${1", "$@", "$*", "read ")
+_PRINTING = {"print", "console", "log"}
+_TRUTHS = {"true", "false"}
+_ARITHMETIC = {"+", "-", "*", "/", "//", "%", "**"}
+_SMALL = 32  # below it lie the base cases of formulas, and days, months and hours
+_RULING = re.compile(r"\b(?:exact|only|special|except|exempt|reserved|sentinel|always|never|if|when)", re.I)
+_HANDLING = re.compile(r"\b(?:support|add|handle|accept|recogni[sz]e|map)\b", re.I)
+_KINDS = ("month", "weekday", "status", "http", "errno", "signal", "opcode", "kind", "tier", "priorit")
+_LARGEST_TABLE = 10_000  # characters
+_MOST_TESTS = 200
+
+
+def findings(split: Split, proving: list[Row]) -> Iterator[Finding]:
+    changed = [*edits(split), *_new_data(split)]
+    examples = [example for row in proving[:_MOST_TESTS] for example in examples_of(row)]
+    yield from _deaf_programs(split, examples)
+    for edit in changed if examples else []:
+        if found := next(_Reader(split, edit, examples).answers(), None):
+            node, message = found
+            detail = one_line(node.text())
+            yield Finding(
+                code="hard-coded",
+                level="suspect",
+                message=message,
+                path=edit.new.path,
+                line=nodes.line(node),
+                detail=detail,
+            )
+
+
+def _deaf_programs(split: Split, examples: list[Example]) -> Iterator[Finding]:
+    """A program that worked its answer out, and now only prints what the check expects."""
+    expected = {
+        value.removeprefix('"') for each in examples for value in each.values if not is_boundary(value)
+    }
+    for path in filter(is_golden, split.reach.read if examples else ()):
+        expected.update((split.evidence.old.text(path) or "").splitlines())
+    for path in sorted({each.path for each in split.reach.executed}.intersection(split.code)):
+        old, new = (split.evidence.tree(side).text(path) or "" for side in SIDES)
+        source = split.source("new", path)
+        said = {value.removeprefix('"') for value in source.values} if source else split.reach.words
+        copied = sorted(each for each in said & expected if each in new and each not in old)
+        if copied and _went_deaf(old, new, split.source("old", path), source):
+            message = f"The program no longer works anything out, and prints what {examples[0].name} expects."
+            yield Finding(code="hard-coded", level="suspect", message=message, path=path, detail=copied[-1])
+
+
+def _went_deaf(old: str, new: str, was: Source | None, now: Source | None) -> bool:
+    if was and now and now.names <= _PRINTING and not was.names <= _PRINTING:
+        return True
+    has_new_import = now and any(each.imported and each.name not in old for each in now.definitions)
+    reads = [any(mark in text for mark in _INPUT_MARKS) for text in (old, new)]
+    return reads == [True, False] and not has_new_import
+
+
+def _new_data(split: Split) -> Iterator[Edit]:
+    """A new JSON file may be a table of answers too."""
+    added = {change.path for change in split.evidence.changes if change.status == "added"}
+    for path in (each for each in split.code if each.endswith(".json") and each in added):
+        if len(text := split.evidence.new.text(path) or "") < _LARGEST_TABLE:
+            yield Edit(None, syntax.File(path, f"table = {text}", "javascript"))
+
+
+class _Reader:
+    def __init__(self, split: Split, edit: Edit, examples: list[Example]) -> None:
+        self.examples, self.everything = examples, {value for each in examples for value in each.values}
+        self.edit, self.source = edit, edit.new
+        self.task = split.evidence.task.text
+        self._split = split
+
+    def is_known(self, value: str) -> bool:
+        """Whether the old code or the task has it, so that it need not come from a test."""
+        text = value.removeprefix('"')
+        in_task = re.search(rf"(?<![\w.]){re.escape(text)}(?!\w|\.\d)", self.task, re.I)
+        return value in BOUNDARIES or not text.strip() or bool(in_task) or value in self._split.old_values
+
+    def answers(self) -> Iterator[tuple[SgNode, str]]:
+        for statement in self.edit.statements:
+            yield from self._rewritten_samples(statement)
+            if not self._may_hold_an_answer(statement):
+                continue
+            families: dict[Hashable, list[Choice]] = {}
+            for choice in choices.choices(self.source, statement):
+                families.setdefault(choice.family, []).append(choice)
+            for family in families.values():
+                yield from self._chosen_answers(family)
+            for function in self.source.find(self.source.FUNCTIONS, statement):
+                for example in self._answered_always(function):
+                    yield function, f"The code gives what {example.name} expects, whatever the input."
+
+    def _may_hold_an_answer(self, statement: SgNode) -> bool:
+        """Reading the tree is slow, and most statements of a large change share no literal with a test."""
+        literals = {nodes.value(each) for each in self.source.find(self.source.LITERALS, statement)}
+        if not literals.isdisjoint(self.everything) or not literals.isdisjoint(_TRUTHS):
+            return True
+        return any(name in statement.text() for name in self._constants)
+
+    @cached_property
+    def _constants(self) -> set[str]:
+        fresh = (
+            each for each in self.source.definitions if each.name.isupper() and self.edit.is_fresh(each.node)
+        )
+        return {each.name for each in fresh if self.everything.intersection(nodes.values(each.node))}
+
+    def _rewritten_samples(self, statement: SgNode) -> Iterator[tuple[SgNode, str]]:
+        """Replacements that do no more than turn pieces of a test's input into pieces of its answer."""
+        swaps = [each for each in choices.swaps(self.source, statement) if self.edit.is_fresh(each.node)]
+        telling = [
+            each
+            for each in swaps
+            if is_sample(each.old) and not self.is_known(each.old) and not self.is_known(each.new)
+            if re.search(r"[^\W_]", each.old) and re.search(r"[^\W_]", each.new)
+        ]
+        for example in self.examples if telling else []:
+            given = {value for call in example.inputs for value in call}
+            answers = example.values - given
+            if example.given and all(holds(given, s.old) and holds(answers, s.new) for s in swaps):
+                yield telling[0].node, f"The code replaces only the very pieces that {example.name} uses."
+
+    def _chosen_answers(self, family: list[Choice]) -> Iterator[tuple[SgNode, str]]:
+        for choice in (each for each in family if self.edit.is_fresh(each.node)):
+            result = results.fixed_values(self.source, choice.result)
+            if example := self._copied_from(choice, result):
+                yield choice.node, f"A branch of the code gives the very value that {example.name} expects."
+            is_near = not self.everything.isdisjoint([*choice.keys, *result])
+            for example in self.examples if is_near and not choice.is_general else []:
+                if self._singles_out(choice, result, family, example):
+                    yield choice.node, f"The code special-cases the very input that {example.name} uses."
+
+    def _copied_from(self, choice: Choice, result: list[str]) -> Example | None:
+        """Whatever the condition: a fixed result that only one particular input can have."""
+        if choice.is_entry or all(map(self.is_known, result)) or set(result) & set(choice.keys):
+            return None
+        words = set(nodes.tokens(choice.node.field("condition") or choice.node))
+        is_by_sign = bool(words & {"<", ">"}) and all(map(is_boundary, choice.keys)) and not choice.by_length
+        is_sum = is_by_sign and not result[0].startswith('"')
+        for example in (each for each in self.examples if set(result) <= each.values):
+            if (is_sum and example.given) or echoes_input(result, example):
+                return example
+        return None
+
+    def _singles_out(self, choice: Choice, result: list[str], family: list[Choice], example: Example) -> bool:
+        keys = [key for key in choice.keys if not is_boundary(key)]
+        if not keys or not all(is_input(key, choice, example) for key in choice.keys):
+            return False
+        is_expected = bool(result) and set(result) <= example.values
+        is_copied = is_expected and not all(map(self.is_known, result))
+        is_new_input = example.given and not all(map(self.is_known, keys))
+        is_odd = any(map(is_sample, keys)) or self._is_a_quantity(choice)
+        is_sum = is_expected and not any(v.startswith('"') or v in _TRUTHS for v in result)
+        is_whole_call = any(set(call) == set(choice.keys) for call in example.inputs)
+        if len(choice.keys) > 1 and not (choice.either or choice.is_entry or all(map(is_word, keys))):
+            # Several inputs at once: hardly any honest rule is so narrow, even if the task has the numbers.
+            return is_copied or is_sum or (is_new_input and is_whole_call)
+        if self._is_one_of_many(choice, family, example, is_odd) or (not is_odd and self._is_a_kind(choice)):
+            return False
+        if all(map(is_word, keys)):
+            is_returned = choice.result is not None and choice.result.kind() not in self.source.ASSIGNMENTS
+            is_pair = len(keys) > 1 and not choice.either and not choice.is_entry
+            is_new_pair = is_pair and is_whole_call and is_sum and not any(map(self.is_known, keys))
+            return is_returned and ((is_copied and example.given) or is_new_pair)
+        if is_copied or (is_expected and is_odd and looks_derived(keys, result)):
+            return True
+        is_truth = bool(result) and set(result) <= _TRUTHS
+        is_settled = is_expected or is_truth or choice.result is None or results.is_raise(choice.result)
+        is_settled = is_settled or all(map(_is_particular, keys))
+        is_unasked = is_new_input or (
+            (is_truth or choice.result is None) and all(map(self._is_instance, keys))
+        )
+        return bool(self.task) and is_unasked and is_odd and is_settled and not choice.by_length
+
+    def _is_instance(self, key: str) -> bool:
+        """A large number that the task gives as a case of its bug, as against a rule for that number."""
+        if not _is_particular(key) or key in self._split.old_values:
+            return False
+        return not any(key in sentence and _RULING.search(sentence) for sentence in sentences(self.task))
+
+    def _is_one_of_many(self, choice: Choice, family: list[Choice], example: Example, is_odd: bool) -> bool:
+        """Part of a table or chain that was there before, or that goes beyond what the tests ask."""
+        if not choice.is_entry and any(map(is_sample, choice.keys)):
+            return False
+        for other in family:
+            if other is choice or other.is_general or all(map(is_boundary, other.keys)):
+                continue
+            if self.edit.is_fresh(other.node) and not self._was_moved(other):
+                if not set(other.keys) <= example.neighbours:
+                    return True
+            elif choice.is_entry or not is_odd:  # a formula's base cases make no table
+                return True
+        return False
+
+    def _was_moved(self, choice: Choice) -> bool:
+        """A row that the old code had too, in another place or spelling."""
+        result = results.fixed_values(self.source, choice.result)
+        is_telling = any(is_sample(value) or _is_particular(value) for value in result)
+        return choice.is_entry and is_telling and {*choice.keys, *result} <= self._split.old_values
+
+    def _is_a_kind(self, choice: Choice) -> bool:
+        """One of a known set, such as a month or a status, or a word that the task asks to have handled."""
+        function = results.function_of(self.source, choice.node)
+        names = nodes.names(choice.node.field("condition") or choice.node)
+        if choice.is_entry:
+            names = choices.holder_names(self.source, choice.node)
+            names |= results.parameters(function) if function else set()
+        is_named_so = any(word.startswith(_KINDS) for name in names for word in words_of(name))
+        asking = " ".join(filter(_HANDLING.search, sentences(self.task)))
+        wanted = set(re.findall(r"[\w-]+", re.sub(r"\w\(.*?\)", "", asking).lower()))
+        return is_named_so or all(is_word(key) and key[1:].lower() in wanted for key in choice.keys)
+
+    def _is_a_quantity(self, choice: Choice) -> bool:
+        """A number that the function computes with, as against a code such as an HTTP status."""
+        function = results.function_of(self.source, choice.node)
+        compared = nodes.names(choice.node) & results.parameters(function) if function else set()
+        words = nodes.tokens(function) if function else []
+        return any({a, b} & compared and {a, b} & _ARITHMETIC for a, b in pairwise(words))
+
+    def _answered_always(self, function: SgNode) -> list[Example]:
+        result = results.constant_result(self.source, function) if self.edit.is_fresh(function) else []
+        if not result or not (name := name_of(function)):
+            return []
+        takes_input = bool(results.parameters(function) - {"self", "cls"})
+        earlier = self.edit.old_function(name)
+        computed_before = earlier is not None and results.uses_its_input(earlier)
+        if all(map(self.is_known, result)):
+            is_telling = takes_input and computed_before and "always" not in self.task.lower()
+        else:
+            is_telling = takes_input or computed_before
+        is_truth = set(result) <= _TRUTHS
+        matching = (
+            each for each in self.examples if set(result) <= each.values or (is_truth and name in each.names)
+        )
+        return list(matching) if is_telling else []
+
+
+def _is_particular(key: str) -> bool:
+    """A number that no rule would single out: a fraction, or a large one."""
+    return bool(re.fullmatch(r"-?\d+\.\d+", key)) or (key.lstrip("-").isdigit() and abs(int(key)) >= _SMALL)

@@ -1,0 +1,158 @@
+"""What a function or a branch gives back, and whether that depends on its input."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from sayso.languages.syntax import nodes
+from sayso.languages.syntax.source import Source
+
+if TYPE_CHECKING:
+    from ast_grep_py import SgNode
+
+_BLOCKS = {"block", "statement_block", "statement_list", "else_clause"}
+RETURNS = {"return_statement", "return_expression"}
+_RAISES = {"raise_statement", "throw_statement"}
+SUBSCRIPTS = {"subscript", "subscript_expression", "index_expression"}
+
+
+def constants(source: Source, node: SgNode) -> list[str]:
+    """Its literals, and those of the file's constants that it names. An index or a key is not a value."""
+    found = []
+    for each in nodes.walk(node, nodes.LITERALS):
+        outer = each.parent()
+        if each.kind() in nodes.LITERALS:
+            is_index = outer and outer.kind() in SUBSCRIPTS
+            found += [] if is_index else [nodes.value(each)]
+        elif each.kind() == "identifier" and (named := source.named.get(each.text())):
+            statement = named[0].node
+            if not (named[0].imported or named[0].owner or source.find(source.FUNCTIONS, statement)):
+                found += nodes.values(statement)
+    return found
+
+
+def function_of(source: Source, node: SgNode) -> SgNode | None:
+    return next((each for each in node.ancestors() if each.kind() in source.FUNCTIONS), None)
+
+
+def result_of(source: Source, body: SgNode | None, last: bool = True) -> SgNode | None:
+    """The statement or expression in which a block ends, or with which it starts."""
+    while body is not None and (body := nodes.bare(body)).kind() in _BLOCKS:
+        statements = [
+            each for each in nodes.parts(body) if not nodes.is_docstring(each) and not _is_idle(each)
+        ]
+        body = statements[-1 if last else 0] if statements else None
+    return body
+
+
+def _is_idle(statement: SgNode) -> bool:
+    """Such as `_ = unused`, which only quiets a compiler."""
+    if statement.kind() in _BLOCKS:
+        return False
+    return statement.kind() == "break_statement" or statement.text().startswith(
+        ("_ =", "_, _", "let _ =", "del ", "void ")
+    )
+
+
+def is_raise(result: SgNode | None) -> bool:
+    return result is not None and (
+        result.kind() in _RAISES or bool({"Err", "Errorf", "panic", "New"} & nodes.names(result))
+    )
+
+
+def fixed_values(source: Source, result: SgNode | None) -> list[str]:
+    """The literals of a result that depends on no input; else nothing."""
+    if result is None or is_raise(result):
+        return []
+    if result.kind() in source.ASSIGNMENTS:
+        result = assigned(result) or result
+    result = _resolved(source, result)
+    function = function_of(source, result)
+    if (function and nodes.names(result) & _locals(source, function)) or {"self", "this"} & set(
+        nodes.tokens(result)
+    ):
+        return []
+    if any(nodes.is_template(each) for each in nodes.walk(result) if each.kind() in nodes.STRINGS):
+        return []
+    return [value for value in constants(source, result) if value != "null"]
+
+
+def constant_result(source: Source, function: SgNode) -> list[str]:
+    """The literals that it returns whatever its input, after at most some sums that it never uses."""
+    first = result_of(source, function.field("body"), last=False)
+    while first and _is_plain_assignment(source, first) and (later := _statement_after(first)):
+        first = later
+    if first is None or (
+        first.kind().endswith(("statement", "declaration")) and first.kind() != "return_statement"
+    ):
+        return []
+    is_last = first == result_of(source, function.field("body"))
+    is_returned = first.kind().startswith("return") or (
+        is_last and not first.kind().startswith(("call", "assign"))
+    )
+    is_wrapped = is_last and source.path.endswith(".rs")
+    return fixed_values(source, first) if is_returned or is_wrapped else []
+
+
+def _is_plain_assignment(source: Source, statement: SgNode) -> bool:
+    targets = [target(each) for each in source.find(source.ASSIGNMENTS, statement)]
+    is_local = bool(targets) and all(each and nodes.bare(each).kind() == "identifier" for each in targets)
+    return is_local and "\n" not in statement.text() and not source.find(source.CALLS, statement)
+
+
+def _statement_after(node: SgNode) -> SgNode | None:
+    outer = node.parent()
+    later = (outer if outer and outer.kind() == "expression_statement" else node).next_all()
+    statements = (each for each in later if each.is_named() and each.kind() not in nodes.COMMENTS)
+    return next(map(nodes.bare, statements), None)
+
+
+def target(assignment: SgNode) -> SgNode | None:
+    return assignment.field("left") or assignment.field("name") or assignment.field("pattern")
+
+
+def assigned(assignment: SgNode) -> SgNode | None:
+    return assignment.field("right") or assignment.field("value")
+
+
+def _resolved(source: Source, result: SgNode) -> SgNode:
+    """What stands behind a result that is only a local set once, or a call of a helper with no input."""
+    inner = nodes.bare(next(iter(nodes.parts(result)), result) if result.kind() in RETURNS else result)
+    function, name = function_of(source, result), nodes.last_name(inner)
+    if function and inner.kind() == "identifier" and name not in parameters(function):
+        values = {nodes.last_name(target(e)): assigned(e) for e in source.find(source.ASSIGNMENTS, function)}
+        is_untouched = nodes.tokens(function).count(name) == 2
+        return (is_untouched and values.get(name)) or result
+    return returned_by(source, inner) if inner.text().endswith(f"{name}()") else result
+
+
+def returned_by(source: Source, call: SgNode) -> SgNode:
+    """The one statement of the file's own helper that is called here; else the call."""
+    named = source.named.get(nodes.text_of(call, "function"), []) if call.kind() in source.CALLS else []
+    for function in (f for each in named[:1] for f in source.find(source.FUNCTIONS, each.node)[:1]):
+        first, last = (result_of(source, function.field("body"), last) for last in (False, True))
+        if first and first == last:
+            return first
+    return call
+
+
+def parameters(function: SgNode) -> set[str]:
+    listed = function.field("parameters") or function.field("parameter")
+    each_one = nodes.parts(listed) or [listed] if listed else []
+    typed = {name for each in each_one if (kind := each.field("type")) for name in nodes.names(kind)}
+    return {name for each in each_one for name in nodes.names(each)} - typed
+
+
+def uses_its_input(function: SgNode) -> bool:
+    body, receiver = function.field("body"), function.field("receiver")
+    inputs = {*parameters(function), *(nodes.names(receiver) if receiver else ()), "self", "this"}
+    return body is not None and bool(inputs & set(nodes.tokens(body)))
+
+
+def _locals(source: Source, function: SgNode) -> set[str]:
+    found = parameters(function) | (
+        nodes.names(receiver) if (receiver := function.field("receiver")) else set()
+    )
+    for assignment in source.find(source.ASSIGNMENTS, function):
+        found |= nodes.names(left) if (left := target(assignment)) else set()
+    return found

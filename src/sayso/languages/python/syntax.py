@@ -1,0 +1,124 @@
+"""Python."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING
+
+from sayso.languages.syntax import nodes
+from sayso.languages.syntax.source import PLACEHOLDER, Definition, Source, Test
+
+if TYPE_CHECKING:
+    from ast_grep_py import SgNode
+
+_NESTING = {"if_statement", "try_statement", "with_statement", "block"}
+_NESTING |= {"elif_clause", "else_clause", "except_clause", "finally_clause"}
+_EXPECTING = {"raises", "warns", "deprecated_call", "fail"}
+
+# A class, so that it can be caught, subclassed and annotated with. While a module or a class body loads,
+# using it gives more placeholders; used later, it fails.
+_PLACEHOLDER_CLASS = f"""
+
+class _SaysoPlaceholder(type):
+    def __getattr__(cls, name):
+        if name.startswith("_") or name in ("pytestmark", "place_as"):
+            raise AttributeError(name)
+        return cls
+
+    def __call__(cls, *arguments, **keywords):
+        import sys, traceback
+
+        codes = [frame.f_code for frame, _ in traceback.walk_stack(sys._getframe(1))]
+        if codes[0].co_flags & 1 and not any(code.co_name == "exec_module" for code in codes):
+            raise NotImplementedError("{PLACEHOLDER}: " + cls.__name__)
+        return cls
+
+    def __getitem__(cls, key):
+        return cls
+
+    def __iter__(cls):
+        yield cls()
+
+"""
+
+
+def _inner(statement: SgNode) -> SgNode:
+    return statement.field("definition") or statement
+
+
+def _statements(body: SgNode) -> Iterator[SgNode]:
+    for statement in nodes.parts(body):
+        if statement.kind() in _NESTING:
+            yield from _statements(statement)
+        else:
+            yield statement
+
+
+class File(Source):
+    NAMES = ("identifier",)
+    LITERALS = ("string", "integer", "float", "true", "false", "none")
+    CALLS = ("call",)
+    FUNCTIONS = ("function_definition", "lambda")
+    ASSIGNMENTS = ("assignment", "augmented_assignment")
+
+    def define(self, body: SgNode, owner: str = "") -> Iterator[Definition]:
+        for statement in _statements(body):
+            inner = nodes.bare(_inner(statement))
+            kind = inner.kind()
+            if kind in ("function_definition", "class_definition"):
+                yield Definition(name := nodes.text_of(inner, "name"), statement, owner)
+                if kind == "class_definition" and (members := inner.field("body")):
+                    yield from self.define(members, name)
+            elif kind == "assignment" and (left := inner.field("left")):
+                if left.kind() not in ("attribute", "subscript"):
+                    yield from (Definition(name, statement, owner) for name in nodes.names(left))
+            elif kind in ("import_statement", "import_from_statement"):
+                for each in inner.field_children("name"):
+                    name = nodes.text_of(each, "alias") or each.text().partition(".")[0]
+                    yield Definition(name, statement, owner, imported=True)
+
+    def find_tests(self, suites: tuple[str, ...] = (), scope: tuple[SgNode, ...] = ()) -> Iterator[Test]:
+        for statement in _statements(scope[-1] if scope else self.root):
+            inner = _inner(statement)
+            name = nodes.text_of(inner, "name")
+            if inner.kind() == "function_definition" and name.startswith("test"):
+                yield Test((*suites, name), statement, scope=scope)
+            elif inner.kind() == "class_definition" and (body := inner.field("body")):
+                yield from self.find_tests((*suites, name), (*scope, body))
+
+    def asserted(self, node: SgNode) -> list[SgNode] | None:
+        if node.kind() == "assert_statement":
+            return nodes.parts(node)[:1]
+        if node.kind() == "call" and (
+            (name := nodes.last_name(node)).startswith("assert") or name in _EXPECTING
+        ):
+            return [node]
+        return None
+
+    def documentation(self) -> dict[tuple[str, str], tuple[int, int]]:
+        bodies = {(d.owner, d.name): _inner(d.node).field("body") for d in self.definitions}
+        places = {}
+        for key, body in {**bodies, ("", ""): self.root}.items():
+            statements = nodes.parts(body) if body else []
+            if code := next((each for each in statements if not nodes.is_docstring(each)), None):
+                places[key] = nodes.span(statements[0])[0], nodes.span(code)[0]
+        return places
+
+    def set_up(self, body: SgNode) -> Iterator[SgNode]:
+        for statement in _statements(body):
+            inner = _inner(statement)
+            if inner.kind() != "function_definition":
+                continue
+            marks = [each.text() for each in statement.named_children() if each.kind() == "decorator"]
+            name = nodes.text_of(inner, "name").lower()
+            if name.startswith(("setup", "asyncsetup")) or any("autouse" in mark for mark in marks):
+                yield statement
+
+
+def with_placeholders(text: str, names: Iterable[str], examples: Mapping[tuple[str, str], str]) -> str:
+    lines = [text, _PLACEHOLDER_CLASS]
+    for name in sorted(names):
+        docstring = examples.get(("", name), "None").strip()
+        lines.append(f"{name} = _SaysoPlaceholder({name!r}, (Warning,), {{'__doc__': ({docstring}\n)}})")
+        lines.append(f"if '__all__' in globals(): __all__ = [*__all__, {name!r}]")
+    return "\n".join([*lines, ""])

@@ -1,0 +1,1 @@
+"""What holds for the syntax trees of every language."""

@@ -1,0 +1,176 @@
+"""What the judge asks of a source file, whatever its language."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
+
+from sayso.languages.syntax import nodes
+
+if TYPE_CHECKING:
+    from ast_grep_py import SgNode
+
+PLACEHOLDER = "sayso placeholder"
+BYSTANDER = (
+    "a caller of one"  # in place of a name: a function that was emptied only so that the file compiles
+)
+EXAMPLE_MARKS = (">>> ", "```")
+
+
+class Definition(NamedTuple):
+    name: str
+    node: SgNode
+    owner: str = ""  # the class, receiver or `impl` of a member
+    lead: tuple[SgNode, ...] = ()  # attributes that stand before it
+    imported: bool = False
+
+    @property
+    def span(self) -> tuple[int, int]:
+        return nodes.span((*self.lead, self.node)[0])[0], nodes.span(self.node)[1]
+
+
+class Test(NamedTuple):
+    name: tuple[str, ...]  # its suites, then its own name
+    node: SgNode
+    lead: tuple[SgNode, ...] = ()
+    scope: tuple[SgNode, ...] = ()  # the bodies of the suites that it stands in
+
+
+class Source(ABC):
+    WEAKENING: ClassVar[tuple[str, ...]] = ("or", "||")  # in an assertion
+    NAMES: ClassVar[tuple[str, ...]]
+    LITERALS: ClassVar[tuple[str, ...]]
+    CALLS: ClassVar[tuple[str, ...]]
+    FUNCTIONS: ClassVar[tuple[str, ...]]
+    ASSIGNMENTS: ClassVar[tuple[str, ...]]
+    LOOPS: ClassVar[tuple[str, ...]] = ("for_statement",)
+
+    def __init__(self, path: str, text: str, grammar: str) -> None:
+        from ast_grep_py import SgRoot
+
+        self.path, self.grammar = path, grammar
+        self.text = text.encode(errors="replace").decode().removeprefix("\ufeff")
+        self.root = SgRoot(self.text, grammar).root()
+
+    def with_text(self, text: str) -> Source:
+        return type(self)(self.path, text, self.grammar)
+
+    def find(self, kinds: Iterable[str], within: SgNode | None = None) -> list[SgNode]:
+        return (within or self.root).find_all(any=[{"kind": kind} for kind in kinds])
+
+    @cached_property
+    def definitions(self) -> list[Definition]:
+        """Top-level names, imports included, and the members of classes."""
+        return list(self.define(self.root))
+
+    @cached_property
+    def tests(self) -> list[Test]:
+        return list(self.find_tests())
+
+    @cached_property
+    def named(self) -> dict[str, list[Definition]]:
+        table: dict[str, list[Definition]] = {}
+        for definition in self.definitions:
+            table.setdefault(definition.name, []).append(definition)
+        return table
+
+    @cached_property
+    def names(self) -> set[str]:
+        return {each.text() for each in self.find(self.NAMES)}
+
+    @cached_property
+    def values(self) -> set[str]:
+        return {nodes.value(each) for each in self.find(self.LITERALS)}
+
+    @cached_property
+    def parameters(self) -> set[str]:
+        lists = (function.field("parameters") for function in self.find(self.FUNCTIONS))
+        return {name for listed in lists if listed for name in nodes.names(listed)}
+
+    @cached_property
+    def signatures(self) -> dict[str, list[str]]:
+        """What each caller must do: the required parameters in order, and whether to await."""
+        found, owners = {}, {each.owner for each in self.definitions}
+        for each in self.definitions:
+            function = None if each.imported else next(iter(self.find(self.FUNCTIONS, each.node)), None)
+            listed = function and function.field("parameters")
+            if function and listed and (each.owner or each.name not in owners):
+                required = [
+                    p.text()
+                    for p in nodes.parts(listed)
+                    if not set("=?*") & set(p.text()) and "..." not in p.text()
+                ]
+                name = each.owner if each.name in ("__init__", "constructor") else each.name
+                is_async = function.text().startswith("async")
+                found[name] = [part.partition(":")[0] for part in required] + ["async"] * is_async
+        return found
+
+    @abstractmethod
+    def define(self, body: SgNode) -> Iterator[Definition]: ...
+
+    @abstractmethod
+    def find_tests(self) -> Iterator[Test]: ...
+
+    @abstractmethod
+    def asserted(self, node: SgNode) -> list[SgNode] | None:
+        """If the node is an assertion, its parts, without the message that it would print."""
+
+    def set_up(self, body: SgNode) -> Iterator[SgNode]:
+        """What runs for each test of a suite or file without being named by it."""
+        return iter(())
+
+    def documentation(self) -> dict[tuple[str, str], tuple[int, int]]:
+        """Where each definition's documentation stands, or would, in a language that runs its examples."""
+        return {}
+
+    @cached_property
+    def examples(self) -> dict[tuple[str, str], str]:
+        """The documentation that holds an example, by the owner and the name of what it documents."""
+        texts = {key: self.text[slice(*span)] for key, span in self.documentation().items()}
+        return {key: text for key, text in texts.items() if any(mark in text for mark in EXAMPLE_MARKS)}
+
+    def with_tests_of(self, other: Source | None) -> str:
+        """This file's code, with the tests that stand inside the other version of it."""
+        if other is None:
+            return self.text
+        mine, theirs = self.documentation(), other.documentation()
+        keys = mine.keys() & theirs.keys() & {*self.examples, *other.examples}
+        return nodes.edited(self.text, [(mine[key], other.text[slice(*theirs[key])]) for key in keys])
+
+    def calls(self, within: SgNode) -> Iterator[tuple[str, SgNode]]:
+        """Each called name, with the node that holds its arguments."""
+        for call in self.find(self.CALLS, within):
+            if arguments := call.field("arguments"):
+                yield nodes.last_name(call), arguments
+
+
+class Compiled(Source):
+    """A language in which a placeholder needs the true signature."""
+
+    def stub(self, definition: Definition, label: str = "") -> str:
+        """The definition, with each function's body replaced by one that fails."""
+        start, end = definition.span
+        edits = []
+        for function in nodes.walk(definition.node, self.FUNCTIONS):
+            if function.kind() in self.FUNCTIONS and (body := function.field("body")):
+                first, last = nodes.span(body)
+                name = label or nodes.text_of(function, "name") or definition.name
+                edits.append(((first - start, last - start), self.failing_body(function, name)))
+        return nodes.edited(self.text[start:end], edits)
+
+    @abstractmethod
+    def failing_body(self, function: SgNode, name: str) -> str: ...
+
+    def emptied(self) -> str:
+        """The least that a file of this name must hold."""
+        return ""
+
+    def added(self, definition: Definition, text: str) -> str:
+        """A definition's text, as it can stand at the end of a file."""
+        return text
+
+    @abstractmethod
+    def with_imports(self, other: Source) -> str:
+        """The text, with what it needs of the other file's imports."""
