@@ -7,11 +7,11 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
-from sayso import judge
 from sayso.checks.executor import CheckExecutor
 from sayso.checks.runners import Plan
 from sayso.git.core import trees
 from sayso.git.core.repo import Repo
+from sayso.judge import verdict
 from sayso.judge.evidence import Check, Evidence, Judgement, RunSpec
 from sayso.model.checks import CheckRun
 from sayso.model.errors import RunError
@@ -75,7 +75,7 @@ class CheckScheduler:
 
     def baseline(self, evidence: Evidence) -> None:
         """Measure all that needs only the starting tree."""
-        while needs := judge.baseline(evidence):
+        while needs := verdict.baseline(evidence):
             self._take(self._start_name, self._old, evidence, needs)
 
     def decide(self, name: str, new: str, evidence: Evidence) -> Judgement:
@@ -88,7 +88,7 @@ class CheckScheduler:
         start = f"{self._start_name}/"
         evidence.runs |= {s.removeprefix(start): done[s].result() for s in done if s.startswith(start)}
         for _ in range(_MOST_ROUNDS):
-            outcome = judge.judge(evidence)
+            outcome = verdict.judge(evidence)
             if isinstance(outcome, Judgement):
                 return outcome
             self._take(name, new, evidence, outcome)
