@@ -7,8 +7,8 @@ from textwrap import dedent
 
 import pytest
 
-from sayso import judge
 from sayso.judge.evidence import Check, Circumstances, Evidence, Judgement
+from sayso.judge.verdict import judge
 from sayso.model.agent import Report
 from sayso.model.checks import CheckRun, TestResult
 from sayso.model.snapshot import Change
@@ -57,7 +57,7 @@ def tree_of(given, need):
 def decide(given, run=None, asked=None):
     """`run(tree, need)` gives a CheckRun or an exit code. `asked` collects each need."""
     for _ in range(60):
-        outcome = judge.judge(given)
+        outcome = judge(given)
         if isinstance(outcome, Judgement):
             return outcome
         for need in outcome:
