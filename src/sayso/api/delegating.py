@@ -11,12 +11,12 @@ from typing import Any
 from msgspec.structs import replace
 
 from sayso import process
-from sayso.api import sequels
 from sayso.flows.delegate.work import DelegateRequest, Resumption
 from sayso.flows.shared import drive
 from sayso.flows.shared.judging import findings_for_agent
 from sayso.flows.shared.project import PathLike, Project, accepted, open_project
 from sayso.flows.shared.requests import RunOptions, check_plan, load_task
+from sayso.flows.task import resume
 from sayso.hosting import pane as panes
 from sayso.hosting import tmux
 from sayso.model.errors import SaysoError, UsageError
@@ -70,9 +70,9 @@ def delegate(
     options = RunOptions(given, plan, harness, model, effort, timeout)
     fields: dict[str, Any] = {"accepted": accepted(accept)}
     if continue_run:
-        parent = sequels.find_ended(project, continue_run)
+        parent = resume.find_ended(project, continue_run)
         request = _continued(project, parent, options, allow_writes)
-        fields |= sequels.inherited(parent, same_change=True) | {"parent": parent.id}
+        fields |= resume.inherited(parent, same_change=True) | {"parent": parent.id}
     else:
         request = _request(project, options, isolated=worktree, propose=propose, allow_writes=allow_writes)
     if request.isolated:
@@ -113,7 +113,7 @@ def _continued(project: Project, parent: Record, options: RunOptions, allow_writ
     earlier = pinned(Path(parent.dir), "request", DelegateRequest)
     return _request(
         project,
-        sequels.joined(options, earlier),
+        resume.joined(options, earlier),
         isolated=earlier.isolated and not parent.isolated,
         propose=earlier.propose and not allow_writes,
         allow_writes=earlier.allow_writes or allow_writes,
@@ -127,7 +127,7 @@ def _resumption(
     resumption = earlier or Resumption(message="", turn=None, before=None, after=None)
     if parent.after and parent.verdict != "tree-changed":  # a breach is no work to build on
         resumption = replace(resumption, before=parent.before, after=parent.after)
-    turns = list(sequels.threaded_turns(project, parent).values())
+    turns = list(resume.threaded_turns(project, parent).values())
     cause = findings_for_agent(parent) or parent.error or ""
     return replace(
         resumption,

@@ -105,15 +105,15 @@ def _create_sequel(
     modes: dict[str, Any],
     fields: dict[str, Any],
 ) -> Run:
-    from sayso.api import sequels
+    from sayso.flows.task import resume
 
-    parent, earlier = sequels.find_task(project, name)
-    request = _request(project, sequels.joined(options, earlier), modes)
+    parent, earlier = resume.find_task(project, name)
+    request = _request(project, resume.joined(options, earlier), modes)
     if retry:
-        request = sequels.retried(project, parent, request)
+        request = resume.retried(project, parent, request)
     else:
-        request = sequels.continued(project, parent, request, options.task)
-    place = {} if request.isolated else sequels.inherited(parent, same_change=not retry)
+        request = resume.continued(project, parent, request, options.task)
+    place = {} if request.isolated else resume.inherited(parent, same_change=not retry)
     return _create(project, request, {**fields, **place, "parent": parent.id})
 
 

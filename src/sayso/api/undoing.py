@@ -1,14 +1,8 @@
 """Taking a run's change back."""
 
-import os
-
-from sayso.flows.shared.project import PathLike, Project, open_project
-from sayso.flows.undo.flow import UndoRequest, ignored_writes, plan_undo
-from sayso.git.core.repo import Repo
-from sayso.git.snapshot import snapshots
-from sayso.model.errors import SaysoError, UsageError
-from sayso.model.record import Record, now
-from sayso.runs.recovery import with_its_changes
+from sayso.flows.shared.project import PathLike, open_project
+from sayso.flows.undo.start import undo_named
+from sayso.model.record import Record
 
 
 def undo(run: str = "last", *, everything: bool = False, cwd: PathLike | None = None) -> Record:
@@ -17,40 +11,4 @@ def undo(run: str = "last", *, everything: bool = False, cwd: PathLike | None = 
     A file that may be the user's own save is left, with a finding, unless `everything` is set.
     Where nothing needed putting back, no run is made and the record has no id.
     """
-    project = open_project(cwd)
-    target = project.store.get(run)
-    left_some = any(finding.code == "not-claimed" for finding in target.findings)
-    unfinished = target.state == "failed" or (everything and left_some)
-    if run == "last" and target.kind == "undo" and unfinished and target.parent:
-        target = project.store.get(target.parent)  # the same command again finishes the job
-    return take_back(project, target, everything)
-
-
-def take_back(project: Project, target: Record, everything: bool) -> Record:
-    if target.active:
-        raise SaysoError(f"run {target.id} is still {target.state}; `sayso cancel {target.id}` stops it")
-    if target.kind == "check":
-        raise SaysoError(f"run {target.id} is a `check`, which edits no files of its own to put back")
-    if not os.path.isdir(tree := target.changed_tree):
-        raise SaysoError(f"the working tree of run {target.id} is gone: {tree}")
-    target = with_its_changes(project.store, target)
-    fields = {"parent": target.id, "worktree": tree, "checkout": target.checkout}
-    title = f"undo {target.title}"
-    nothing = Record(kind="undo", state="completed", title=title, created=now(), updated=now())
-    if not (target.before and target.after):
-        return nothing
-    repo = Repo.discover(tree)
-    # Planned once before a run exists, so that a refusal does not become `last`.
-    plan = plan_undo(repo, target, snapshots.take(repo, None, target.after), everything)
-    if not plan.paths:
-        nothing.findings = plan.notes + ignored_writes(repo, target)
-        return nothing
-    try:
-        record = project.start(
-            "undo", title, UndoRequest(target.id, everything), False, writes=True, **fields
-        )
-    except UsageError as error:
-        raise SaysoError(str(error)) from error
-    if record.error:
-        raise SaysoError(record.error)
-    return record
+    return undo_named(open_project(cwd), run, everything)

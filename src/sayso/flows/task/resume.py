@@ -6,10 +6,10 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from sayso.api.undoing import take_back
 from sayso.flows.shared.judging import findings_for_agent
 from sayso.flows.shared.project import Project, find_run
 from sayso.flows.shared.requests import AgentRequest, Continuation, RunOptions, TaskRequest
+from sayso.flows.undo.start import take_back
 from sayso.model.agent import Turn
 from sayso.model.errors import UsageError
 from sayso.model.record import Record
