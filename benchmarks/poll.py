@@ -8,7 +8,7 @@ from unittest.mock import patch
 
 import sayso
 from benchmarks.measure import Row, medians, ms, workbench
-from sayso.hosting import codex
+from sayso.harnesses.codex import hosting as codex
 from tests.support.github_server import TOKEN, GitHubServer
 from tests.support.loop import FIX, Loop, ticked
 from tests.support.project import Project

@@ -5,7 +5,7 @@ import json
 import pytest
 
 import sayso
-from sayso.api import leads
+from sayso.flows import leads
 from sayso.plugin.hooks import answer
 from tests.support.loop import NOTHING_MISSED, SOUND
 from tests.support.planning import PLAN, REVISED, reviewers

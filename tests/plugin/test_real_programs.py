@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import sayso
-from sayso.hosting import tmux
+from sayso.harnesses.interactive import tmux
 from tests.support import delegating
 from tests.support.model_server import Shell, Tool
 from tests.support.planning import CONFIRMS, PLAN, REVISED, reviewers

@@ -17,8 +17,8 @@ from sayso.flows.shared.judging import findings_for_agent
 from sayso.flows.shared.project import PathLike, Project, accepted, open_project
 from sayso.flows.shared.requests import RunOptions, check_plan, load_task
 from sayso.flows.task import resume
-from sayso.hosting import pane as panes
-from sayso.hosting import tmux
+from sayso.harnesses.interactive import pane as panes
+from sayso.harnesses.interactive import tmux
 from sayso.model.errors import SaysoError, UsageError
 from sayso.model.record import Record
 from sayso.model.task import Task

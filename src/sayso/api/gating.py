@@ -13,7 +13,7 @@ from sayso.flows.shared.project import PathLike, Project
 from sayso.git.core.repo import Repo
 from sayso.git.core.switches import gated_root
 from sayso.harnesses import claude, codex
-from sayso.hosting import hooks
+from sayso.harnesses.interactive import hooks
 from sayso.model.agent import Report
 from sayso.model.errors import RunError, SaysoError
 from sayso.model.record import Record

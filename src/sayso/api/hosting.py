@@ -8,12 +8,12 @@ from sayso.model.errors import UsageError
 from sayso.runs.run import Watcher
 
 if TYPE_CHECKING:
-    from sayso.hosting.codex.setup import Preparation
+    from sayso.harnesses.codex.setup import Preparation
 
 
 def host_prepare(folder: PathLike, *, cwd: PathLike | None = None) -> "Preparation":
     """Give Codex sayso's instructions, its Stop hook and trust for one checkout."""
-    from sayso.hosting.codex.setup import prepare
+    from sayso.harnesses.codex.setup import prepare
 
     return prepare(resolve(cwd, folder))
 
@@ -29,7 +29,7 @@ def mcp_call(
 ) -> Any:
     """Have a harness call one of its own MCP tools in a single turn, and give the result."""
     from sayso import harnesses
-    from sayso.hosting.tool_call import call_tool
+    from sayso.harnesses.tool_call import call_tool
 
     if not re.fullmatch(r"[\w.:/-]+", tool):
         raise UsageError(f"{tool!r} is not the name of a tool")

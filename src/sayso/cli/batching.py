@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from sayso.api import batching
-from sayso.cli import common
+from sayso.cli import common, output
 from sayso.cli.live import batch_progress, print_lasting
 from sayso.cli.tasks import repair_option, review_option, variables_option
 from sayso.views import batch as view
@@ -43,9 +43,9 @@ def batch(paths: tuple[str, ...], resume: bool, as_json: bool, **options: Any) -
         else:
             records = batching.batch(paths, **options, **live)
     if as_json:
-        common.echo_json(records)
+        output.echo_json(records)
     elif records:
-        common.echo(view.summary(records, options["background"]))
+        output.echo(view.summary(records, options["background"]))
     return view.exit_code(records) if records and not options["background"] else 0
 
 

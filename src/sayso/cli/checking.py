@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from sayso.api import checking
-from sayso.cli import common
+from sayso.cli import common, output
 from sayso.cli.live import progress
 from sayso.model.errors import UsageError
 from sayso.model.record import Record
@@ -47,8 +47,8 @@ def _tell_github(record: Record, as_json: bool) -> None:
     from sayso.views import github
 
     # The runner reads commands from both streams, and with --json stdout is one document.
-    common.echo("\n".join(github.annotations(record)), err=as_json)
-    common.echo_result(record, as_json, github.log)
+    output.echo("\n".join(github.annotations(record)), err=as_json)
+    output.echo_result(record, as_json, github.log)
     for variable, text in (
         ("GITHUB_STEP_SUMMARY", github.summary(record)),
         ("GITHUB_OUTPUT", github.outputs(record)),
@@ -64,7 +64,7 @@ def _tell_github(record: Record, as_json: bool) -> None:
 def verify(run: str, as_json: bool) -> int:
     """Measure a run again from its snapshots. Exits 1 if its record says anything else."""
     result = checking.verify(run)
-    common.echo_result(result, as_json, _compared)
+    output.echo_result(result, as_json, _compared)
     return int(not result.agrees)
 
 

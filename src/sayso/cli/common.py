@@ -1,18 +1,14 @@
-"""Options that several commands share, and the one way to print a run."""
+"""Options that several commands share, and the one way to see a run through."""
 
-import os
 import sys
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any, TypeVar
 
 import click
-import msgspec
 
+from sayso.cli.output import echo, echo_record
 from sayso.model.record import Record
-from sayso.views import terminal
 
-T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., Any])
 Option = Callable[[F], F]
 
@@ -58,28 +54,6 @@ check_options = together(
         help="For each check (1800, or three times what it took before if that is more).",
     ),
 )
-
-
-def echo(text: str, err: bool = False) -> None:
-    click.echo(text, err=err, color=False if os.environ.get("NO_COLOR") else None)
-
-
-def echo_json(value: object) -> None:
-    click.echo(msgspec.json.encode(value))
-
-
-def echo_result(value: T, as_json: bool, render: Callable[[T], str], when_empty: str = "") -> None:
-    """A command's result: its JSON, or its words. Where there are none, a remark goes to stderr."""
-    if as_json:
-        echo_json(value)
-    else:
-        text = render(value)
-        echo(text or when_empty, err=not text)
-
-
-def echo_record(record: Record, as_json: bool) -> None:
-    with suppress(BrokenPipeError):  # after `| head -1`, the exit code is still the verdict's
-        echo_result(record, as_json, terminal.summary)
 
 
 def conclude(act: Callable[..., Record], as_json: bool, **options: Any) -> int:

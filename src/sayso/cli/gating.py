@@ -4,7 +4,8 @@ import sys
 
 import click
 
-from sayso.cli.common import echo, echo_json, json_option
+from sayso.cli.common import json_option
+from sayso.cli.output import echo, echo_json
 from sayso.views.text import plain
 
 

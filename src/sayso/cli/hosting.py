@@ -5,8 +5,9 @@ import json
 import click
 
 from sayso.api import hosting as api
-from sayso.cli.common import echo, echo_json, json_option, timeout_option
+from sayso.cli.common import json_option, timeout_option
 from sayso.cli.live import progress
+from sayso.cli.output import echo, echo_json
 from sayso.model.errors import UsageError
 from sayso.views.text import plain
 

@@ -3,7 +3,7 @@
 import click
 
 from sayso.api import landing
-from sayso.cli import common
+from sayso.cli import common, output
 from sayso.cli.live import progress
 from sayso.flows.gc import Cleanup
 from sayso.views import terminal
@@ -19,7 +19,7 @@ def land(runs: tuple[str, ...], proven: bool, accept: tuple[str, ...], as_json: 
     """Commit each run's change, check the merged tree, and only then move the current branch."""
     with progress() as watcher:
         records = landing.land(runs, proven=proven, accept=accept, watcher=watcher)
-    common.echo_result(records, as_json, terminal.landings, "Nothing is waiting to land.")
+    output.echo_result(records, as_json, terminal.landings, "Nothing is waiting to land.")
     return int(not all(record.landed for record in records))
 
 
@@ -29,7 +29,7 @@ def land(runs: tuple[str, ...], proven: bool, accept: tuple[str, ...], as_json: 
 @common.json_option
 def gc(older_than: float | None, dry_run: bool, as_json: bool) -> None:
     """Remove worktrees and branches whose content a ref holds, and say what is kept and why."""
-    common.echo_result(
+    output.echo_result(
         landing.gc(older_than=older_than, dry_run=dry_run), as_json, _swept, "Nothing to remove."
     )
 

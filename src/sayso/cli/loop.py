@@ -6,8 +6,9 @@ import click
 
 from sayso import process
 from sayso.api import loop as api
-from sayso.cli.common import SECONDS, echo, echo_result, json_option
+from sayso.cli.common import SECONDS, json_option
 from sayso.cli.live import progress
+from sayso.cli.output import echo, echo_result
 from sayso.views import terminal
 
 issue_argument = click.argument("issue")

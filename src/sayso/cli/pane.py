@@ -9,14 +9,15 @@ from pathlib import Path
 from sayso.api.delegating import say, unheard
 from sayso.api.records import diff
 from sayso.api.replying import reply
-from sayso.cli.common import echo
+from sayso.cli.output import echo
 from sayso.git.core.repo import Repo
-from sayso.hosting.pane import adopt_environment
+from sayso.harnesses.interactive.pane import adopt_environment
 from sayso.model.errors import SaysoError
 from sayso.model.record import Record
 from sayso.runs.run import PROGRESS_FILE
 from sayso.runs.store import Store
-from sayso.views.terminal import dim, headline, question_lines, summary
+from sayso.views.styles import dim
+from sayso.views.terminal import headline, question_lines, summary
 from sayso.views.text import ACTIVITY_FILE, one_line, plain
 
 _REFRESH = 0.1

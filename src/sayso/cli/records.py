@@ -7,19 +7,11 @@ from typing import get_args
 import click
 
 from sayso.api import records
-from sayso.cli.common import (
-    SECONDS,
-    accept_option,
-    echo,
-    echo_json,
-    echo_record,
-    echo_result,
-    json_option,
-    run_argument,
-)
+from sayso.cli.common import SECONDS, accept_option, json_option, run_argument
+from sayso.cli.output import echo, echo_json, echo_record, echo_result
 from sayso.model.errors import RunError
 from sayso.model.verdict import State, Verdict
-from sayso.views import terminal
+from sayso.views import styles, terminal
 from sayso.views.text import plain
 
 
@@ -94,7 +86,7 @@ def diff(run: str, as_json: bool) -> None:
     if as_json:
         echo_json({"diff": patch.decode(errors="replace")})
     elif sys.stdout.isatty():
-        echo(terminal.patch(patch.decode(errors="replace")))
+        echo(styles.patch(patch.decode(errors="replace")))
     else:
         click.echo(patch, nl=False)
 

@@ -6,10 +6,11 @@ import click
 import msgspec
 
 from sayso.api import setup
-from sayso.cli.common import echo, echo_json, echo_result, json_option
+from sayso.cli.common import json_option
+from sayso.cli.output import echo, echo_json, echo_result
 from sayso.demo import SCENES, play
 from sayso.model.diagnosis import Diagnosis
-from sayso.views.terminal import dim, table
+from sayso.views.styles import dim, table
 from sayso.views.text import one_line
 
 

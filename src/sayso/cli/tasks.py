@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from sayso.cli import common
+from sayso.cli import common, output
 from sayso.model.errors import UsageError
 from sayso.views import terminal
 
@@ -105,4 +105,4 @@ def undo(run: str, everything: bool, as_json: bool) -> None:
     """Put back exactly the paths that a run changed. The undo can itself be undone."""
     from sayso.api.undoing import undo as take_back
 
-    common.echo_result(take_back(run, everything=everything), as_json, terminal.undone)
+    output.echo_result(take_back(run, everything=everything), as_json, terminal.undone)

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import click
 
-from sayso.cli.common import echo
+from sayso.cli.output import echo
 from sayso.git.core.repo import Repo
 
 

@@ -9,8 +9,8 @@ import anyio
 from pydantic import Field
 
 import sayso
-from sayso.api import leads
 from sayso.api.reviewing import ReviewOptions
+from sayso.flows import leads
 from sayso.mcp.limits import inside, require_committed_setup, require_lead, require_sandbox
 from sayso.model.errors import UsageError
 from sayso.model.record import Record

@@ -1,8 +1,7 @@
 """The plan gate: a plan is reviewed before the user sees it, and a faulty one goes back revised."""
 
 from sayso import prompts
-from sayso.api import leads
-from sayso.flows import gate
+from sayso.flows import gate, leads
 from sayso.git.core.repo import Repo
 from sayso.model.errors import RunError
 from sayso.model.record import Record

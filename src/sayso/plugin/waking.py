@@ -5,7 +5,8 @@ import re
 import time
 
 from sayso import prompts
-from sayso.api import leads, records
+from sayso.api import records
+from sayso.flows import leads
 from sayso.plugin.hooks import Event
 
 # A tool's result is text, blocks of text or an object, by the program's version; its first id is the run's.

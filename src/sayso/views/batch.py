@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from sayso.model.agent import Usage
 from sayso.model.record import Record
-from sayso.views.terminal import badge, dim, laid_out, table
+from sayso.views.styles import badge, dim, table
+from sayso.views.terminal import laid_out
 from sayso.views.text import activity, count, one_line, tokens
 
 # From best to worst. A task that is still queued counts as having no answer.

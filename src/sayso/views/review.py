@@ -8,7 +8,7 @@ from click import style
 from sayso.model.record import Question, Record
 from sayso.model.review import Claim, Place, Point, Review, Round
 from sayso.prompts import fenced
-from sayso.views.terminal import badge, dim, patch
+from sayso.views.styles import badge, dim, patch
 from sayso.views.text import count, first_few, one_line
 
 _COLOURS = {"CONFIRMED": "red", "REFUTED": "green", "UNVERIFIABLE": "yellow"}

@@ -3,11 +3,12 @@
 import os
 from collections.abc import Iterable, Iterator, Sequence
 
-from click import style, unstyle
+from click import style
 
 from sayso.model.record import Question, Record
 from sayso.model.verdict import Finding
 from sayso.views.outcome import outcome
+from sayso.views.styles import badge, dim, table
 from sayso.views.text import (
     count,
     duration,
@@ -20,43 +21,12 @@ from sayso.views.text import (
     tokens,
 )
 
-_MARKS = {
-    "proven": ("✓", "green"),
-    "sound": ("✓", "green"),
-    "completed": ("✓", "green"),
-    "unproven": ("?", "yellow"),
-    "needs-revision": ("!", "yellow"),
-    "waiting": ("…", "cyan"),
-    "running": ("▸", "cyan"),
-    "queued": ("·", "cyan"),
-}
 _WAYS_ON = {
     "task": ("run --retry", "start again"),
     "review": ("review --resume", "go on from this round"),
     "delegate": ("delegate --continue", "go on where it stopped"),
 }
 _ROWS_SHOWN = 8
-
-
-def badge(record: Record) -> str:
-    word = record.standing
-    mark, colour = _MARKS.get(word, ("✗", "red"))
-    return style(f"{mark} {word}", fg=colour, bold=True)
-
-
-def dim(text: str) -> str:
-    return text and style(text, dim=True)
-
-
-def table(rows: Iterable[Sequence[str]]) -> list[str]:
-    """Columns lined up; cells may be styled."""
-    cells = [[(cell, len(unstyle(cell))) for cell in row] for row in rows]
-    widths = [max(size for _, size in column) for column in zip(*cells, strict=True)]
-    padded = (
-        [cell + " " * (width - size) for (cell, size), width in zip(row, widths, strict=True)]
-        for row in cells
-    )
-    return ["  ".join(row).rstrip() for row in padded]
 
 
 def headline(record: Record) -> str:
@@ -257,8 +227,3 @@ def undone(record: Record) -> str:
     if record.id:
         lines.append(f"\nsayso undo {record.id}  {dim('reverse this')}")
     return "\n".join(lines)
-
-
-def patch(text: str) -> str:
-    colours = {"+": "green", "-": "red", "@": "cyan"}
-    return "\n".join(style(line, fg=colours.get(line[:1])) for line in plain(text).split("\n"))

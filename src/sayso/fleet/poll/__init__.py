@@ -14,13 +14,13 @@ import msgspec
 from sayso.digests import digest
 from sayso.files import locked, write_atomically
 from sayso.fleet.poll.events import Events
+from sayso.flows.item import hosted
 from sayso.flows.item.selection import able_hosts
 from sayso.flows.shared import drive
 from sayso.github import listening
 from sayso.github.client import Client, Refused
 from sayso.github.listening import Heard
 from sayso.github.repository import Comment, Issue, Repository
-from sayso.hosting import hosted
 from sayso.model.config import Config
 from sayso.model.errors import SaysoError, UsageError
 from sayso.model.item import Item, ItemRequest

@@ -6,7 +6,7 @@ from sayso.flows.delegate.work import Work
 from sayso.flows.shared.containment import read_only_turn
 from sayso.flows.task.flow import task_slots
 from sayso.git.core.repo import Repo
-from sayso.hosting import pane
+from sayso.harnesses.interactive import pane
 from sayso.masking import mask
 from sayso.model.agent import Turn
 from sayso.model.errors import TreeChanged

@@ -3,12 +3,11 @@
 from contextlib import suppress
 from itertools import count
 
-from sayso.flows.item import delivery, documents, implementation, selection
+from sayso.flows.item import delivery, documents, hosted, implementation, selection
 from sayso.flows.item.documents import Plan
 from sayso.flows.item.thread import Merged, Thread
 from sayso.github import comments
 from sayso.github.client import Unavailable
-from sayso.hosting import hosted
 from sayso.model.errors import Cancelled, SaysoError
 from sayso.model.item import Gate
 from sayso.model.record import Answer

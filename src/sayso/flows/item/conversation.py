@@ -3,11 +3,12 @@
 from sayso import prompts
 from sayso.digests import digest
 from sayso.flows.gate import guard_tree
+from sayso.flows.item import hosted
 from sayso.flows.item.selection import Order
 from sayso.flows.item.thread import LaunchFailed, Thread
 from sayso.flows.shared.containment import read_only_turn
 from sayso.github import comments
-from sayso.hosting import hosted
+from sayso.harnesses.interactive.protocol import host_of
 from sayso.model.agent import Access, Turn
 from sayso.model.item import Gate
 from sayso.runs.run import require_answer
@@ -18,7 +19,7 @@ _NEVER_STARTED = ("crash", "auth")
 def prepare(thread: Thread, order: Order) -> None:
     """Set the host up ahead of a snapshot, so that sayso's own writes are not laid to the agent."""
     if thread.run.config.host == "tmux":
-        hosted.HOSTS[order.agent.program].prepare(thread.run.repo.root)
+        host_of(order.agent).prepare(thread.run.repo.root)
 
 
 def say(thread: Thread, order: Order, name: str, prompt: str, access: Access, schema: type) -> Turn:

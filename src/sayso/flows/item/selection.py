@@ -14,7 +14,7 @@ from sayso.github import checklist, comments
 from sayso.github.checklist import Offer, Ticks
 from sayso.github.listening import Heard
 from sayso.github.repository import Comment
-from sayso.hosting.hosted import HOSTS
+from sayso.harnesses.protocol import PROGRAMS
 from sayso.model.agent import Agent
 from sayso.model.config import Config
 from sayso.model.errors import UsageError
@@ -55,9 +55,9 @@ def able_hosts(config: Config) -> list[str]:
     """The harnesses that can host an item, the one to use first."""
     usable = harnesses.installed(config)
     commands = {entry.name for entry in config.harnesses if entry.command}
-    able = [name for name in usable if name in HOSTS and name not in commands]
+    able: list[str] = [name for name in usable if name in PROGRAMS and name not in commands]
     if not able and not (usable and config.host == "headless"):
-        raise UsageError(f"no harness can host an item: install and declare {' or '.join(HOSTS)}")
+        raise UsageError(f"no harness can host an item: install and declare {' or '.join(PROGRAMS)}")
     return able or usable
 
 

@@ -1,8 +1,36 @@
 """Answering a waiting run."""
 
-from sayso.model.errors import UsageError
+from contextlib import nullcontext
+
+from sayso.flows.shared import drive, workspace
+from sayso.model.errors import SaysoError, UsageError
 from sayso.model.record import Answer, Question, Record
-from sayso.runs.run import Run
+from sayso.runs import lifecycle
+from sayso.runs.run import Run, Watcher
+from sayso.runs.store import Store
+
+
+def answer(
+    store: Store, run: str, text: str, choose: str | None, background: bool, watcher: Watcher | None
+) -> Record:
+    try:
+        record = store.get(run)
+        require_question(record)
+        resumed = lifecycle.reopen(store, record.id, watcher)
+    except SaysoError as error:
+        raise UsageError(str(error)) from error
+    try:
+        # A busy tree must refuse the reply, and not end a run that has waited for days.
+        with (
+            workspace.claiming(store, record.worktree, record.id)
+            if resumed.took(workspace.WRITER) and choose != "abort"
+            else nullcontext()
+        ):
+            accept_answer(resumed, text, choose)
+    except BaseException:
+        resumed.close()
+        raise
+    return drive.launch(resumed, background)
 
 
 def require_question(record: Record) -> Question:

@@ -11,9 +11,9 @@ import msgspec
 
 from sayso.harnesses.codex import hiding, home
 from sayso.harnesses.codex.events import Tokens
+from sayso.harnesses.codex.setup import prepare as prepare
+from sayso.harnesses.interactive.transcripts import Conversation, Entry, Progress, at, entries, text_of
 from sayso.harnesses.protocol import THREAD_ID
-from sayso.hosting.codex.setup import prepare as prepare
-from sayso.hosting.transcripts import Conversation, Entry, Progress, at, entries, text_of
 from sayso.model.agent import Agent
 from sayso.model.errors import RunError
 

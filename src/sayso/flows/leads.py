@@ -6,10 +6,10 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, Unpack
 
-from sayso.api.reviewing import ReviewOptions, review_plan
 from sayso.files import write_atomically
 from sayso.flows.review.request import ReviewRequest
-from sayso.flows.shared.project import PathLike
+from sayso.flows.review.start import ReviewOptions, of_plan
+from sayso.flows.shared.project import PathLike, open_project
 from sayso.git.core.repo import Repo
 from sayso.model.errors import SaysoError
 from sayso.model.record import Record
@@ -23,10 +23,11 @@ _RECENT = 20
 
 def review_plan_text(text: str, **options: Unpack[ReviewOptions]) -> Record:
     """Review a copy that sayso keeps, so that no file of the caller's is overwritten."""
-    copy = Repo.discover(options.get("cwd")).home / _PLANS / f"plan-{os.urandom(4).hex()}.md"
+    project = open_project(options.get("cwd"), options.get("watcher"))
+    copy = project.repo.home / _PLANS / f"plan-{os.urandom(4).hex()}.md"
     write_atomically(copy, text)
     try:
-        return review_plan(copy, **options)
+        return of_plan(project, copy, options)
     except SaysoError:
         copy.unlink()
         raise

@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from sayso import harnesses, prompts
 from sayso.git.core.repo import Repo
-from sayso.hosting.transcripts import Entry, at, text_of
+from sayso.harnesses.interactive.transcripts import Entry, at, text_of
 from sayso.model.agent import Agent
 from sayso.model.errors import RunError
 from sayso.parsing.answers import decode_answer

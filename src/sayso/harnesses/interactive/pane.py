@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from sayso.files import append_private, locked
-from sayso.hosting import tmux
+from sayso.harnesses.interactive import tmux
 from sayso.masking import mask
 
 TYPED_FILE = "typed.txt"

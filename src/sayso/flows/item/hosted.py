@@ -15,13 +15,12 @@ from msgspec import Struct
 from sayso import harnesses, sandbox
 from sayso.digests import digest
 from sayso.harnesses.failures import explain
-from sayso.hosting import claude, codex, tmux
-from sayso.hosting.transcripts import Conversation, Progress, entries
+from sayso.harnesses.interactive import tmux
+from sayso.harnesses.interactive.protocol import host_of
+from sayso.harnesses.interactive.transcripts import Conversation, Progress, entries
 from sayso.model.agent import Agent, Failure, Turn, Usage
 from sayso.model.errors import RunError
 from sayso.runs.run import Run
-
-HOSTS = {"codex": codex, "claude": claude}
 
 _LONGEST_ARGUMENT = 100_000  # Linux refuses one above 128 KiB
 _PATIENCE = 90.0  # for a prompt to arrive while no dialog is open
@@ -65,7 +64,7 @@ def resume(run: Run, agent: Agent) -> None:
     """Open the item's conversation again, with nothing to do."""
     if (conversation := bound(run, agent)) is None:
         raise RunError(f"{agent.name} has no conversation for this item yet")
-    HOSTS[agent.program].transcript(conversation, run.repo.root)
+    host_of(agent).transcript(conversation, run.repo.root)
     _start(run, agent)
 
 
@@ -75,11 +74,11 @@ def _start(run: Run, agent: Agent, marker: str = "", prompt: Path | None = None)
         raise RunError("`host: tmux` needs tmux, which is not on PATH")
     args = next((each.args for each in run.config.harnesses if each.name == agent.name), [])
     hidden = sandbox.kept_from_agents(run.repo.root, run.config.sandbox)
-    argv = HOSTS[agent.program].command(agent, _without_model(args, agent), marker, bound(run, agent), hidden)
+    argv = host_of(agent).command(agent, _without_model(args, agent), marker, bound(run, agent), hidden)
     if prompt:  # tmux takes no long command, so the shell reads the prompt
         argv = ["sh", "-c", 'exec "$@" "$(cat "$0")"', str(prompt), *argv]
     env = {name: value for name, value in harnesses.agent_environment().items() if name != "SAYSO_ROLE"}
-    HOSTS[agent.program].prepare(run.repo.root)
+    host_of(agent).prepare(run.repo.root)
     session_of(run.id).start(argv, run.repo.root, env)
 
 
@@ -120,7 +119,7 @@ def take_turn(run: Run, name: str, agent: Agent, prompt: str, previous: Turn | N
 class _Watch:
     def __init__(self, run: Run, name: str, agent: Agent) -> None:
         self.run, self.name, self.agent = run, name, agent
-        self.host = HOSTS[agent.program]
+        self.host = host_of(agent)
         self.session = session_of(run.id)
         self.progress = Progress("")
 

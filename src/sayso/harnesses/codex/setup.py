@@ -10,8 +10,8 @@ from msgspec import Struct
 
 from sayso.files import locked, rewrite
 from sayso.git.core.repo import Repo
-from sayso.harnesses.codex import home
-from sayso.hosting import hooks, instructions
+from sayso.harnesses.codex import home, instructions
+from sayso.harnesses.interactive import hooks
 from sayso.model.errors import SaysoError, UsageError
 
 

@@ -5,8 +5,8 @@ import tomllib
 import pytest
 
 import sayso
-from sayso.hosting import hooks
-from sayso.hosting.instructions import BEGIN, END
+from sayso.harnesses.codex.instructions import BEGIN, END
+from sayso.harnesses.interactive import hooks
 from sayso.model.errors import SaysoError
 
 

@@ -10,8 +10,8 @@ import msgspec
 from sayso.harnesses.claude import home
 from sayso.harnesses.claude.events import Tokens
 from sayso.harnesses.claude.sandbox import read_denials
-from sayso.hosting import hooks
-from sayso.hosting.transcripts import Conversation, Entry, Progress, at, text_of
+from sayso.harnesses.interactive import hooks
+from sayso.harnesses.interactive.transcripts import Conversation, Entry, Progress, at, text_of
 from sayso.model.agent import Agent
 from sayso.model.errors import RunError
 

@@ -11,7 +11,8 @@ import psutil
 import pytest
 
 import sayso
-from sayso.hosting import hosted, tmux
+from sayso.flows.item import hosted
+from sayso.harnesses.interactive import tmux
 from tests.support.github_server import TOKEN
 from tests.support.loop import NOTHING_MISSED, SOUND, draft
 from tests.support.model_server import Shell

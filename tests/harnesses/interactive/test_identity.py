@@ -4,8 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from sayso.hosting import claude, codex
-from sayso.hosting.transcripts import Conversation
+from sayso.harnesses.claude import hosting as claude
+from sayso.harnesses.codex import hosting as codex
+from sayso.harnesses.interactive.transcripts import Conversation
 from sayso.model.agent import Agent
 from sayso.model.errors import RunError
 from tests.support.rollouts import write_rollout

@@ -1,1 +1,0 @@
-"""Interactive agents in tmux, their hooks and trust."""
