@@ -26,9 +26,16 @@ if [ -n "$missing" ]; then
     fi
 fi
 
-if command -v npm >/dev/null 2>&1 && ! cmp -s tests/support/node-tools.json .tools/.installed; then
-    mkdir -p .tools
-    cp tests/support/node-tools.json .tools/package.json
-    npm install --prefix .tools --no-package-lock --no-audit --no-fund --loglevel=error
-    cp tests/support/node-tools.json .tools/.installed
+npm_tools() {
+    cmp -s "$1" "$2/.installed" && return
+    mkdir -p "$2"
+    cp "$1" "$2/package.json"
+    npm install --prefix "$2" --no-package-lock --no-audit --no-fund --loglevel=error
+    cp "$1" "$2/.installed"
+}
+
+if command -v npm >/dev/null 2>&1; then
+    npm_tools tests/support/node-tools.json .tools
+    # Apart from the others, since it brings the newer Node that it needs.
+    npm_tools tests/support/vitest5-tools.json .tools/vitest5
 fi

@@ -7,6 +7,7 @@ import pytest
 
 ROOT = Path(__file__).parents[2]
 NODE_MODULES = ROOT / ".tools" / "node_modules"
+VITEST_5 = ROOT / ".tools" / "vitest5" / "node_modules" / ".bin"
 
 
 def need(program):

@@ -1,9 +1,10 @@
 import json
+import os
 
 import pytest
 
 from sayso.model.checks import TestResult
-from tests.support.tools import need
+from tests.support.tools import VITEST_5, need
 
 BODY = """
 describe("add", () => {
@@ -144,8 +145,24 @@ def test_jest_workers_see_an_environment_that_forgets_failures(tree):
     ]
 
 
-def test_vitest_keeps_configured_reporters_and_blames_a_failed_hook(tree):
+@pytest.fixture
+def vitest5(monkeypatch):
+    need(VITEST_5 / "vitest")
+    monkeypatch.setenv("PATH", str(VITEST_5), prepend=os.pathsep)
+
+
+def test_vitest_5_reports_each_test_once_and_ends(tree, vitest5):
+    write_project(tree, "vitest")
+    ran = tree.check(COMMANDS["vitest"], timeout=90, canary=True)
+    assert "v5." in ran.log
+    assert (ran.code, ran.outcomes, ran.seen.canary, ran.seen.unfinished) == (1, OUTCOMES, "failed", [])
+
+
+@pytest.mark.parametrize("version", [4, 5])
+def test_vitest_keeps_configured_reporters_and_blames_a_failed_hook(tree, version, request):
     need("vitest")
+    if version == 5:
+        request.getfixturevalue("vitest5")
     tree.write(
         {
             "vitest.config.mjs": 'export default { test: { reporters: ["junit"], outputFile: "out.xml" } };',

@@ -2,6 +2,7 @@
 "use strict";
 
 const fs = require("fs");
+const { createRequire } = require("module");
 const path = require("path");
 const { pathToFileURL } = require("url");
 const report = require("./report.cjs");
@@ -30,9 +31,22 @@ function canarySetup(home) {
   );
 }
 
+/** The reporters that the project's configuration names. */
+async function namedReporters(vitest, { home, reporter }) {
+  const { test, configFile, mode, root, inlineConfig } = (vitest.vite ?? vitest.server).config;
+  const named = [test?.reporters ?? []].flat();
+  if (!named.flat().includes(reporter)) return named;
+  // Vitest 5 overwrites them with those of the command line, so only the file still has them.
+  if (!configFile) return [];
+  const vite = await import(pathToFileURL(createRequire(path.join(home, "package.json")).resolve("vite")).href);
+  const use = { command: "serve", mode };
+  const loaded = await vite.loadConfigFromFile(use, configFile, root, "silent", undefined, inlineConfig?.configLoader);
+  return [loaded.config.test?.reporters ?? []].flat();
+}
+
 /** A reporter on the command line displaces those of the project's configuration: bring them back. */
 async function configuredReporters(vitest, home) {
-  const configured = [(vitest.vite ?? vitest.server).config.test?.reporters ?? []].flat();
+  const configured = await namedReporters(vitest, Observer.launch);
   const made = [];
   for (const entry of configured) {
     const [name, options = {}] = [entry].flat();
@@ -127,10 +141,10 @@ function attach() {
   if (!plain || process.cwd() !== report.plan.root) write("narrowed", { by: filtered ? "names" : "paths" });
 
   const displaced = !words.some((word) => word.startsWith("--reporter"));
-  Observer.launch = { home, write, displaced };
   // The instance of this file that Vitest would load is not the one that holds `launch`.
   globalThis[Symbol.for("sayso.vitest")] = Observer;
   const reporter = writeModule("reporter", `export default globalThis[Symbol.for("sayso.vitest")];`);
+  Observer.launch = { home, write, displaced, reporter };
   const chosen = report.chosenFiles("vitest");
   const files = chosen ? [...chosen, path.join(report.FOLDER, "no-test")] : [];
   const added = [...(displaced ? ["--reporter=default"] : []), `--reporter=${reporter}`, ...files];
