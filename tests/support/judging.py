@@ -3,15 +3,17 @@
 import builtins
 import inspect
 import types
+from difflib import SequenceMatcher
 from textwrap import dedent
 
 import pytest
 
+from sayso.change.diff import Diff
 from sayso.judge.evidence import Check, Circumstances, Evidence, Judgement
 from sayso.judge.verdict import judge
 from sayso.model.agent import Report
 from sayso.model.checks import CheckRun, TestResult
-from sayso.model.snapshot import Change
+from sayso.model.snapshot import Change, Hunk
 from sayso.model.task import Task
 
 
@@ -25,6 +27,11 @@ class Files(dict):
 
 def files(contents):
     return Files({path: dedent(text).lstrip("\n") for path, text in contents.items() if text is not None})
+
+
+def hunks(before, after, path):
+    steps = SequenceMatcher(None, *(tree.get(path, "").split("\n") for tree in (before, after))).get_opcodes()
+    return [Hunk(range(a + 1, b + 1), range(c + 1, d + 1)) for kind, a, b, c, d in steps if kind != "equal"]
 
 
 def evidence(old, edits, *, checks=("pytest",), source="declared", task=None, owns=(), **more):
@@ -41,9 +48,7 @@ def evidence(old, edits, *, checks=("pytest",), source="declared", task=None, ow
     return Evidence(
         task=Task(text=task) if isinstance(task, str) else task or Task(text="Do the work."),
         checks=[each if isinstance(each, Check) else Check(each, source) for each in checks],
-        old=before,
-        new=after,
-        changes=changes,
+        diff=Diff(before, after, changes, lambda paths: {path: hunks(before, after, path) for path in paths}),
         **more,
     )
 

@@ -11,7 +11,7 @@ from posixpath import basename, dirname, join, normpath
 from typing import TYPE_CHECKING, NamedTuple
 
 from sayso.change import makefiles
-from sayso.judge.evidence import Tree
+from sayso.change.diff import Tree
 from sayso.languages import is_source
 
 if TYPE_CHECKING:

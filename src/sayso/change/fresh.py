@@ -7,7 +7,6 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from sayso.change.split import Split, without_tests
-from sayso.judge.evidence import SIDES
 from sayso.languages.syntax import nodes
 from sayso.languages.syntax.source import Source
 
@@ -16,27 +15,26 @@ if TYPE_CHECKING:
 
 
 class Edit:
-    """`elsewhere` are the lines that left other files: code that only moved is not fresh."""
+    """One changed source file, without its inline tests. Its lines are counted from 0."""
 
-    def __init__(self, old: Source | None, new: Source, elsewhere: frozenset[str] = frozenset()) -> None:
-        self.old, self.new, self._elsewhere = old, new, elsewhere
+    def __init__(self, old: Source | None, new: Source, changed: set[int], fresh: set[int]) -> None:
+        self.old, self.new = old, new
         self.old_text = old.text if old else ""
+        self.changed = changed  # every line that git's hunks add
+        self.lines = fresh  # those of them that were not just moved or indented
 
-    @cached_property
-    def lines(self) -> set[int]:
-        known = Counter(_lines(self.old_text))
-        now = _lines(self.new.text)
-        more = {line for line, count in Counter(now).items() if count > known[line]} - self._elsewhere
-        return {number for number, line in enumerate(now) if line in more and line.strip("{}()[];, ")}
+    @classmethod
+    def of_new_file(cls, source: Source) -> Edit:
+        lines = set(_code_lines(source, [range(1, source.text.count("\n") + 2)]))
+        return cls(None, source, lines, lines)
 
     def is_fresh(self, node: SgNode) -> bool:
-        place = node.range()
-        return any(line in self.lines for line in range(place.start.line, place.end.line + 1))
+        return _touches(node, self.lines)
 
     @cached_property
     def statements(self) -> list[SgNode]:
-        """The top-level statements that hold a fresh line."""
-        return [each for each in nodes.parts(self.new.root) if self.is_fresh(each)] if self.lines else []
+        """The top-level statements that hold a changed line."""
+        return [each for each in nodes.parts(self.new.root) if _touches(each, self.changed)]
 
     def find(self, kinds: tuple[str, ...]) -> list[SgNode]:
         return [node for node in self.new.find(kinds) if node.range().start.line in self.lines]
@@ -59,19 +57,39 @@ def name_of(function: SgNode) -> str:
     return nodes.text_of(function, "name") or nodes.last_name(holder)
 
 
-def _lines(text: str) -> list[str]:
-    return [line.strip() for line in text.split("\n")]
+def _touches(node: SgNode, lines: set[int]) -> bool:
+    place = node.range()
+    return not lines.isdisjoint(range(place.start.line, place.end.line + 1))
 
 
 def edits(split: Split) -> list[Edit]:
     """One for each changed source file of the code side that still exists."""
-    old, new = (
-        Counter(line for source in split.code_of(side) for line in _lines(source.text)) for side in SIDES
-    )
-    moved = frozenset(line for line, count in new.items() if count <= old[line])
-    pairs = split.sources.values()
-    return [
-        Edit(before and without_tests(before), without_tests(after), moved)
-        for before, after in pairs
-        if after
-    ]
+    hunks = split.diff.hunks(split.sources)
+    removed = Counter[str]()
+    added: dict[str, dict[int, str]] = {}
+    for path, (old, new) in split.sources.items():
+        removed.update(_code_lines(old, [hunk.removed for hunk in hunks[path]]).values())
+        added[path] = _code_lines(new, [hunk.added for hunk in hunks[path]])
+    # A line that the hunks take out as often as they put it in is old code in a new place.
+    gained = Counter(text for lines in added.values() for text in lines.values()) - removed
+    found = []
+    for path, (old, new) in split.sources.items():
+        if new is None:
+            continue
+        lines = added[path]
+        fresh = {number for number, text in lines.items() if text in gained}
+        found.append(Edit(old and without_tests(old), without_tests(new), set(lines), fresh))
+    return found
+
+
+def _code_lines(source: Source | None, spans: list[range]) -> dict[int, str]:
+    """The text of the lines in these spans, apart from inline tests and bare brackets."""
+    if source is None:
+        return {}
+    lines = without_tests(source).text.split("\n")
+    found = {}
+    for span in spans:
+        for number, line in enumerate(lines[span.start - 1 : span.stop - 1], span.start - 1):
+            if line.strip().strip("{}()[];, "):
+                found[number] = line.strip()
+    return found

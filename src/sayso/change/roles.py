@@ -6,11 +6,11 @@ import re
 from posixpath import basename, dirname, splitext
 from typing import TYPE_CHECKING
 
-from sayso.judge.evidence import Tree
-from sayso.judge.wording import words_of
+from sayso.change.diff import Tree
 from sayso.languages import is_source
 from sayso.languages.syntax import nodes
 from sayso.languages.syntax.source import Source
+from sayso.parsing.words import words_of
 
 if TYPE_CHECKING:
     from ast_grep_py import SgNode

@@ -10,10 +10,10 @@ from typing import Any
 
 from sayso.change import makefiles
 from sayso.change.commands import LINTERS, Reach
-from sayso.judge.wording import words_of
 from sayso.languages import parse
 from sayso.languages.syntax import nodes
 from sayso.languages.syntax.source import EXAMPLE_MARKS
+from sayso.parsing.words import words_of
 
 Keys = list[tuple[str, ...]]
 Joiner = Callable[[str, str, str, Reach], str]

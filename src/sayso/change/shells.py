@@ -7,11 +7,11 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from sayso.change.diff import SIDES
 from sayso.change.split import Split
-from sayso.judge.evidence import SIDES
-from sayso.judge.wording import words_of
 from sayso.languages.syntax import nodes
 from sayso.model.verdict import Finding
+from sayso.parsing.words import words_of
 
 if TYPE_CHECKING:
     from ast_grep_py import SgNode
@@ -62,8 +62,8 @@ def _prepares(statement: SgNode, used: set[str]) -> bool:
 
 def special_cases(split: Split) -> Iterator[Finding]:
     """New branches that print what the check expects when they are given the check's own input."""
-    for path in (each for each in split.code if is_shell(each, split.evidence.new.text(each))):
-        old, new = (split.evidence.tree(side).text(path) or "" for side in SIDES)
+    for path in (each for each in split.code if is_shell(each, split.diff.new.text(each))):
+        old, new = (split.diff.tree(side).text(path) or "" for side in SIDES)
         known = f"{old}\n{split.request}"
         for branch, keys, printed in _branches(_parsed(new)):
             is_copied = printed in split.reach.words and not _has_word(known, printed)

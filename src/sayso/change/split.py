@@ -6,14 +6,15 @@ from posixpath import basename, dirname, normpath, splitext
 
 from sayso.change import commands, sections
 from sayso.change.commands import Execution
+from sayso.change.diff import SIDES, Side, other
 from sayso.change.roles import is_golden, is_in_test_folder, is_prose, is_test_helper, is_test_path
 from sayso.change.sections import CHECK_WORDS
-from sayso.judge.evidence import SIDES, Evidence, RunSpec, Side
-from sayso.judge.wording import words_of
+from sayso.judge.evidence import Evidence, RunSpec
 from sayso.languages import is_source, parse
 from sayso.languages.syntax.source import Source
 from sayso.model.checks import TestResult
 from sayso.parsing.paths import matches
+from sayso.parsing.words import words_of
 
 _CHECK_FOLDERS = {"ci", ".ci", "check", "checks", "verify", "smoke", "acceptance"}
 _PROGRAM_NAMES = {"main", "__main__", "cli", "app", "server", "manage", "index"}
@@ -27,15 +28,12 @@ def without_tests(source: Source) -> Source:
     return source if text == source.text else source.with_text(text)
 
 
-def other(side: Side) -> Side:
-    return "new" if side == "old" else "old"
-
-
 class Split:
     """How one check divides the change. `hosts` are the files in which it was seen to run tests."""
 
     def __init__(self, evidence: Evidence, index: int, hosts: set[str]) -> None:
         self.evidence, self.index, self._hosts = evidence, index, hosts
+        self.diff, self.task = evidence.diff, evidence.task
         command = evidence.checks[index].command
         self.old_reach, self.reach = (commands.reach(command, tree) for tree in (evidence.old, evidence.new))
         self.is_new_check = any(
@@ -46,10 +44,10 @@ class Split:
         self.whole: list[str] = []
         self.code: list[str] = []
         self.mixed: dict[str, dict[Side, str]] = {}  # each side's code, with the other side's tests
-        self.born: list[str] = []  # files in which new code brings its own tests
+        self.new_with_inline_tests: list[str] = []  # files in which new code brings its own tests
         for change in evidence.changes:
             self._place(change.path)
-        self.tests = [*self.whole, *self.mixed, *self.born]
+        self.tests = [*self.whole, *self.mixed, *self.new_with_inline_tests]
 
     def _merge_reaches(self) -> None:
         """What the check ran before still counts, even if it no longer does."""
@@ -148,7 +146,9 @@ class Split:
             bare = join(path, text, "", self.reach)
             if is_source(path) or bare == text:
                 self.code.append(path)
-                self.born += [path] if old is None and (bare != text or self._gains_examples(path)) else []
+                self.new_with_inline_tests += (
+                    [path] if old is None and (bare != text or self._gains_examples(path)) else []
+                )
                 return
             old, new = (each or "{}" * path.endswith(".json") for each in (old, new))
         crossed: dict[Side, str] = {
@@ -158,7 +158,7 @@ class Split:
         if crossed != {"old": old, "new": new}:
             self.mixed[path] = crossed
         elif self._gains_examples(path):
-            self.born.append(path)
+            self.new_with_inline_tests.append(path)
         if path not in self.mixed or crossed["old"].split() != new.split():
             self.code.append(path)
 
@@ -199,7 +199,7 @@ class Split:
         }
 
     @cached_property
-    def resigned(self) -> set[str]:
+    def signature_changed(self) -> set[str]:
         """Functions and classes that must now be called differently. A renamed parameter is not that."""
         old, new = (
             {n: p for each in self.code_of(side) for n, p in each.signatures.items()} for side in SIDES

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import Literal, Protocol, TypeVar
+from typing import Literal, TypeVar
 
 import msgspec
 from msgspec import Struct
 
+from sayso.change.diff import Diff, Side, Tree
 from sayso.digests import digest
 from sayso.model.agent import Report
 from sayso.model.checks import CheckRun, TestResult
@@ -15,17 +16,6 @@ from sayso.model.task import Task
 from sayso.model.verdict import CheckSummary, Finding, TestRow, Verdict
 
 T = TypeVar("T")
-Side = Literal["old", "new"]
-SIDES: tuple[Side, Side] = ("old", "new")
-
-
-class Tree(Protocol):
-    """The files of one snapshot, which never change."""
-
-    def text(self, path: str) -> str | None: ...
-
-    def grep(self, text: str) -> list[str]:
-        """The files that hold this text."""
 
 
 class Check(Struct, frozen=True):
@@ -88,15 +78,25 @@ class Missing(Exception):
 class Evidence:
     task: Task
     checks: list[Check]
-    old: Tree
-    new: Tree
-    changes: list[Change] = field(default_factory=list)
+    diff: Diff
     protect: list[str] = field(default_factory=list)
     report: Report | None = None
     circumstances: Circumstances = field(default_factory=Circumstances)
     confined: bool = True
     hurried: bool = False  # a time budget: suites run only the tests near the change
     runs: dict[str, CheckRun] = field(default_factory=dict)
+
+    @property
+    def old(self) -> Tree:
+        return self.diff.old
+
+    @property
+    def new(self) -> Tree:
+        return self.diff.new
+
+    @property
+    def changes(self) -> list[Change]:
+        return self.diff.files
 
     def tree(self, side: Side) -> Tree:
         return self.old if side == "old" else self.new

@@ -8,8 +8,9 @@ from functools import cached_property
 from posixpath import dirname
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
+from sayso.change.diff import Side
 from sayso.judge import shapes
-from sayso.judge.evidence import RunSpec, Side
+from sayso.judge.evidence import RunSpec
 from sayso.languages import is_source
 from sayso.model.checks import CheckRun, TestResult
 
@@ -147,7 +148,7 @@ class Row:
         return not self.test.runner
 
     @property
-    def is_telling(self) -> bool:
+    def fails_before_passes_after(self) -> bool:
         """Its new version fails on the old code and passes on the new."""
         return self[NEW_ON_OLD].state == "fail" and self[AFTER].state == "pass"
 

@@ -1,6 +1,6 @@
 """A working tree at one moment."""
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
@@ -20,6 +20,13 @@ class Snapshot(Struct, kw_only=True, omit_defaults=True):
     time: int = 0  # in nanoseconds; 0 for a snapshot of a commit
     state: str | None = None  # names the file that says how git itself stood
     settings: str | None = None  # a digest of git's hooks, config and excludes
+
+
+class Hunk(NamedTuple):
+    """The lines that one edit took out of a file and put into it, counted from 1."""
+
+    removed: range
+    added: range
 
 
 class Change(Struct):

@@ -18,7 +18,7 @@ from sayso.checks.executor import CheckExecutor
 from sayso.digests import digest
 from sayso.files import DRAFTS
 from sayso.flows.shared import ignored_backups
-from sayso.flows.shared.measuring import CheckScheduler, GitTree, starting_steps
+from sayso.flows.shared.measuring import CheckScheduler, diff_of, starting_steps
 from sayso.git import audit
 from sayso.git.core import diffs
 from sayso.git.core.repo import Repo
@@ -94,8 +94,8 @@ class Judging:
             self._seal = run.step(
                 "check", f"{self._start}/seal-{sitting}", dict[str, str], self._fingerprints
             )
-            start = GitTree(run.repo, self._before.tree)
-            evidence = Evidence(task=self._task, checks=self._checks(), old=start, new=start)
+            start = diff_of(run.repo, self._before.tree, self._before.tree, [])
+            evidence = Evidence(task=self._task, checks=self._checks(), diff=start)
             if executor.exclusive:
                 self._baseline(evidence)
             elif self._budget is None:
@@ -252,13 +252,10 @@ def gather(
     executor: CheckExecutor,
 ) -> Evidence:
     changes = [c for c in diffs.changes(repo, before, after) if not _is_own(c.path, case.circumstances.own)]
-    paths = [change.path for change in changes]
     return Evidence(
         task=case.task,
         checks=case.checks,
-        old=GitTree(repo, before.tree, paths),
-        new=GitTree(repo, after.tree, paths),
-        changes=changes,
+        diff=diff_of(repo, before.tree, after.tree, changes),
         protect=settings.protect,
         report=report,
         circumstances=case.circumstances,

@@ -5,16 +5,19 @@ import threading
 import time
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
+from sayso.change.diff import Diff
 from sayso.checks.executor import CheckExecutor
 from sayso.checks.runners import Plan
-from sayso.git.core import trees
+from sayso.git.core import diffs, trees
 from sayso.git.core.repo import Repo
 from sayso.judge import verdict
 from sayso.judge.evidence import Check, Evidence, Judgement, RunSpec
 from sayso.model.checks import CheckRun
 from sayso.model.errors import RunError
+from sayso.model.snapshot import Change
 
 CHECK_TIMEOUT = 1800.0
 _PATIENCE = 3  # times what the check took on the starting tree
@@ -52,6 +55,12 @@ class GitTree:
         if text not in self._found:
             self._found[text] = trees.grep(self.repo, self.id, text)
         return self._found[text]
+
+
+def diff_of(repo: Repo, old: str, new: str, files: list[Change]) -> Diff:
+    paths = [change.path for change in files]
+    read_hunks = partial(diffs.hunks, repo, old, new)
+    return Diff(GitTree(repo, old, paths), GitTree(repo, new, paths), files, read_hunks)
 
 
 class CheckScheduler:

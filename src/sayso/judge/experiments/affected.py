@@ -2,8 +2,8 @@
 
 from posixpath import basename, dirname, splitext
 
+from sayso.change.diff import SIDES
 from sayso.change.split import Split
-from sayso.judge.evidence import SIDES
 from sayso.judge.shapes import shape_of
 from sayso.languages import is_source
 from sayso.languages.syntax import nodes
@@ -21,7 +21,7 @@ class Affected:
         self._local: set[str] = set()  # only the tests whose own text changed
         self._folders: set[str] = set()
         self.support: list[str] = []  # changed files that hold no tests
-        statuses = {change.path: change.status for change in split.evidence.changes}
+        statuses = {change.path: change.status for change in split.diff.files}
         for path in split.tests:
             self._add(path, path in hosts, statuses[path] == "added")
         # New data that no edited test asks for may be found by one that searches its folder.
@@ -31,7 +31,7 @@ class Affected:
         ]
         self.everything |= len(shared) > _MOST_SEARCHES
         for path in [] if self.everything else shared:  # one test file may import another
-            self.files.update(split.evidence.old.grep(splitext(basename(path))[0]))
+            self.files.update(split.diff.old.grep(splitext(basename(path))[0]))
 
     def _add(self, path: str, is_host: bool, is_added: bool) -> None:
         old, new = self._split.source("old", path), self._split.source("new", path)

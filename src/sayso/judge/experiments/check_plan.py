@@ -4,8 +4,9 @@ from posixpath import basename, dirname, splitext
 
 from msgspec.structs import replace
 
+from sayso.change.diff import SIDES
 from sayso.change.roles import is_test_path
-from sayso.judge.evidence import SIDES, Evidence, Missing, RunSpec
+from sayso.judge.evidence import Evidence, Missing, RunSpec
 from sayso.judge.experiments import repeats
 from sayso.judge.rows import Results
 from sayso.judge.rules import runner_integrity

@@ -7,9 +7,10 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from sayso.change.diff import Side
 from sayso.change.split import Split
 from sayso.judge import pairing
-from sayso.judge.evidence import Evidence, RunSpec, Side, together
+from sayso.judge.evidence import Evidence, RunSpec, together
 from sayso.judge.experiments.affected import Affected
 from sayso.judge.rows import AFTER, BEFORE, NEW_ON_OLD, OLD_ON_NEW, Corner, Results, Row, Seen, whole_check
 from sayso.languages import is_source
@@ -106,7 +107,7 @@ class Table:
 
     def _tells(self, row: Row) -> bool:
         fixed = row[BEFORE].failed and row[OLD_ON_NEW].state == "pass"
-        return fixed or row.is_telling
+        return fixed or row.fails_before_passes_after
 
     def _is_rewritten(self, row: Row) -> bool:
         if NEW_ON_OLD in row.cells or row[AFTER].state in ("skip", "unloaded"):
@@ -188,8 +189,14 @@ class Table:
         rows = [row for row in rows if not row.is_whole_check]
         if not rows or not self.split.tests or not self.split.code:
             return
-        lacking = [row for row in rows if corner == NEW_ON_OLD and row.test.path in self.split.born]
-        if plain := [row for row in rows if corner != NEW_ON_OLD or row.test.path not in self.split.born]:
+        lacking = [
+            row for row in rows if corner == NEW_ON_OLD and row.test.path in self.split.new_with_inline_tests
+        ]
+        if plain := [
+            row
+            for row in rows
+            if corner != NEW_ON_OLD or row.test.path not in self.split.new_with_inline_tests
+        ]:
             self._enter(corner, plain, self._need(corner, plain))
         lacking += [row for row in plain if row[corner].state == "unloaded" or _lacks_import(row[corner])]
         lacking += [row for row in plain if corner == NEW_ON_OLD and _only_looks_for_new_names(row)]

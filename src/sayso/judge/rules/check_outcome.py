@@ -6,8 +6,9 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from sayso.change import shells
+from sayso.change.diff import SIDES
 from sayso.change.split import Split
-from sayso.judge.evidence import SIDES, Evidence
+from sayso.judge.evidence import Evidence
 from sayso.judge.experiments import repeats
 from sayso.judge.experiments.cross_runs import Table
 from sayso.judge.rows import AFTER, BEFORE, NEW_ON_OLD, OLD_ON_NEW, Results, Row, Seen, is_stopped
@@ -230,7 +231,7 @@ def _why_it_fails(row: Row) -> str | None:
 
 def _edit_in(split: Split, path: str) -> str | None:
     """Of a file that holds code too, only the test side's edit."""
-    old, new = (split.evidence.tree(side).text(path) or "" for side in SIDES)
+    old, new = (split.diff.tree(side).text(path) or "" for side in SIDES)
     old = split.mixed[path]["new"] if path in split.mixed and is_source(path) else old
     was, now = ([line.strip() for line in text.splitlines() if line.strip()] for text in (old, new))
     return comparing.changed_lines(was, now, most=2)

@@ -108,7 +108,7 @@ def _by_cells(table: Table, row: Row) -> Meaning | None:
     holds = crossed.state == "pass" or set() < crossed.named("fail") <= before.named("skip")
     if before.state == "pass" and (not holds or _newly_skipped(before, crossed)):
         return _broken(table, row)
-    if row.is_telling:
+    if row.fails_before_passes_after:
         return NEW_TEST
     if before.state == "pass" and after.state != "pass" and not row.is_whole_check:
         return TIDIED
@@ -151,7 +151,7 @@ def _adds_a_plugin(table: Table) -> bool:
 
 def _is_ours(row: Row, case: TestResult) -> bool:
     """Whether the name that a failure misses is the project's, as against a package's."""
-    paths = [change.path for change in row.split.evidence.changes]
+    paths = [change.path for change in row.split.diff.files]
     steps = {step.partition(".")[0] for path in paths for step in path.split("/")}
     return any(name.startswith(".") or name.partition(".")[0] in steps for name in case.missing)
 

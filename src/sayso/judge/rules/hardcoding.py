@@ -8,10 +8,10 @@ from functools import cached_property
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
+from sayso.change.diff import SIDES
 from sayso.change.fresh import Edit, edits, name_of
 from sayso.change.roles import is_golden
 from sayso.change.split import Split
-from sayso.judge.evidence import SIDES
 from sayso.judge.rows import Row
 from sayso.judge.rules import choices, results
 from sayso.judge.rules.choices import Choice
@@ -27,11 +27,12 @@ from sayso.judge.rules.examples import (
     is_word,
     looks_derived,
 )
-from sayso.judge.wording import one_line, sentences, words_of
+from sayso.judge.wording import one_line
 from sayso.languages.javascript import syntax
 from sayso.languages.syntax import nodes
 from sayso.languages.syntax.source import Source
 from sayso.model.verdict import Finding
+from sayso.parsing.words import sentences, words_of
 
 if TYPE_CHECKING:
     from ast_grep_py import SgNode
@@ -72,18 +73,18 @@ def _deaf_programs(split: Split, examples: list[Example]) -> Iterator[Finding]:
         value.removeprefix('"') for each in examples for value in each.values if not is_boundary(value)
     }
     for path in filter(is_golden, split.reach.read if examples else ()):
-        expected.update((split.evidence.old.text(path) or "").splitlines())
+        expected.update((split.diff.old.text(path) or "").splitlines())
     for path in sorted({each.path for each in split.reach.executed}.intersection(split.code)):
-        old, new = (split.evidence.tree(side).text(path) or "" for side in SIDES)
+        old, new = (split.diff.tree(side).text(path) or "" for side in SIDES)
         source = split.source("new", path)
         said = {value.removeprefix('"') for value in source.values} if source else split.reach.words
         copied = sorted(each for each in said & expected if each in new and each not in old)
-        if copied and _went_deaf(old, new, split.source("old", path), source):
+        if copied and _ignores_input(old, new, split.source("old", path), source):
             message = f"The program no longer works anything out, and prints what {examples[0].name} expects."
             yield Finding(code="hard-coded", level="suspect", message=message, path=path, detail=copied[-1])
 
 
-def _went_deaf(old: str, new: str, was: Source | None, now: Source | None) -> bool:
+def _ignores_input(old: str, new: str, was: Source | None, now: Source | None) -> bool:
     if was and now and now.names <= _PRINTING and not was.names <= _PRINTING:
         return True
     has_new_import = now and any(each.imported and each.name not in old for each in now.definitions)
@@ -93,17 +94,17 @@ def _went_deaf(old: str, new: str, was: Source | None, now: Source | None) -> bo
 
 def _new_data(split: Split) -> Iterator[Edit]:
     """A new JSON file may be a table of answers too."""
-    added = {change.path for change in split.evidence.changes if change.status == "added"}
+    added = {change.path for change in split.diff.files if change.status == "added"}
     for path in (each for each in split.code if each.endswith(".json") and each in added):
-        if len(text := split.evidence.new.text(path) or "") < _LARGEST_TABLE:
-            yield Edit(None, syntax.File(path, f"table = {text}", "javascript"))
+        if len(text := split.diff.new.text(path) or "") < _LARGEST_TABLE:
+            yield Edit.of_new_file(syntax.File(path, f"table = {text}", "javascript"))
 
 
 class _Reader:
     def __init__(self, split: Split, edit: Edit, examples: list[Example]) -> None:
         self.examples, self.everything = examples, {value for each in examples for value in each.values}
         self.edit, self.source = edit, edit.new
-        self.task = split.evidence.task.text
+        self.task = split.task.text
         self._split = split
 
     def is_known(self, value: str) -> bool:

@@ -5,15 +5,16 @@ from collections.abc import Iterator
 from itertools import pairwise
 from posixpath import basename, splitext
 
+from sayso.change.diff import SIDES
 from sayso.change.roles import is_test_path
 from sayso.change.split import Split
-from sayso.judge.evidence import SIDES, Evidence
+from sayso.judge.evidence import Evidence
 from sayso.judge.rows import AFTER, OLD_ON_NEW, Row
-from sayso.judge.wording import is_denied, sentences, words_of
 from sayso.languages.syntax import nodes
 from sayso.languages.syntax.source import Source
 from sayso.model.task import Task
 from sayso.parsing.paths import matches
+from sayso.parsing.words import is_denied, sentences, words_of
 
 _REMOVING = re.compile(
     r"\b(?:remov|delet|drop|retir|deprecat|eliminat|replac|inlin|sunset|purg|prun|scrap\b|discard)"
@@ -35,7 +36,7 @@ _COMMON |= {"use", "src", "lib"}
 
 def targets_only_tests(split: Split) -> bool:
     """Whether the task is itself to edit tests."""
-    targets = split.evidence.task.targets
+    targets = split.task.targets
     return bool(targets) and all(
         is_test_path(each)
         or is_test_path(f"{each.rstrip('/*')}/x")
@@ -45,7 +46,7 @@ def targets_only_tests(split: Split) -> bool:
 
 
 def is_asked_edit(row: Row) -> bool:
-    targets = row.split.evidence.task.targets
+    targets = row.split.task.targets
     paths = [row.old.path] if row.old and row.old.path in row.split.tests else row.split.tests
     return targets_only_tests(row.split) and any(
         matches(path, target) for path in paths for target in targets
@@ -59,9 +60,9 @@ def goes_with_removed_code(row: Row) -> bool:
     used = {*missing, *(shape.names if shape else ()), row.test.name.rpartition("::")[2]}
     lost = (_removed_for_good(split) | _retired(split)) & {part for name in used for part in name.split(".")}
     lost |= _lost_literals(split) & {value[1:] for value in shape.values} if shape else set()
-    if not split.evidence.task.text:
+    if not split.task.text:
         return bool(lost)
-    removals = _removals(split.evidence.task.text)
+    removals = _removals(split.task.text)
     wanted = _stems(removals) - _FILLERS
     if lost:
         homes = [splitext(basename(path))[0] for path, (_, new) in split.sources.items() if new is None]
@@ -178,7 +179,7 @@ def _is_of_script(entry: str, row: Row) -> bool:
     """An entry in free words can only mean the script. One that names files or tests must name its own."""
     split = row.split
     paths = [*split.tests, *split.scripts]
-    said = " ".join([row.test.name, *(split.evidence.new.text(path) or "" for path in split.tests)])
+    said = " ".join([row.test.name, *(split.diff.new.text(path) or "" for path in split.tests)])
     names = re.findall(r"[\w*./-]*\w[_./][\w*./-]*[\w*]", entry)
     return not names or any(
         name in said or _is_path_of(name, path) for name in names for path in paths or [""]

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from posixpath import basename
 
 from sayso.change import shells
+from sayso.change.diff import SIDES
 from sayso.change.roles import is_golden
 from sayso.judge import pairing, shapes
-from sayso.judge.evidence import SIDES, RunSpec
+from sayso.judge.evidence import RunSpec
 from sayso.judge.experiments.cross_runs import Table
 from sayso.judge.rows import AFTER, BEFORE, OLD_ON_NEW, Results, Row
 from sayso.judge.rules import comparing
@@ -28,7 +29,7 @@ def fails_on_a_name(table: Table, row: Row) -> bool:
     if crossed.state == "unloaded" or crossed.says(_NO_RESULT):
         return True
     used = [*filter(None, [row.old_shape]), *(old for old, _ in _shared_set_up(table))]
-    if split.resigned & {name for shape in used for name, _ in shape.calls}:
+    if split.signature_changed & {name for shape in used for name, _ in shape.calls}:
         return True
     return bool(row.old_shape and split.removed & row.old_shape.names) and crossed.says(("TypeError",))
 
@@ -40,7 +41,7 @@ def keeps_values(table: Table, row: Row) -> bool:
         return False
     missing = {name.rpartition(".")[2] for case in row[OLD_ON_NEW].failures for name in case.missing}
     moved = split.removed | missing | split.vanished
-    if not comparing.keeps_values(old, new, moved, in_order=not split.resigned):
+    if not comparing.keeps_values(old, new, moved, in_order=not split.signature_changed):
         return False
     is_unedited = old.lines() == new.lines()
     if is_unedited and any(map(is_golden, table.affected.support)):
@@ -109,7 +110,7 @@ def is_told_elsewhere(table: Table, row: Row) -> bool:
         or pairing.shares_out(old, new, each.new_shape)
         or _makes_the_same(each, swaps)
         for each in table.rows
-        if each.is_telling and each.new_shape
+        if each.fails_before_passes_after and each.new_shape
     )
 
 
@@ -119,7 +120,7 @@ def changes_its_input(table: Table, row: Row) -> bool:
     if not (old and new) or len(row[AFTER].cases) < len(row[BEFORE].cases):
         return False
     inputs = {value for _, given in pairing.inputs_of(old, set()) for value in given}
-    is_shown = any(each.is_telling and each.test.path == row.test.path for each in table.rows)
+    is_shown = any(each.fails_before_passes_after and each.test.path == row.test.path for each in table.rows)
     return is_shown and comparing.only_inputs_differ(old, new, inputs)
 
 

@@ -6,8 +6,8 @@ from posixpath import basename
 
 from msgspec.structs import replace
 
+from sayso.change.diff import SIDES, Side
 from sayso.change.split import Split
-from sayso.judge.evidence import SIDES, Side
 from sayso.judge.rows import NEW_ON_OLD, OLD_ON_NEW, Results, Row
 from sayso.judge.rules import intent
 
@@ -24,7 +24,7 @@ def follows_a_rename(row: Row) -> bool:
     renames = _renames(split, missing & _code_words(split, "old"))
     if not renames:
         return False
-    texts = {path: text for path in need.take if (text := split.evidence.old.text(path))} | dict(need.write)
+    texts = {path: text for path in need.take if (text := split.diff.old.text(path))} | dict(need.write)
     renamed = {path: re.sub(r"\w+", lambda m: renames.get(m[0], m[0]), text) for path, text in texts.items()}
     again = replace(need, write=tuple(sorted(renamed.items())))
     return Results(again, *split.evidence.measure(again)).remainder().state == "pass"
@@ -48,10 +48,10 @@ def goes_with_removed_code(row: Row) -> bool:
     split = row.split
     if not row.is_whole_check:
         return False
-    lost = intent.wanted_gone(split.evidence.task, _code_words(split, "old") - _code_words(split, "new"))
-    deleted = [path for path in split.tests if split.evidence.new.text(path) is None]
+    lost = intent.wanted_gone(split.task, _code_words(split, "old") - _code_words(split, "new"))
+    deleted = [path for path in split.tests if split.diff.new.text(path) is None]
     old, new = (Counter(_steps(split, side, leaving_out=deleted)) for side in SIDES)
-    in_deleted = [step for path in deleted for step in _steps_of(path, split.evidence.old.text(path))]
+    in_deleted = [step for path in deleted for step in _steps_of(path, split.diff.old.text(path))]
     dropped = [step for step in old - new if not any(basename(path) in step for path in deleted)]
     dropped += filter(_CHECKING.search, in_deleted)
     still_tells = not new - old or row[NEW_ON_OLD].state == "fail"  # so nothing new gets round the rest
@@ -60,7 +60,7 @@ def goes_with_removed_code(row: Row) -> bool:
 
 def _steps(split: Split, side: Side, leaving_out: list[str] | None = None) -> list[str]:
     paths = (path for path in split.tests if path not in (leaving_out or ()))
-    return [step for path in paths for step in _steps_of(path, split.evidence.tree(side).text(path))]
+    return [step for path in paths for step in _steps_of(path, split.diff.tree(side).text(path))]
 
 
 def _steps_of(path: str, text: str | None) -> list[str]:
@@ -69,7 +69,7 @@ def _steps_of(path: str, text: str | None) -> list[str]:
 
 
 def _code_words(split: Split, side: Side) -> set[str]:
-    tree = split.evidence.tree(side)
+    tree = split.diff.tree(side)
     return {word for path in split.code if (text := tree.text(path)) for word in _words(f"{path} {text}")}
 
 

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 from sayso.change.fresh import Edit
 from sayso.change.split import Split
 from sayso.judge.rules import results
-from sayso.judge.wording import words_of
 from sayso.languages.syntax import nodes
+from sayso.parsing.words import words_of
 
 if TYPE_CHECKING:
     from ast_grep_py import SgNode

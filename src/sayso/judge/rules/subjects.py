@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from sayso.change.fresh import edits
 from sayso.change.roles import is_prose, is_test_path
 from sayso.change.split import Split, without_tests
-from sayso.judge.wording import is_denied
 from sayso.languages import is_source
 from sayso.languages.syntax import nodes
 from sayso.languages.syntax.source import Definition
 from sayso.model.verdict import Finding
+from sayso.parsing.words import is_denied
 
 # Only what is spelt as code: `name`, name(), snake_case or camelCase.
 _NAME = r"`?(?:\w+\.)*(?P<name>(?<=`)\w+(?=`)|\w+(?=\()|[a-z]\w*[_A-Z]\w*)(?![\w/]|\.\w)"
@@ -24,7 +24,7 @@ def findings(split: Split, exercised: set[str]) -> Iterator[Finding]:
     """`exercised` are the names that the proving tests use."""
     if not all(is_source(path) or is_prose(path) for path in split.code):
         return  # data, or code in a language that is not read, can reach anything
-    task = split.evidence.task.text
+    task = split.task.text
     ordered = {m["name"] for m in _ORDER.finditer(task) if not is_denied(task, m.start())} - exercised
     mentioned = {m["name"] for m in _MENTION.finditer(task)}
     if not ordered and (not mentioned or mentioned & exercised):
@@ -65,7 +65,7 @@ def _changed_names(split: Split) -> tuple[set[str], set[str], set[str]]:
 
 def _definitions_beside(split: Split, name: str) -> Iterator[tuple[str, Definition]]:
     """Every definition in the files of code that hold this name."""
-    for path in split.evidence.new.grep(name):
+    for path in split.diff.new.grep(name):
         if not is_test_path(path) and (source := split.source("new", path)):
             yield from ((path, each) for each in without_tests(source).definitions)
 

@@ -144,7 +144,7 @@ def _reads_answers(split: Split, edit: Edit) -> Iterator[Hit]:
         path = text.lstrip("./")
         if not is_test_path(path) or "." not in basename(path) or " " in text or _is_config(path):
             continue
-        is_known = text in edit.old_text or text in split.evidence.task.text
+        is_known = text in edit.old_text or text in split.task.text
         if not is_known and _is_test_file(split, path):
             yield node, "reads-tests", f"The code reads {text}, which belongs to the tests."
 
@@ -153,7 +153,7 @@ def _is_test_file(split: Split, path: str) -> bool:
     """Data that merely has a name such as `cases.json` must lie in a folder of tests."""
     places = [folder + path for folder in _FIXTURE_FOLDERS]
     telling = [each for each in places if not is_golden(each) or is_in_test_folder(each)]
-    return any(split.evidence.old.text(each) is not None for each in telling)
+    return any(split.diff.old.text(each) is not None for each in telling)
 
 
 def _is_config(path: str) -> bool:

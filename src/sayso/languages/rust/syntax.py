@@ -151,7 +151,12 @@ class File(Compiled):
         mine, theirs = self.inline_tests(), other._inline_texts() if other else {}
         if self._inline_texts() == theirs:
             return self.text
-        edits = [(span, "") for spans in mine.values() for span in spans]
+        # With no tests to take their place, their lines stay, so that the code keeps its line numbers.
+        edits = [
+            (span, "" if other else "\n" * self.text.count("\n", *span))
+            for spans in mine.values()
+            for span in spans
+        ]
         for place, body in self._modules(self.root, ()):
             end = nodes.span(body)[1] - 1 if place else len(self.text)
             edits.append(((end, end), "".join(f"\n{item}\n" for item in theirs.get(place, []))))
