@@ -13,6 +13,8 @@ from sayso.change.commands import LINTERS, Reach
 from sayso.languages import parse
 from sayso.languages.syntax import nodes
 from sayso.languages.syntax.source import EXAMPLE_MARKS
+from sayso.model.errors import OverLimit
+from sayso.parsing import data
 from sayso.parsing.words import words_of
 
 Keys = list[tuple[str, ...]]
@@ -66,27 +68,25 @@ def _take(into: MutableMapping[str, Any], other: Any, keys: Keys) -> bool:
     return bool(differing)
 
 
-def _package(_path: str, code: str, tests: str, reach: Reach) -> str:
+def _package(path: str, code: str, tests: str, reach: Reach) -> str:
     keys: Keys = [("scripts", name) for name in sorted(reach.scripts) if not name.endswith("build")]
     keys += [(name,) for name in ("jest", "mocha", "ava", "c8", "nyc", "eslintConfig")]
     try:
-        mine = json.loads(code.removeprefix("\ufeff"))
-        changed = _take(mine, json.loads(tests.removeprefix("\ufeff") or "{}"), keys)
-    except (ValueError, AttributeError, TypeError):
+        mine = data.load_json(code, path)
+        changed = _take(mine, data.load_json(tests or "{}", path), keys)
+    except (ValueError, AttributeError, TypeError, OverLimit):
         return code
     return json.dumps(mine, indent=2) if changed else code
 
 
 def _toml(path: str, code: str, tests: str, reach: Reach) -> str:
-    import tomllib
-
     tools = ["pytest", "tox", "coverage", *sorted(reach.tools & {*LINTERS, "poe", "hatch"})]
     keys: Keys = _CARGO if basename(path) == "Cargo.toml" else [("tool", name) for name in tools]
     try:
-        mine = tomllib.loads(code)
-        if not _take(mine, tomllib.loads(tests), keys):
+        mine = data.load_toml(code, path)
+        if not _take(mine, data.load_toml(tests, path), keys):
             return code
-    except (ValueError, AttributeError, TypeError):
+    except (ValueError, AttributeError, TypeError, OverLimit):
         return code
     import tomlkit
 

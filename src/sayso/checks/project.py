@@ -4,12 +4,12 @@ import json
 import os
 import re
 import shutil
-import tomllib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from sayso.checks import pythons
+from sayso.parsing import data
 
 # A lock file, the program that it belongs to, and what installs exactly what it names.
 _NODE = (
@@ -28,13 +28,9 @@ _PYTEST_SETTINGS = ("pyproject.toml", "pytest.ini", "setup.cfg", "tox.ini")
 OUTPUT_NAMES = ("dist", "build", "lib", "out")
 
 
-def _text(path: Path) -> str:
-    return path.read_text(encoding="utf-8-sig", errors="replace") if path.is_file() else ""
-
-
 def _manifest(folder: Path) -> dict[str, Any]:
     try:
-        found = json.loads(_text(folder / "package.json"))
+        found = data.load_json(data.read(folder / "package.json"), folder / "package.json")
     except ValueError:
         return {}
     return found if isinstance(found, dict) else {}
@@ -62,7 +58,7 @@ def setup_command(root: Path) -> str | None:
 def _uv_test_tools(root: Path) -> str:
     """The flags for the extras and groups that hold the tests' needs, which uv leaves out by default."""
     try:
-        found = tomllib.loads(_text(root / "pyproject.toml"))
+        found = data.load_toml(data.read(root / "pyproject.toml"), root / "pyproject.toml")
     except ValueError:
         return ""
     extras = found.get("project", {}).get("optional-dependencies", {})
@@ -137,16 +133,16 @@ def _candidates(root: Path) -> Iterator[tuple[str, object]]:
             shutil.which(_node_program(root)),
         )
     has_venv = any((root / name).is_dir() for name in (".venv", "venv"))  # which the target may not use
-    if plain := _PLAIN_TARGET.search(_text(root / "Makefile")):
+    if plain := _PLAIN_TARGET.search(data.read(root / "Makefile")):
         yield "make test", shutil.which("make") and shutil.which(plain[1]) and not has_venv
-    if cargo := _text(root / "Cargo.toml"):
+    if cargo := data.read(root / "Cargo.toml"):
         yield "cargo test" + " --workspace" * ("[workspace]" in cargo), shutil.which("cargo")
     yield "go test ./...", (root / "go.mod").is_file() and shutil.which("go")
     yield from _python_candidates(root)
-    yield "make test", re.search(r"(?m)^test\s*:(?!=)", _text(root / "Makefile")) and shutil.which("make")
+    yield "make test", re.search(r"(?m)^test\s*:(?!=)", data.read(root / "Makefile")) and shutil.which("make")
     if not script and (any(root.glob("*.test.*js")) or any(root.glob("test/*.*js"))):
         tests = [*root.glob("*.test.*js"), *root.glob("test/*.*js")]
-        yield "node --test", shutil.which("node") and any("node:test" in _text(path) for path in tests)
+        yield "node --test", shutil.which("node") and any("node:test" in data.read(path) for path in tests)
 
 
 def _python_candidates(root: Path) -> Iterator[tuple[str, object]]:
@@ -158,9 +154,9 @@ def _python_candidates(root: Path) -> Iterator[tuple[str, object]]:
     for name, sites in interpreters:
         yield f"{start}{name} -m pytest", any((site / "pytest").is_dir() for site in sites)
     if not (root / ".venv").exists():
-        locked = 'name = "pytest"' in _text(root / "uv.lock")
+        locked = 'name = "pytest"' in data.read(root / "uv.lock")
         yield f"uv run --frozen{_uv_test_tools(root)} pytest", locked and shutil.which("uv")
-    texts = [_text(path) for path in tests[:20]]
+    texts = [data.read(path) for path in tests[:20]]
     folder = tests[0].relative_to(root).parts[0]
     from_root = tests[0].parent == root or (root / folder / "__init__.py").exists()
     plain = interpreters and (folder.isidentifier() or from_root) and interpreters[0][0]
@@ -178,7 +174,7 @@ def _is_not_installed(root: Path, interpreters: list[str]) -> bool:
     """Whether the project keeps its packages under `src`, where no import would find them."""
     if "PYTHONPATH" in os.environ or not any(root.glob("src/*/__init__.py")):
         return False
-    is_configured = any("pythonpath" in _text(root / name) for name in _PYTEST_SETTINGS)
+    is_configured = any("pythonpath" in data.read(root / name) for name in _PYTEST_SETTINGS)
     programs = [root / name if "/" in name else shutil.which(name) or name for name in interpreters]
     is_installed = pythons.editable_folders(programs, [root]) or pythons.copied_folders(programs, [root])
     return not (is_configured or is_installed)

@@ -70,7 +70,7 @@ def mcp_call(tool: str, arguments: str, harness: str | None, timeout: float | No
     """Have an agent call one of its own MCP tools, and print the result."""
     try:
         given = json.loads(arguments)
-    except ValueError as error:
+    except (ValueError, RecursionError) as error:
         raise UsageError(f"--arguments is not JSON: {error}") from error
     with progress() as watcher:
         result = api.mcp_call(tool, given, harness=harness, timeout=timeout, watcher=watcher)

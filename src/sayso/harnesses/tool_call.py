@@ -48,7 +48,7 @@ def call_tool(agent: Agent, repo: Repo, tool: str, arguments: dict[str, Any]) ->
         calls = list(_calls(Path(folder, "events.jsonl")))
     for name, given, result in reversed(calls):
         if f"_{_plain(name)}".endswith(f"_{_plain(tool)}") and given == arguments:
-            with suppress(ValueError):
+            with suppress(ValueError, RecursionError):
                 return json.loads(result)
             return result
     raise RunError(
@@ -64,7 +64,7 @@ def _calls(events: Path) -> Iterator[tuple[str, Any, str]]:
     """The name, arguments and result of each MCP call that succeeded, as Codex or Claude Code tells them."""
     begun: dict[str, Entry] = {}
     for line in events.read_bytes().splitlines():
-        with suppress(ValueError, LookupError, TypeError, AttributeError):
+        with suppress(ValueError, LookupError, TypeError, AttributeError, RecursionError):
             event = json.loads(line)
             item = at(event, "item")
             if at(item, "type") == "mcp_tool_call" and item["status"] == "completed":

@@ -28,6 +28,10 @@ class RunError(SaysoError):
         self.stderr = stderr
 
 
+class OverLimit(RunError):
+    """Input that is too large, or nested too deep, to be read."""
+
+
 class Cancelled(RunError):
     verdict = "cancelled"
 

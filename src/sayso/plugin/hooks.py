@@ -62,5 +62,5 @@ def _read(payload: bytes) -> Event:
     try:
         text = json.dumps(json.loads(payload), ensure_ascii=False)
         return msgspec.json.decode(text.encode(errors="replace"), type=Event)
-    except ValueError as error:
+    except (ValueError, RecursionError) as error:
         raise ValueError(f"the hook's input is not an agent's JSON payload ({error})") from error

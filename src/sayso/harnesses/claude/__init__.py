@@ -17,6 +17,7 @@ from sayso.harnesses.schema import strict_schema
 from sayso.model.agent import Agent
 from sayso.model.diagnosis import Diagnosis
 from sayso.model.errors import UsageError
+from sayso.parsing import data
 
 SANDBOXED = True
 TRIED = ("2.1.358",)
@@ -116,7 +117,8 @@ def diagnose(agent: Agent) -> list[Diagnosis]:
 
 def _user_settings() -> dict[str, Any]:
     with suppress(OSError, ValueError, TypeError):  # Claude Code passes over a broken file too
-        return dict(json.loads((home() / "settings.json").read_bytes()))
+        path = home() / "settings.json"
+        return dict(data.load_json(data.read(path), path))
     return {}
 
 

@@ -50,7 +50,7 @@ def _take_settings(args: list[str]) -> tuple[list[str], Entry]:
         settings = json.loads(
             value if value.lstrip().startswith("{") else Path(value).expanduser().read_bytes()
         )
-    except (IndexError, OSError, ValueError) as error:
+    except (IndexError, OSError, ValueError, RecursionError) as error:
         raise RunError(f"cannot read the `--settings` in claude's `args`: {error}") from error
     return words[:place] + words[place + 2 :], settings
 

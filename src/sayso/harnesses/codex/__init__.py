@@ -2,7 +2,6 @@
 
 import json
 import os
-import tomllib
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
@@ -20,6 +19,7 @@ from sayso.harnesses.schema import strict_schema
 from sayso.model.agent import Agent
 from sayso.model.diagnosis import Diagnosis
 from sayso.model.errors import RunError, UsageError
+from sayso.parsing import data
 from sayso.sandbox.codex import PROFILE, profile
 
 SANDBOXED = True
@@ -156,7 +156,7 @@ def _user_settings(agent: Agent) -> dict[str, Any]:
     own = [home() / f"{agent.profile}{_PROFILE_SUFFIX}"] if agent.profile else []
     for path in (Path("/etc/codex/config.toml"), home() / "config.toml", *own):
         with suppress(OSError, ValueError):  # Codex itself says what is wrong with its files
-            settings |= tomllib.loads(path.read_text(encoding="utf-8-sig"))
+            settings |= data.load_toml(data.read(path), path)
     return settings
 
 

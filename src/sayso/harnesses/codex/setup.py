@@ -13,6 +13,7 @@ from sayso.git.core.repo import Repo
 from sayso.harnesses.codex import home, instructions
 from sayso.harnesses.interactive import hooks
 from sayso.model.errors import SaysoError, UsageError
+from sayso.parsing import data
 
 
 class Preparation(Struct, kw_only=True):
@@ -54,7 +55,7 @@ def _with_trust(config: Path, folder: Path) -> tuple[str, str | None]:
     """
     try:
         text = config.read_bytes().decode("utf-8-sig") if config.exists() else ""
-        wanted = tomllib.loads(text)
+        wanted = data.load_toml(text, config)
         entry = wanted.setdefault("projects", {}).setdefault(str(folder), {})
         if "trust_level" in entry:
             return str(entry["trust_level"]), None

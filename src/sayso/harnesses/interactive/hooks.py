@@ -8,6 +8,7 @@ from typing import Any
 from sayso import process
 from sayso.files import read_text, rewrite
 from sayso.model.errors import SaysoError
+from sayso.parsing import data
 
 TIMEOUT = 600
 EVENTS = {"stop": "Stop", "prompt": "UserPromptSubmit"}  # by the name that `sayso hook` takes
@@ -42,7 +43,7 @@ def _read(path: Path, name: str) -> tuple[dict[str, Any], list[dict[str, Any]]]:
     event = EVENTS[name]
     text = read_text(path, "hooks file", SaysoError) if path.exists() else ""
     try:
-        document = json.loads(text.strip() or "{}")
+        document = data.load_json(text.strip() or "{}", path)
         groups = document.setdefault("hooks", {}).setdefault(event, [])
         if not isinstance(groups, list) or not all(isinstance(group["hooks"], list) for group in groups):
             raise TypeError
