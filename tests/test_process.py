@@ -53,3 +53,23 @@ def test_a_time_limit_is_told_apart_from_a_stop(tmp_path):
 def test_a_missing_program_is_named():
     with pytest.raises(RunError, match="cannot start no-such-program"):
         process.capture(["no-such-program"])
+
+
+@pytest.mark.parametrize("opening", [":", "trap '' TERM HUP", "trap 'touch trapped' TERM", "set -m"])
+def test_no_script_runs_its_next_command_after_a_stop(opening, tmp_path):
+    (tmp_path / "step").write_text(f"{opening}; touch up$1; sleep 300; echo > late$1")
+    script = f"{opening}; for n in $(seq 20); do bash step $n & done; wait; echo > late"
+    run(script, tmp_path, stop=lambda: len(list(tmp_path.glob("up*"))) == 20)
+    assert [*tmp_path.glob("late*"), *tmp_path.glob("trapped")] == []
+
+
+def test_a_stopped_git_leaves_no_lock_behind(project):
+    project.commit({"a": "1\n"})
+    project.write({"a": "2\n"})
+    lock, editing = project.root / ".git/index.lock", project.folder / "editing"
+    run(
+        f"GIT_EDITOR='ls {lock} > {editing}; touch up; sleep 300; :' git commit -a",
+        project.root,
+        stop=(project.root / "up").exists,
+    )
+    assert editing.read_text() and not lock.exists()

@@ -2,6 +2,7 @@
 
 import os
 import selectors
+import signal
 import subprocess
 import sys
 import time
@@ -23,6 +24,7 @@ Stop = Callable[[], bool]
 _POLL = 0.1
 _GRACE = 3.0
 _CHUNK = 1 << 16
+_SWEEPS = 50  # another user's process cannot be stopped, and may start new ones without end
 
 
 class Exit(NamedTuple):
@@ -179,19 +181,61 @@ def _alive(process: "psutil.Process") -> bool:
 
 
 def end_processes(owner: str, session: int | None = None) -> None:
-    """End everything that `stream` started for `owner`: gently, then by force."""
+    """End everything that `stream` started for `owner`, so that none of it runs another command.
+
+    A signal that can be caught would not do: a script may trap it, or see its child end and go on.
+    """
     import psutil
 
-    for end in (psutil.Process.terminate, psutil.Process.kill, psutil.Process.kill):
-        members = _members(_marker(owner), session)
+    for spares_git in (True, False, False):
+        members = _freeze(_marker(owner), session)
         if not members:
             return
-        for process in members:
+        # Git only removes its lock files on SIGTERM, and a lock left behind would block the user's git.
+        gentle = [process for process in members if spares_git and _is_git(process)]
+        # Children first: when a parent dies, the kernel wakes the stopped groups that it leaves.
+        for process in reversed(members):
             with suppress(psutil.Error):
-                end(process)
+                process.send_signal(signal.SIGTERM if process in gentle else signal.SIGKILL)
+        for process in gentle:
+            with suppress(psutil.Error):
+                process.resume()
         deadline = time.monotonic() + _GRACE
         while any(map(_alive, members)) and time.monotonic() < deadline:
             time.sleep(0.01)
+
+
+def _freeze(marker: str, session: int | None) -> "list[psutil.Process]":
+    """Stop the members, and those that they start meanwhile. Each comes after its parent."""
+    import psutil
+
+    frozen: list[psutil.Process] = []
+    for _ in range(_SWEEPS):
+        found = _members(marker, session) - {psutil.Process(), *frozen}
+        if not found:
+            break
+        # Parents first: a shell with job control goes on when it sees its child stop.
+        for process in sorted(found, key=_depth):
+            with suppress(psutil.Error):
+                process.suspend()
+            frozen.append(process)
+    return frozen
+
+
+def _depth(process: "psutil.Process") -> int:
+    import psutil
+
+    with suppress(psutil.Error):
+        return len(process.parents())
+    return 0
+
+
+def _is_git(process: "psutil.Process") -> bool:
+    import psutil
+
+    with suppress(psutil.Error):
+        return os.path.basename(process.exe()) == "git"
+    return False
 
 
 def own_module(module: str, *arguments: str) -> list[str]:
