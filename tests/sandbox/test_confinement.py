@@ -2,6 +2,7 @@ import os
 import socket
 import sys
 import tempfile
+from pathlib import Path
 
 import pytest
 
@@ -9,7 +10,7 @@ import sayso
 from sayso.checks.executor import CheckExecutor
 from sayso.git.snapshot import snapshots
 from sayso.model.config import Config, Grants
-from sayso.sandbox import Cell, seatbelt
+from sayso.sandbox import Cell, bubblewrap, seatbelt
 from tests.support.confinement import confine
 from tests.support.project import report
 
@@ -138,3 +139,43 @@ tcp4       0      0  127.0.0.1.50123        127.0.0.1.5432         ESTABLISHED
     assert (
         closed == ['(deny network-outbound (remote ip "localhost:6379"))'] and 'remote ip "*' not in profile
     )
+
+
+@pytest.fixture
+def host_folder():
+    """A check that names it sees it as the host has it, so its sockets need covering."""
+    with tempfile.TemporaryDirectory(dir="/var/tmp") as folder:
+        yield Path(folder)
+
+
+def test_a_socket_in_another_users_private_folder_stops_no_check(confined, host_folder):
+    with socket.socket(socket.AF_UNIX) as server:
+        server.bind(path := str(host_folder / "s"))
+        server.listen()
+        if os.geteuid() == 0:  # only root sees into such a folder
+            os.chown(host_folder, 65534, 65534)
+        assert run(confined, f": {path}").exit_code == 0
+        assert run(confined, connect(path, "AF_UNIX")).exit_code == 1
+
+
+def test_sockets_that_keep_vanishing_stop_no_check(confined, host_folder, monkeypatch):
+    find, servers = bubblewrap._host_sockets, []
+
+    def listen():
+        servers.append(socket.socket(socket.AF_UNIX))
+        servers[-1].bind(path := str(host_folder / str(len(servers))))
+        servers[-1].listen()
+        return path
+
+    def find_as_one_vanishes(*arguments):
+        fleeting = listen()
+        found = find(*arguments)
+        os.unlink(fleeting)
+        return found
+
+    lasting = listen()
+    monkeypatch.setattr(bubblewrap, "_host_sockets", find_as_one_vanishes)
+    ran = run(confined, connect(lasting, "AF_UNIX"))
+    for server in servers:
+        server.close()
+    assert "ConnectionRefusedError" in ran.tail

@@ -4,6 +4,7 @@ import os
 import re
 import tempfile
 import threading
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, nullcontext
 from pathlib import Path
@@ -29,7 +30,7 @@ from sayso.sandbox import Cell, bubblewrap, caches, logins
 
 _SETUP_TIMEOUT = 1800.0
 _TAIL = 32_768
-_STARTS = 3
+_STARTS = 20
 
 
 class Place(NamedTuple):
@@ -248,6 +249,7 @@ class CheckExecutor:
         """A host socket may go while the sandbox is made to cover it, so a failed start is repeated."""
         cell, shell = place.cell, ["sh", "-c", command]
         start = cell.tree / cell.cwd.relative_to(cell.seen_as)
+        began = time.time()
         for _ in range(_STARTS):
             opening = bubblewrap.Opening(hear)
             with self._sandbox.wrap(cell, shell) if self._sandbox else nullcontext(shell) as argv:
@@ -263,6 +265,8 @@ class CheckExecutor:
             if not (opening.complaint and ended.code == 1):
                 hear(opening.complaint)
                 return ended
+            # Later sockets count as made during the check. Else a busy host could fail every start.
+            cell = cell._replace(sockets_until=began)
         raise RunError(f"the sandbox could not start: {opening.complaint.decode(errors='replace').strip()}")
 
     def _why_stopped(self, ran: CheckRun, place: Place, output: str) -> str | None:

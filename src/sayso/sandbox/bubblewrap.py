@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import stat
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -83,7 +84,7 @@ def _wrap(program: str, over_tmp: bool, cell: Cell, command: list[str]) -> Itera
     ]
     mounts.sort(key=lambda mount: len(mount[0].parts))
     options = [word for _, words in mounts for word in words]
-    for path in [*(p for p in cell.hidden if p.exists()), *_host_sockets(cell, sockets, mounts)]:
+    for path in [*filter(_within_reach, cell.hidden), *_host_sockets(cell, sockets, mounts)]:
         cover = ["--tmpfs"] if path.is_dir() else ["--dev-bind", str(cell.stand_ins.get(path, os.devnull))]
         options += [*cover, str(path)]
     network = ["--share-net"] * cell.grants.network
@@ -120,6 +121,31 @@ def _host_sockets(cell: Cell, granted: list[Path], mounts: list[tuple[Path, list
             return False
         return not above or above[-1][1][0] == "--ro-bind-try"
 
-    return {
-        path for path in map(Path, map(os.path.realpath, paths)) if in_sight(path) and os.path.exists(path)
-    }
+    real_paths = {Path(os.path.realpath(path)) for path in paths}
+    return {path for path in real_paths if in_sight(path) and _needs_cover(path, cell.sockets_until)}
+
+
+def _needs_cover(path: Path, until: float) -> bool:
+    try:
+        status = path.stat()
+    except OSError:
+        return False
+    return stat.S_ISSOCK(status.st_mode) and status.st_mtime <= until and _within_reach(path)
+
+
+def _within_reach(path: Path) -> bool:
+    """Whether it is there for the sandbox, in which root loses its right to enter other users' folders."""
+    if not os.path.exists(path):
+        return False
+    if os.geteuid() != 0:
+        return True
+    try:
+        folders = [folder.stat() for folder in path.resolve().parents]
+    except OSError:
+        return False
+    groups = {os.getegid(), *os.getgroups()}
+    for folder in folders:
+        search = stat.S_IXGRP if folder.st_gid in groups else stat.S_IXOTH
+        if folder.st_uid != 0 and not folder.st_mode & search:
+            return False
+    return True

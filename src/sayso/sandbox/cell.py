@@ -20,6 +20,7 @@ class Cell(NamedTuple):
     layered: list[Path]  # seen as they are, with writes thrown away; only where `Confinement.mounts`
     needed: list[str]  # texts that name paths which it must see, such as its variables
     stand_ins: Mapping[Path, Path] = {}  # a hidden file, and what bubblewrap shows in its place
+    sockets_until: float = float("inf")  # the host's sockets are covered if they were made by this time
 
 
 class Confinement(NamedTuple):
