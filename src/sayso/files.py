@@ -12,6 +12,9 @@ from typing import BinaryIO
 from sayso.model.errors import SaysoError
 
 TEXT_LIMIT = 1 << 20
+LOG_LIMIT = 16 << 20
+_LOG_END = 4 << 20  # what a log keeps of its start, and of its end, each time that it reaches the limit
+_LOG_GAP = b"\n[sayso cut the middle of this log, which was too long]\n"
 DRAFTS = ".sayso-*.tmp"
 
 
@@ -51,6 +54,21 @@ def append_private(path: Path) -> BinaryIO:
     """Open for unbuffered appending, readable by the user alone."""
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     return open(path, "ab", buffering=0, opener=_private)
+
+
+def cap_log(path: Path) -> None:
+    """Cut the middle out of a log that is over the limit, in place, so that its writer can go on."""
+    with path.open("r+b") as file:
+        if file.seek(0, os.SEEK_END) <= LOG_LIMIT:
+            return
+        file.seek(0)
+        head, earlier_gap, _ = file.read(_LOG_END + len(_LOG_GAP)).partition(_LOG_GAP)
+        tail = read_end(path, _LOG_END)
+        if not earlier_gap:
+            head = head[:_LOG_END].rpartition(b"\n")[0] or head[:_LOG_END]
+        file.seek(len(head))
+        file.write(_LOG_GAP + (tail.partition(b"\n")[2] or tail))
+        file.truncate()
 
 
 def write_atomically(path: Path, content: bytes | str, mode: int = 0o600) -> None:

@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, Self
 
-from sayso.files import append_private
+from sayso.files import LOG_LIMIT, append_private, cap_log
 
 _SECRET_NAME = re.compile(
     r"(?:TOKEN|SECRET|PASSWORD|PASSWD|PASSPHRASE|CREDENTIAL|WEBHOOK|COOKIE|APIKEY)S?(?![A-Z])"
@@ -110,6 +110,7 @@ class MaskedLog:
     """A private file that grows as output arrives, masked even where a secret spans two chunks."""
 
     def __init__(self, path: Path, keep: int = 8192) -> None:
+        self._path = path
         self._file = append_private(path)
         self._masker = masker()
         self._held = b""
@@ -121,6 +122,8 @@ class MaskedLog:
         cut = len(data) - self._masker.unfinished(data)
         self._held = data[cut:]
         self._file.write(data[:cut])
+        if self._file.tell() > LOG_LIMIT:
+            cap_log(self._path)
         self._end = (self._end + data[max(0, cut - self._keep) : cut])[-self._keep :]
 
     @property

@@ -1,9 +1,12 @@
 import re
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import sayso
 from sayso import config
+from sayso.config import document
 from sayso.model.errors import UsageError
 
 GRANTING = """checks: [make test]
@@ -94,3 +97,58 @@ def test_init_writes_a_config_whose_examples_are_valid_and_replaces_nothing(proj
     project.write({"sayso.yaml": examples})
     assert not any(sayso.init().values())
     assert config.load(project.root).config.protect == [".github/**"]
+
+
+def read(folder, text):
+    (folder / "sayso.yaml").write_text(text, newline="")
+    return document.read(folder / "sayso.yaml", [])
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n},' * 9}]\n" for n in range(12)), "aliases"),
+        ("a0: &a0 []\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}]\n" for n in range(2000)), "aliases"),
+        ("checks: &a [*a]", "aliases"),
+        ("checks:\n" + "- " * 20_000, "nested too deep"),
+        ("#" * 200_000, "over the limit"),
+    ],
+    ids=["aliases of aliases", "a chain", "a loop", "deep", "long"],
+)
+def test_a_file_that_is_endless_once_read_is_refused_by_name(text, cause, tmp_path):
+    with pytest.raises(UsageError, match=rf"sayso\.yaml.*{cause}"):
+        read(tmp_path, text)
+
+
+def test_ordinary_aliases_are_filled_in(tmp_path):
+    assert read(tmp_path, "protect: &p [a]\nworktree: {copy: *p}")["worktree"] == {"copy": ["a"]}
+
+
+PIECES = [
+    "checks",
+    "harnesses",
+    "name",
+    ": ",
+    "\n",
+    "  ",
+    "- ",
+    "? ",
+    "&a ",
+    "*a",
+    "<<",
+    "!!int ",
+    "!!set ",
+    *"[]{},'1",
+]
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=14).map("".join))
+def test_any_text_is_a_config_or_a_refusal_and_line_ends_do_not_matter(tmp_path_factory, text):
+    def outcome(source):
+        try:
+            return read(tmp_path_factory.getbasetemp(), source)
+        except UsageError as error:
+            assert "sayso.yaml" in str(error)
+            return None
+
+    assert outcome(text) == outcome("\ufeff" + text.replace("\n", "\r\n"))

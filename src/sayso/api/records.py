@@ -91,7 +91,7 @@ def logs(
         for path in sorted(found, key=lambda each: each.stat().st_mtime_ns):
             name = str(path.relative_to(folder))
             with path.open("rb") as file:
-                file.seek(sent.get(path, 0))
+                file.seek(min(sent.get(path, 0), path.stat().st_size))  # a log shrinks when it is capped
                 while chunk := file.read(_CHUNK):
                     yield name, chunk
                 sent[path] = file.tell()

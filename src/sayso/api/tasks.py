@@ -5,8 +5,8 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from sayso.api.outputs import adopt, explain_refusal, output_paths
 from sayso.flows.shared import drive
+from sayso.flows.shared.outputs import adopt, explain_refusal, output_paths
 from sayso.flows.shared.project import PathLike, Project, accepted, open_project
 from sayso.flows.shared.requests import RunOptions, TaskRequest, check_plan, load_task
 from sayso.model.errors import RunError, SaysoError, UsageError

@@ -28,7 +28,7 @@ class Run(click.Command):
 
 
 def _explain(cause: str, paths: tuple[str, ...]) -> None:
-    from sayso.api.outputs import explain_refusal, output_paths
+    from sayso.flows.shared.outputs import explain_refusal, output_paths
 
     explain_refusal(cause, output_paths(None, *(None, *paths)[-3:]))
 

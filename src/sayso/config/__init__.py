@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
+from sayso.config.folders import user_folder
 from sayso.model.config import Config
 from sayso.model.errors import UsageError
 
@@ -17,11 +18,6 @@ class Settings(NamedTuple):
     config: Config
     files: list[Path]
     warnings: list[str]
-
-
-def user_folder(variable: str, fallback: str) -> Path:
-    """sayso's folder under one of the XDG roots."""
-    return Path(os.environ.get(variable) or Path.home() / fallback) / "sayso"
 
 
 def user_file() -> Path:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
-from ruamel.yaml import YAML
+from ruamel.yaml import YAML, events
 from ruamel.yaml.error import YAMLError
 
 from sayso.files import read_text
@@ -14,13 +14,23 @@ from sayso.model.config import Config, Section
 from sayso.model.errors import UsageError
 
 _Key = str | int
+_SIZE_LIMIT = 100_000
+_EXPANDED_LIMIT = 3 * _SIZE_LIMIT
+_DEPTH_LIMIT = 100
+_NODE_SIZE = 10  # so that empty lists, and a long chain of aliases, count too
 
 
 def parse(path: Path) -> Any:
     """The file's mapping, with its comments and line numbers."""
+    text = read_text(path, "config", UsageError, _SIZE_LIMIT)
     try:
-        document = YAML().load(read_text(path, "config", UsageError))
-    except (YAMLError, ValueError, RecursionError) as error:
+        if "&" in text:
+            _require_bounded_aliases(path, text)
+        document = YAML().load(text)
+    except RecursionError as error:
+        raise UsageError(f"{path} is nested too deep to be read") from error
+    # ruamel lets the last three through, for a value that does not fit its tag or a key that is a list.
+    except (YAMLError, ValueError, TypeError, LookupError, AttributeError) as error:
         mark = getattr(error, "problem_mark", None)
         place = f"{path}:{mark.line + 1}" if mark else str(path)
         problem = re.sub("^but ", "", str(getattr(error, "problem", error)))
@@ -29,6 +39,31 @@ def parse(path: Path) -> Any:
     if document is not None and not isinstance(document, dict):
         raise UsageError(f"{path}:1: expected `key: value` lines")
     return {} if document is None else document
+
+
+def _require_bounded_aliases(path: Path, text: str) -> None:
+    """A few lines of aliases of aliases can stand for gigabytes, so measure before anything is built."""
+    total = 0
+    sizes: dict[str | None, int] = {}
+    open_collections: list[tuple[str | None, int]] = []
+    for event in YAML().parse(text):
+        if isinstance(event, events.CollectionStartEvent):
+            open_collections.append((event.anchor, total))
+            sizes[event.anchor] = _EXPANDED_LIMIT  # an alias inside it would make it endless
+            total += _NODE_SIZE
+        elif isinstance(event, events.CollectionEndEvent):
+            anchor, start = open_collections.pop()
+            sizes[anchor] = total - start
+        elif isinstance(event, events.ScalarEvent):
+            sizes[event.anchor] = _NODE_SIZE + len(event.value)
+            total += sizes[event.anchor]
+        elif isinstance(event, events.AliasEvent):
+            total += sizes.get(event.anchor, 0)
+        if total > _EXPANDED_LIMIT:
+            problem = f"with its aliases filled in, it is over the limit of {_EXPANDED_LIMIT:,} characters"
+            raise UsageError(f"{path}:{event.start_mark.line + 1}: {problem}")
+        if len(open_collections) > _DEPTH_LIMIT:
+            raise RecursionError
 
 
 def read(path: Path, warnings: list[str]) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from sayso.config import user_folder
+from sayso.config.folders import user_folder
 from sayso.digests import digest
 from sayso.files import write_atomically
 

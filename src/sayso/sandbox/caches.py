@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Literal, Protocol
 
 from sayso import process
-from sayso.config import user_folder
+from sayso.config.folders import user_folder
 from sayso.digests import digest
 
 Role = Literal["setup", "worker", "checks"]

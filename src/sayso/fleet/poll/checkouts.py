@@ -4,7 +4,7 @@ import re
 from contextlib import closing
 from pathlib import Path
 
-from sayso.config import user_folder
+from sayso.config.folders import user_folder
 from sayso.git.core.repo import Repo
 from sayso.github import remote
 from sayso.github.client import Client, web_host

@@ -155,4 +155,4 @@ def _timeout(work: Work, call: RunBash) -> float:
 def _ending(run: Run, ran: CheckRun) -> str:
     run.raise_if_stopped()
     how = "ran out of time" if ran.timed_out else f"exited with {ran.exit_code}"
-    return f"{how}. The end of its output (all of it is in {ran.log}):\n{prompts.fenced(ran.tail)}"
+    return f"{how}. The end of its output (more is in {ran.log}):\n{prompts.fenced(ran.tail)}"

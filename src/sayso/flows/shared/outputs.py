@@ -1,5 +1,7 @@
 """The handoff and status paths that a caller gives."""
 
+import os
+import stat
 from contextlib import closing, suppress
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -14,26 +16,50 @@ from sayso.runs import lifecycle
 from sayso.runs.run import Run
 from sayso.views import documents
 
+_KEPT_LIMIT = 16 << 20
+
 
 def output_paths(cwd: PathLike | None, *given: PathLike | None) -> Outputs:
     _, handoff, status = paths = [resolve(cwd, path) if path else None for path in given]
-    real = [path.resolve() for path in paths if path]
+    real = [os.path.realpath(path) for path in paths if path]
     if len(set(real)) < len(real):
         raise UsageError("TASK, HANDOFF and STATUS must be three different files")
     for path, other in ((status, None), (handoff, status)):
-        if path and path.exists() and not path.is_file():
-            cause = f"{path} is not a regular file, so sayso cannot write there"
+        if path and (obstacle := _obstacle(path)):
+            cause = f"sayso cannot write to {path}: {obstacle}"
             explain_refusal(cause, Outputs(status=str(other) if other else None), cwd)
             raise UsageError(cause)
     task_file, handoff_file, status_file = (str(path) if path else None for path in paths)
     return Outputs(task=task_file, handoff=handoff_file, status=status_file)
 
 
+def _obstacle(path: Path) -> str | None:
+    try:
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):
+            return "it is not a regular file"
+        if status.st_size > _KEPT_LIMIT and _is_foreign(path):
+            return f"it holds another file, which at over {_KEPT_LIMIT >> 20} MiB is too large to set aside"
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except OSError as error:
+        return error.strerror
+    return None
+
+
+def _is_foreign(path: Path) -> bool:
+    with path.open("rb") as file:
+        start = file.read(64)
+    return bool(start) and not documents.is_ours(start)
+
+
 def _foreign(outputs: Outputs) -> dict[str, bytes]:
     """What stands at the output paths that sayso did not write, as after `sayso run tasks/*.md`."""
-    paths = {"handoff": outputs.handoff, "status": outputs.status}
-    found = {name: Path(path).read_bytes() for name, path in paths.items() if path and Path(path).is_file()}
-    return {name: content for name, content in found.items() if content and not documents.is_ours(content)}
+    found = {}
+    for name, path in (("handoff", outputs.handoff), ("status", outputs.status)):
+        if path and Path(path).is_file() and _is_foreign(Path(path)):
+            found[name] = Path(path).read_bytes()
+    return found
 
 
 def adopt(started: Run, outputs: Outputs) -> None:
