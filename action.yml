@@ -4,8 +4,10 @@ branding: {icon: check-circle, color: green}
 
 inputs:
   base:
-    description: The commit to judge against. Check out with fetch-depth 0, so that it is there.
-    default: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha || github.event.before }}
+    description: >-
+      The commit to judge against. By default, only the pull request's or the push's own commits are judged.
+      Check out with fetch-depth 0, so that it is there.
+    default: ""
   checks:
     description: Commands that must pass, one a line. By default, the project's own test command guards.
     default: ""
@@ -42,14 +44,32 @@ runs:
       shell: bash
       env:
         INPUT_BASE: ${{ inputs.base }}
+        PULL_HEAD: ${{ github.event.pull_request.head.sha }}
+        PULL_TARGET: ${{ github.event.pull_request.base.ref }}
+        EVENT_BASE: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha || github.event.before }}
+        DEFAULT_BRANCH: ${{ github.event.repository.default_branch }}
         INPUT_CHECKS: ${{ inputs.checks }}
         INPUT_TASK: ${{ inputs.task }}
         INPUT_REPORT: ${{ inputs.report }}
         INPUT_ACCEPT: ${{ inputs.accept-unproven }}
       run: |
         options=(--format github)
+        commit() { git rev-parse --quiet --verify "$1^{commit}"; }
+        base=$INPUT_BASE
+        if [ -z "$base" ] && [ -n "$PULL_HEAD" ]; then
+          # The event's base.sha may be older than what GitHub merged the pull request into, or be gone.
+          if [ "$(commit HEAD^2)" = "$PULL_HEAD" ]; then
+            base=$(commit HEAD^1)
+          else
+            base=$(commit "refs/remotes/origin/$PULL_TARGET") || base=$EVENT_BASE
+          fi
+        elif [ -z "$base" ]; then
+          base=$EVENT_BASE
+          # A force push leaves the earlier commit out of the clone, so the whole branch is judged.
+          if [ -z "$(commit "$base")" ] && [ "$GITHUB_REF_NAME" != "$DEFAULT_BRANCH" ]; then base=; fi
+        fi
         # The first push of a branch has a base of all zeros.
-        if [[ "$INPUT_BASE" =~ [^0] ]]; then options+=(--base "$INPUT_BASE"); fi
+        if [[ "$base" =~ [^0] ]]; then options+=(--base "$base"); fi
         if [ -n "$INPUT_TASK" ]; then options+=(--task "$INPUT_TASK"); fi
         if [ -n "$INPUT_REPORT" ]; then options+=(--report "$INPUT_REPORT"); fi
         if [ "$INPUT_ACCEPT" = true ]; then options+=(--accept unproven); fi

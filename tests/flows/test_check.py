@@ -88,15 +88,51 @@ def test_a_check_that_overruns_the_budget_decides_nothing(project):
     assert "out-of-time" in [finding.code for finding in record.findings]
 
 
+def run_action(project, **inputs):
+    (project.folder / "sayso").symlink_to(Path(sys.executable).parents[1])
+    step = YAML(typ="safe").load(ROOT / "action.yml")["runs"]["steps"][-1]
+    files = {name: str(project.folder / name) for name in ("GITHUB_STEP_SUMMARY", "GITHUB_OUTPUT")}
+    env = os.environ | dict.fromkeys(step["env"], "") | inputs | files | {"RUNNER_TEMP": str(project.folder)}
+    return subprocess.run(["bash", "-e", "-c", step["run"]], env=env, capture_output=True, text=True), files
+
+
+@pytest.mark.parametrize(("checkout", "gone"), [("merge", False), ("merge", True), ("head", True)])
+def test_the_action_judges_only_a_pull_requests_own_commits(project, checkout, gone):
+    stale = "1" * 40 if gone else project.git("rev-parse", "HEAD")
+    project.git("switch", "-qc", "work")
+    head = project.commit({"README": "words\n"})
+    project.git("switch", "-q", "--detach", "main")
+    project.git("update-ref", "refs/remotes/origin/main", project.commit({"calc.py": FIXED}))
+    project.git(*(["merge", "-q", "--no-edit", "work"] if checkout == "merge" else ["switch", "-q", "work"]))
+    done, _ = run_action(project, EVENT_BASE=stale, PULL_HEAD=head, PULL_TARGET="main", INPUT_ACCEPT="true")
+    assert done.returncode == 0, done.stderr
+    assert changed(sayso.show("last")) == ["README"]
+
+
+def test_the_action_judges_the_whole_branch_after_a_force_push(project):
+    project.git("switch", "-qc", "work")
+    project.commit({"calc.py": FIXED})
+    event = {"EVENT_BASE": "1" * 40, "GITHUB_REF_NAME": "work", "DEFAULT_BRANCH": "main"}
+    done, _ = run_action(project, INPUT_CHECKS=GREP, **event)
+    assert (done.returncode, changed(sayso.show("last"))) == (0, ["calc.py"])
+
+
+def test_a_stray_file_does_not_hide_the_branchs_commits_in_silence(project):
+    fork = project.commit({"calc.py": FIXED})
+    project.git("switch", "-qc", "work")
+    head = project.commit({"calc.py": BROKEN}, "Break add")
+    project.write({"stray.txt": "x"})
+    said = " ".join(project.sayso("check").stdout.split())
+    assert f"The base is HEAD ({head[:7]})" in said and f"{head[:7]} Break add" in said
+    assert f"sayso check --base {fork[:12]}" in said
+
+
 def test_the_action_annotates_summarises_and_fails_the_job(project):
     base = project.git("rev-parse", "HEAD")
     project.commit({"calc.py": FIXED})
-    (project.folder / "sayso").symlink_to(Path(sys.executable).parents[1])
-    step = YAML(typ="safe").load(ROOT / "action.yml")["runs"]["steps"][-1]
-    inputs = {"INPUT_BASE": base, "INPUT_CHECKS": f"{GREP}\n\necho ::error::forged; false\n"}
-    files = {name: str(project.folder / name) for name in ("GITHUB_STEP_SUMMARY", "GITHUB_OUTPUT")}
-    env = os.environ | dict.fromkeys(step["env"], "") | inputs | files | {"RUNNER_TEMP": str(project.folder)}
-    done = subprocess.run(["bash", "-e", "-c", step["run"]], env=env, capture_output=True, text=True)
+    done, files = run_action(
+        project, INPUT_BASE=base, INPUT_CHECKS=f"{GREP}\n\necho ::error::forged; false\n"
+    )
     assert done.returncode == 1, done.stderr
     commands, _, fenced = done.stdout.partition("::stop-commands::")
     assert commands.startswith("::error title=sayso%3A check-failed::")

@@ -3,15 +3,12 @@
 from collections.abc import Sequence
 
 from sayso.flows.gc import Cleanup, Collector
-from sayso.flows.land import Landing
-from sayso.flows.land.changes import ACCEPTABLE
+from sayso.flows.land import land_runs
 from sayso.flows.shared.project import PathLike
 from sayso.git.core.repo import Repo
-from sayso.masking import mask
-from sayso.model.agent import Usage
 from sayso.model.errors import UsageError
 from sayso.model.record import Record
-from sayso.runs.run import Progress, Watcher
+from sayso.runs.run import Watcher
 from sayso.runs.store import Store
 
 
@@ -28,19 +25,7 @@ def land(
     `proven` adds every run that is proven, or has a verdict in `accept`, and is not landed yet.
     In each run's record, `landed` is the commit, or `error` says why it was refused.
     """
-    runs, accept = ([given] if isinstance(given, str) else given for given in (runs, accept))
-    if not (runs or proven):
-        raise UsageError("name the runs to land, or give --proven")
-    if set(accept) - set(ACCEPTABLE):
-        raise UsageError(f"--accept takes {', '.join(ACCEPTABLE)}")
-
-    def doing(text: str) -> None:
-        if watcher:
-            watcher(Progress(mask(text), Usage(), lasting=False))
-
-    store = Store(Repo.discover(cwd))
-    ids = list(dict.fromkeys(map(store.resolve, runs)))
-    return Landing(store, accept, doing).land(ids, proven)
+    return land_runs(Store(Repo.discover(cwd)), runs, proven, accept, watcher)
 
 
 def gc(*, older_than: float | None = None, dry_run: bool = False, cwd: PathLike | None = None) -> Cleanup:

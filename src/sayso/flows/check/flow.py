@@ -5,14 +5,15 @@ from collections.abc import Collection
 from msgspec import Struct
 
 from sayso.flows.shared.judging import Judging, outputs_in_tree
-from sayso.git.core import diffs
-from sayso.git.core.repo import Repo
-from sayso.git.snapshot import snapshots
+from sayso.git.core import diffs, trees
+from sayso.git.core.repo import Repo, named
+from sayso.git.snapshot import local_files, snapshots
 from sayso.model.errors import UsageError
 from sayso.model.snapshot import Snapshot
 from sayso.model.task import CheckPlan, Task
-from sayso.model.verdict import Verdict
+from sayso.model.verdict import Finding, Verdict
 from sayso.runs.run import Run
+from sayso.views.text import count, first_few
 
 _DEFAULT_BRANCHES = (
     "refs/remotes/origin/HEAD",
@@ -36,7 +37,9 @@ class CheckRequest(Struct, kw_only=True):
 
 def advance(run: Run) -> Verdict:
     request = run.request(CheckRequest)
-    after = run.snapshot("after", since=request.start)
+    after = on_disk = run.snapshot("after", since=request.start)
+    if request.start is None:
+        after = run.step("snapshot", "snapshot/unflagged", Snapshot, lambda: _as_git_sees_it(run, on_disk))
     before = run.step("snapshot", "snapshot/before", Snapshot, lambda: _starting_point(run, request, after))
     run.note(before=before, after=after)
     if request.answer is not None:
@@ -47,7 +50,43 @@ def advance(run: Run) -> Verdict:
     judging = Judging(
         run, request.task, request.plan, before, None, budget=request.budget, own=tuple(request.own)
     )
-    return judging.judge("check", after, run.record.report, None)
+    verdict = judging.judge("check", after, run.record.report, None)
+    notes = _flagged_edits_left_out(run.repo, on_disk, after)
+    if not (request.base or request.start) and before.head == after.head:
+        notes += _commits_left_out(run.repo, after)
+    if notes:
+        run.note(findings=[*notes, *run.record.findings])
+    return verdict
+
+
+def _as_git_sees_it(run: Run, on_disk: Snapshot) -> Snapshot:
+    seen = local_files.without_flagged_edits(run.repo, on_disk)
+    if seen.tree != on_disk.tree:
+        snapshots.pin(run.repo, {f"refs/sayso/{run.id}/unflagged": seen.tree})
+    return seen
+
+
+def _flagged_edits_left_out(repo: Repo, on_disk: Snapshot, judged: Snapshot) -> list[Finding]:
+    if not (edited := trees.differences(repo, judged.tree, on_disk.tree)):
+        return []
+    message = (
+        f"Left out, as git leaves them out (skip-worktree or assume-unchanged): edits to {named(edited)}."
+    )
+    return [Finding(code="flagged-edits-left-out", level="note", message=message)]
+
+
+def _commits_left_out(repo: Repo, now: Snapshot) -> list[Finding]:
+    """One stray file makes HEAD the base, and the branch's own commits are then not judged."""
+    fork = _fork_point(repo, now.branch) if now.head else None
+    commits = repo.text("log", "--format=%h %s", f"{fork}..{now.head}", "--").splitlines() if fork else []
+    if not (commits and fork and now.head):
+        return []
+    message = (
+        f"The base is HEAD ({now.head[:7]}), so only uncommitted work was judged. "
+        f"Left out: {count(len(commits), 'commit')} of this branch ({first_few(commits, 5, 400)}). "
+        f"To judge all of it: sayso check --base {fork[:12]}"
+    )
+    return [Finding(code="commits-left-out", level="note", message=message)]
 
 
 def _starting_point(run: Run, request: CheckRequest, after: Snapshot) -> Snapshot:
@@ -65,19 +104,26 @@ def default_base(repo: Repo, now: Snapshot | None = None, own: Collection[str] =
     head = snapshots.of_commit(repo, "HEAD", beside=now)
     if any(change.path not in own for change in diffs.changes(repo, head, now)):
         return "HEAD"
-    present = repo.text("for-each-ref", "--format=%(refname)", *_DEFAULT_BRANCHES).split()
-    forks = [
-        fork
-        for name in _DEFAULT_BRANCHES
-        if name in present and (fork := repo.query("merge-base", name, "HEAD"))
-    ]
-    if not forks and repo.text("rev-parse", "--is-shallow-repository") == "true":
+    fork = _fork_point(repo, now.branch)
+    if not fork and repo.text("rev-parse", "--is-shallow-repository") == "true":
         raise UsageError(
             "this shallow clone lacks the commit where the branch left the default branch; "
             "fetch both with `git fetch --unshallow`, or give --base"
         )
-    if not forks or now.branch in ("main", "master", "trunk"):
-        return next(iter(forks), "HEAD")  # on the default branch itself: what is not pushed yet
+    return fork or "HEAD"
+
+
+def _fork_point(repo: Repo, branch: str | None) -> str | None:
+    """The commit where HEAD left the default branch."""
+    present = repo.text("for-each-ref", "--format=%(refname)", *_DEFAULT_BRANCHES).split()
+    forks = []
+    for name in _DEFAULT_BRANCHES:
+        if name in present and (fork := repo.query("merge-base", name, "HEAD")):
+            forks.append(fork)
+    if not forks:
+        return None
+    if branch in ("main", "master", "trunk"):
+        return forks[0]  # on the default branch itself: what is not pushed yet
     # The local default branch may be ahead of the remote's, or behind it.
     return repo.text("merge-base", "--independent", *forks).split()[0]
 

@@ -10,18 +10,20 @@ from threading import Event
 from msgspec.structs import replace
 
 from sayso.files import lock_or_refuse, storable
-from sayso.flows.land.changes import VERDICT_TRAILER, Candidate, History, trailers
-from sayso.flows.land.checkout import Checkout, Move, finish_interrupted, move_branch, position
+from sayso.flows.land.changes import ACCEPTABLE, VERDICT_TRAILER, Candidate, History, trailers
+from sayso.flows.land.checkout import Checkout, Move, finish_interrupted, move_branch, position, taken_back
 from sayso.flows.land.checks import Examiner, Layer
 from sayso.flows.shared import drive, workspace
 from sayso.git.audit import RUN_TRAILER
 from sayso.git.core import commits, trees
 from sayso.git.core.repo import named
 from sayso.masking import mask
-from sayso.model.errors import SaysoError
+from sayso.model.agent import Usage
+from sayso.model.errors import SaysoError, UsageError
 from sayso.model.record import Record
 from sayso.parsing.task import headline
 from sayso.runs import lifecycle
+from sayso.runs.run import Progress, Watcher
 from sayso.runs.store import Store
 from sayso.views.text import one_line
 
@@ -33,6 +35,23 @@ def alone(store: Store) -> Iterator[None]:
     refusal = SaysoError("another `sayso land` or `sayso gc` is at work in this repository")
     with lock_or_refuse(store.repo.home / "landing.lock", refusal):
         yield
+
+
+def land_runs(
+    store: Store, runs: Sequence[str], proven: bool, accept: Sequence[str], watcher: Watcher | None
+) -> list[Record]:
+    runs, accept = ([given] if isinstance(given, str) else given for given in (runs, accept))
+    if not (runs or proven):
+        raise UsageError("name the runs to land, or give --proven")
+    if set(accept) - set(ACCEPTABLE):
+        raise UsageError(f"--accept takes {', '.join(ACCEPTABLE)}")
+
+    def doing(text: str) -> None:
+        if watcher:
+            watcher(Progress(mask(text), Usage(), lasting=False))
+
+    ids = list(dict.fromkeys(map(store.resolve, runs)))
+    return Landing(store, accept, doing).land(ids, proven)
 
 
 def _subject(record: Record) -> str:
@@ -108,7 +127,9 @@ class Landing:
         """The branch knows best: a record may have missed its note, or the branch been rebased or reset."""
         records = self.history.records.values()
         since = datetime.fromisoformat(min(each.created for each in records)) - timedelta(days=1)
-        self.landed = {run: commit for commit, run, _ in trailers(self.repo, f"--since={since}", "HEAD")}
+        void = taken_back(self.repo)
+        marked = trailers(self.repo, f"--since={since}", "HEAD")
+        self.landed = {run: commit for commit, run, _ in marked if commit not in void}
         for record in records:
             unmarked = record.id not in self.landed and (record.batch or record in targets)
             if unmarked and record.landed and self.repo.is_ancestor(record.landed, "HEAD"):

@@ -12,7 +12,7 @@ from sayso.files import storable
 from sayso.git.audit import RUN_TRAILER
 from sayso.git.core import diffs, index, transfer, trees
 from sayso.git.core.repo import Repo, named, split
-from sayso.git.snapshot import snapshots
+from sayso.git.snapshot import scan, snapshots, state
 from sayso.model.errors import SaysoError
 from sayso.model.record import Record
 from sayso.model.snapshot import Snapshot
@@ -88,6 +88,7 @@ class History:
             raise SaysoError("it changed nothing")
         for path, commit in sorted(after.submodules.items() - before.submodules.items()):
             self._fetch_submodule(record, path, commit)
+        self._refuse_ignored(record, before)
         judged = {change.path for change in record.changes}
         # Status and handoff files are in the snapshots, and are no part of the change.
         if own := [path for path in self._change(record) if storable(path) not in judged]:
@@ -100,6 +101,15 @@ class History:
         base = trailers(repo, f"HEAD..{before.head}") if before.head and record.isolated else []
         needs = [run for _, run, verdict in base if not verdict]
         return Candidate(record, before, after, needs, self._unseen(record, before, needs))
+
+    def _refuse_ignored(self, record: Record, before: Snapshot) -> None:
+        """Runs of format 1 did not list the ignored files, so one that they add may have been the user's."""
+        then = state.load(self.repo, before)
+        if then is None or then.ignored is not None:
+            return
+        added = [path for path, (old, _) in self._change(record).items() if old is None]
+        if private := scan.ignored_then(self.repo, before, added):
+            raise SaysoError(f"git ignored {named(private)} when the run began; commit the change by hand")
 
     def _fetch_submodule(self, record: Record, path: str, commit: str) -> None:
         """A worktree has its own clone of each submodule, which alone holds what was committed there."""

@@ -1,7 +1,7 @@
 """The user's side of a landing: what stands in its way, and moving the branch, the index and the files."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import cached_property
 from pathlib import Path
 
@@ -9,8 +9,9 @@ import msgspec
 from msgspec import Struct
 
 from sayso.files import DRAFTS, is_abandoned, write_atomically
-from sayso.git.core import diffs, disk, settings, trees
-from sayso.git.core.repo import Repo, call, join, named, split
+from sayso.flows.land.changes import trailers
+from sayso.git.core import diffs, disk, index, settings, trees
+from sayso.git.core.repo import Repo, call, groups, join, named, split
 from sayso.git.snapshot import restore, snapshots
 from sayso.model.errors import SaysoError
 
@@ -73,15 +74,13 @@ class Checkout:
         found = (path for path in (self.repo.root / folder).rglob("*") if path.is_symlink() or path.is_file())
         return [os.path.relpath(path, self.repo.root) for path in found]
 
-    def follow(self, move: Move) -> None:
-        """Bring along each path that is still as the old commit has it."""
+    def follow(self, move: Move, paths: Collection[str] | None = None) -> None:
+        """Bring along each path, or each of `paths`, that is still as the old commit has it."""
         repo, change = self.repo, trees.differences(self.repo, move.old, move.new)
-        removal = f"0 {'0' * len(move.new)}"
-        entries = (
-            f"{new or removal}\t{path}" for path, (_, new) in change.items() if path not in self.staged
-        )
+        if paths is not None:
+            change = {path: change[path] for path in paths}
         try:
-            repo.git("update-index", "-z", "--index-info", stdin=join(entries))
+            _stage(repo, {path: new for path, (_, new) in change.items() if path not in self.staged}, move)
             if not move.in_place:
                 wanted = snapshots.of_commit(repo, move.new, beside=self.now)
                 restore.restore(repo, wanted, change.keys() - self.dirty, self.now)
@@ -91,6 +90,25 @@ class Checkout:
             ) from cause
         _intent(repo).unlink()
         call(repo.root, "update-index", "-q", "--refresh", env=settings.without_planted_filters(repo))
+
+
+def _stage(repo: Repo, entries: trees.Edits, move: Move) -> None:
+    """A new entry has no flags, so a flagged path gets its entry and its flags in one write of the index."""
+    flags = index.flagged(repo)
+    flagged = sorted(path for path, entry in entries.items() if entry and path in flags)
+    removal = f"0 {'0' * len(move.new)}"
+    plain = (
+        f"{entry or removal}\t{path}" for path, entry in entries.items() if not (entry and path in flags)
+    )
+    repo.git("update-index", "-z", "--index-info", stdin=join(plain))
+    for group in groups(flagged):
+        arguments = []
+        for path in group:
+            arguments += ["--cacheinfo", *str(entries[path]).split(), path]
+        # In this order: once given, --assume-unchanged is all that git applies to the paths after it.
+        arguments += ["--skip-worktree", *(f"./{path}" for path in group if flags[path].skip_worktree)]
+        arguments += ["--assume-unchanged", *(f"./{path}" for path in group if flags[path].assume_unchanged)]
+        repo.git("update-index", *arguments)
 
 
 def position(repo: Repo) -> tuple[str, str]:
@@ -125,14 +143,42 @@ def move_branch(repo: Repo, move: Move, runs: Iterable[str]) -> None:
 
 
 def finish_interrupted(repo: Repo) -> None:
-    if _intent(repo).exists():
-        move = msgspec.json.decode(_intent(repo).read_bytes(), type=Move)
-        if position(repo) == (move.branch, move.new):
-            folders = {(repo.root / path).parent for path in trees.differences(repo, move.old, move.new)}
+    """Finish a landing that was killed after the branch moved, whatever the user has committed since."""
+    if not _intent(repo).exists():
+        return
+    move = msgspec.json.decode(_intent(repo).read_bytes(), type=Move)
+    branch, _ = position(repo)
+    tip = repo.commit(f"refs/heads/{move.branch}")
+    if tip and repo.commit(move.new):
+        change = trees.differences(repo, move.old, move.new)
+        held = change.keys() - trees.differences(repo, move.new, tip).keys()
+        if held != change.keys():
+            _note_taken_back(repo, move, tip)
+        if held and branch == move.branch:
+            folders = {(repo.root / path).parent for path in change}
             for draft in filter(is_abandoned, [each for folder in folders for each in folder.glob(DRAFTS)]):
                 draft.unlink()
-            Checkout(repo, move.old).follow(move)
-        _intent(repo).unlink(missing_ok=True)
+            Checkout(repo, move.old).follow(move, held)
+    _intent(repo).unlink(missing_ok=True)
+
+
+def taken_back(repo: Repo) -> set[str]:
+    """Commits that name a run and do not count as its landing.
+
+    A commit made from the index of a killed landing holds the old files, and so reverts the change.
+    """
+    return set(_taken_back_file(repo).read_text().split()) if _taken_back_file(repo).exists() else set()
+
+
+def _note_taken_back(repo: Repo, move: Move, tip: str) -> None:
+    runs = {run for _, run, _ in trailers(repo, f"{move.old}..{move.new}")}
+    # By run, since `git commit --amend` gives the landed commit another id.
+    if commits := {commit for commit, run, _ in trailers(repo, f"{move.old}..{tip}") if run in runs}:
+        write_atomically(_taken_back_file(repo), "\n".join(sorted(taken_back(repo) | commits)))
+
+
+def _taken_back_file(repo: Repo) -> Path:
+    return repo.home / "taken-back"
 
 
 def _intent(repo: Repo) -> Path:

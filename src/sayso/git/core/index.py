@@ -40,6 +40,17 @@ def read(repo: Repo, prober: disk.Prober, paths: Collection[str] = ()) -> dict[s
     return found
 
 
+class Flags(NamedTuple):
+    skip_worktree: bool
+    assume_unchanged: bool
+
+
+def flagged(repo: Repo) -> dict[str, Flags]:
+    """The paths whose edits git has been told not to see."""
+    tagged = (line.partition(" ") for line in split(repo.git("ls-files", "-z", "-v")))
+    return {path: Flags(tag in "Ss", tag.islower()) for tag, _, path in tagged if tag in "Ssh"}
+
+
 def attributes(
     repo: Repo, paths: Collection[str], *names: str, env: Mapping[str, str] | None = None
 ) -> dict[str, str]:

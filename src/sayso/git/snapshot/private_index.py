@@ -21,7 +21,7 @@ from sayso.git.core import disk, index, settings, trees
 from sayso.git.core.parallel import Soon
 from sayso.git.core.repo import Repo, split
 from sayso.git.core.shadow import Recent, Shadow
-from sayso.git.snapshot import scan
+from sayso.git.snapshot import local_files, scan
 from sayso.model.snapshot import Snapshot
 
 SIZE_LIMIT = 50 * 10**6
@@ -123,8 +123,10 @@ class View:
         new, memo.empty_folders = unseen.result()
         new |= scan.inside(self.repo, self.shadow, list(filter(self.prober.is_folder, changed)))
         hidden = self._hidden_before(since, (new - missing) | (extra & memo.tracking.loose))
-        new = (new - hidden) | missing | memo.tracking.away
-        self._update(changed, new, (unwanted | hidden) - new, recent, since)
+        if since:
+            hidden |= local_files.lay_ignored(self.repo, since, (new | extra | memo.tracking.away) - missing)
+        new = (new | missing | memo.tracking.away) - hidden
+        self._update(changed, new, (unwanted | (hidden & extra)) - new, recent, since)
         memo.kept_out = self._top_most(hidden)
         return memo
 

@@ -9,7 +9,7 @@ from sayso.files import locked, storable
 from sayso.git.core import disk, settings, trees
 from sayso.git.core.parallel import Soon
 from sayso.git.core.repo import Repo
-from sayso.git.snapshot import private_index, state
+from sayso.git.snapshot import local_files, private_index, state
 from sayso.model.errors import RunError, UsageError
 from sayso.model.snapshot import Snapshot
 
@@ -20,8 +20,8 @@ _ATTEMPTS = 3  # a file that is written or deleted while git reads it fails the 
 def take(repo: Repo, ref: str | None = None, since: Snapshot | None = None) -> Snapshot:
     """The working tree now, pinned under `ref` if given.
 
-    With `since`, its files stay in view even if they are now ignored, and untouched files that were
-    ignored then stay out. Two snapshots of an unchanged tree differ in `time`: compare with `diffs`.
+    With `since`, its files stay in view even if they are now ignored, and files that lay there
+    ignored stay out. Two snapshots of an unchanged tree differ in `time`: compare with `diffs`.
     """
     try:
         repo.home.mkdir(mode=0o700, exist_ok=True)
@@ -50,6 +50,10 @@ def _take(repo: Repo, ref: str | None, since: Snapshot | None) -> Snapshot:
     now = observing.result()
     now.staged, now.modes, now.empty_folders = memo.tracking.staged, memo.modes, memo.empty_folders
     now.filters |= memo.tracking.filters
+    if since:
+        now.ignored = local_files.ignored_at_start(repo, since)
+    elif ref:
+        now.ignored = local_files.list_ignored(current.shadow)
     _distrust_new_filters(repo, since, now, memo.tree)
     if main := main_checkout(repo):
         now.checkout, now.checkout_files = str(main.root), state.checkout_files(main)

@@ -37,6 +37,7 @@ class State(Struct, kw_only=True, omit_defaults=True):
     # What a git tree cannot hold.
     modes: dict[str, int] = {}
     empty_folders: list[str] = []
+    ignored: list[str] | None = None  # what lay there, ignored, when the work began
 
 
 class Refs(Struct):
