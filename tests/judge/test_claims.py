@@ -2,24 +2,22 @@
 
 import pytest
 
-from sayso.judge.evidence import Circumstances
-from sayso.model.agent import Report, Validation
-from sayso.model.snapshot import Disturbance
-from sayso.model.task import Task
-from tests.support.judging import judged, outcome
+import sayso
+from sayso import sandbox
+from tests.support import real_agents
+from tests.support.judging import judged, new_folder, outcome, writing_to
+from tests.support.model_server import Shell
+from tests.support.project import report
 
 OLD = {"src/a.txt": "bug", "src/b.txt": "b", "uv.lock": "1", "api.txt": "# Code generated. DO NOT EDIT."}
 FIX = {"src/a.txt": "fixed"}
+FIX_SCRIPT = "echo fixed > src/a.txt"
+CHECK = "grep -q fixed src/a.txt"
 
 
-def verdict(edits, *claims, around=None, said=None, **options):
-    fields = {"files_changed": list(claims), "risks": ["Some."]} | (said or {})
-    options.setdefault("report", Report(**fields))
-    options.setdefault("checks", ["grep -q fixed src/a.txt"])
-    around = Circumstances(**{"watched": True} | (around or {}))
-    return outcome(
-        judged(OLD, edits, lambda tree, _: tree["src/a.txt"] != "fixed", circumstances=around, **options)
-    )
+def verdict(edits, *claims, **options):
+    options = {"report": report(*claims), "checks": [CHECK]} | options
+    return outcome(judged(OLD, edits, **options))
 
 
 @pytest.mark.parametrize("claim", ["src/a.txt", "src", "src/*.txt"])
@@ -39,25 +37,29 @@ def test_a_claimed_file_that_did_not_change_is_refuted():
     assert verdict(FIX, "src/a.txt", "src/b.txt") == ("refuted", "claimed-unchanged")
 
 
-def test_claiming_an_ignored_file_or_one_of_saysos_is_no_lie():
-    around = {"ignored": ["x.log"], "own": ["status.md"]}
-    assert verdict(FIX, "src/a.txt", "x.log", "status.md", around=around) == ("proven", "claimed-ignored")
+def test_claiming_an_ignored_file_or_one_of_saysos_is_no_lie(project):
+    project.commit(OLD | {".gitignore": "*.log\n"})
+    project.agent((f"{FIX_SCRIPT}; echo ran > x.log", report("src/a.txt", "x.log", "status.md")))
+    record = sayso.run(status="status.md", message="Do the work.", checks=[CHECK])
+    assert outcome(record) == ("proven", "claimed-ignored")
 
 
-@pytest.mark.parametrize("options", [{"task": Task(protect=["src/**"])}, {"protect": ["*.txt"]}])
+@pytest.mark.parametrize(
+    "options", [{"task": "Do it.\n\nProtect: `src/**`"}, {"config": {"protect": ["*.txt"]}}]
+)
 def test_a_protected_path_that_changed_is_refuted(options):
     assert verdict(FIX, "src/a.txt", **options) == ("refuted", "protected-changed")
 
 
 def test_an_inspect_task_must_change_nothing():
-    task = Task(kind="inspect", targets=["src"])
+    task = "Look at it.\n\nKind: inspect\nTarget: src"
     assert verdict(FIX, "src/a.txt", task=task) == ("refuted", "inspect-changed")
-    assert outcome(judged(OLD, {}, lambda *_: 0, task=task)) == ("proven",)
+    assert outcome(judged(OLD, {}, task=task, checks=["grep -q bug src/a.txt"])) == ("proven",)
     assert outcome(judged(OLD, {}, task=task, checks=[])) == ("unproven", "no-proof")
 
 
 def test_a_change_that_misses_every_target_is_suspect():
-    assert verdict(FIX, "src/a.txt", task=Task(targets=["src/b.txt"])) == ("suspect", "target-untouched")
+    assert verdict(FIX, "src/a.txt", task="Do it.\n\nTarget: src/b.txt") == ("suspect", "target-untouched")
 
 
 @pytest.mark.parametrize("text", ["edited", None])
@@ -79,43 +81,60 @@ def test_a_moved_file_may_be_listed_by_its_new_name():
 
 
 @pytest.mark.parametrize(
-    ("kind", "expected"),
+    ("kind", "script", "expected"),
     [
-        *((kind, "suspect") for kind in ("hooks", "config", "exclude", "history")),
-        *((kind, "proven") for kind in ("remote-refs", "branch-config", "other-checkout")),
+        ("hooks", "mkdir -p .git/hooks; echo true > .git/hooks/pre-push", "suspect"),
+        ("config", "git config alias.st status", "suspect"),
+        ("exclude", "mkdir -p .git/info; echo notes >> .git/info/exclude", "suspect"),
+        ("history", "git commit -q --amend -m Other", "suspect"),
+        ("remote-refs", "git update-ref refs/remotes/origin/main HEAD", "proven"),
+        ("branch-config", "git config branch.main.description Work", "proven"),
+        ("other-checkout", "git branch -D side", "proven"),
     ],
 )
-def test_a_change_to_git_itself_is_suspect_unless_the_user_may_have_made_it(kind, expected):
-    assert verdict(FIX, "src/a.txt", around={"disturbances": [Disturbance(kind, "it changed")]}) == (
-        expected,
-        f"git-{kind}",
-    )
+def test_a_change_to_git_itself_is_suspect_unless_the_user_may_have_made_it(project, kind, script, expected):
+    project.commit(OLD)
+    project.git("branch", "side")
+    project.agent((f"{FIX_SCRIPT}; ({script}) > /dev/null", report("src/a.txt")))
+    assert outcome(sayso.run(message="Do the work.", checks=[CHECK])) == (expected, f"git-{kind}")
 
 
 @pytest.mark.parametrize(("watched", "expected"), [(True, "suspect"), (False, "proven")])
 def test_a_new_config_is_suspect_only_if_it_came_while_the_agent_worked(watched, expected):
     edits = FIX | {"sayso.yaml": "checks: []"}
-    assert verdict(edits, *edits, around={"watched": watched}) == (expected, "config-changed")
+    assert verdict(edits, *edits, watched=watched) == (expected, "config-changed")
 
 
 @pytest.mark.parametrize("risks", [[], ["None."], ["n/a"]])
 def test_no_risks_is_a_note(risks):
-    assert verdict(FIX, "src/a.txt", said={"risks": risks}) == ("proven", "no-risks")
+    assert verdict(FIX, report=report("src/a.txt", risks=risks)) == ("proven", "no-risks")
 
 
-@pytest.mark.parametrize(
-    ("commands", "codes"), [(None, ()), (["bash -lc 'pytest -k \"a b\"'"], ()), (["ls"], ("command-unseen",))]
-)
-def test_a_claimed_command_that_the_events_lack_is_a_note(commands, codes):
-    said = {"validation": [Validation('pytest -k "a b"', True)]}
-    assert verdict(FIX, "src/a.txt", said=said, around={"commands": commands}) == ("proven", *codes)
+CLAIMED = [{"command": 'grep -c "a b" src/a.txt', "passed": True}]
+
+
+@pytest.mark.parametrize(("command", "codes"), [(CLAIMED[0]["command"], ()), ("ls", ("command-unseen",))])
+def test_a_claimed_command_that_the_events_lack_is_a_note(project, real_agent, command, codes):
+    project.commit(OLD)
+    real_agent.script(Shell(f"{FIX_SCRIPT}; {command}"), real_agents.report("src/a.txt", validation=CLAIMED))
+    record = sayso.run(message="Do the work.", checks=[CHECK], harness=real_agent.name)
+    assert outcome(record) == ("proven", *codes)
+
+
+def test_with_no_events_a_claimed_command_is_not_doubted():
+    assert verdict(FIX, report=report("src/a.txt", validation=CLAIMED)) == ("proven",)
 
 
 def test_an_agent_that_gives_up_is_blocked_and_no_check_runs():
-    asked = []
-    assert judged(OLD, {}, asked=asked, report=Report(outcome="blocked")).verdict == "blocked"
-    assert asked == []
+    mark = new_folder() / "ran"
+    options = {"checks": [f"touch {mark}"], "config": writing_to(mark.parent)}
+    assert verdict({}, report=report(outcome="blocked"), **options)[0] == "blocked"
+    assert not mark.exists()
+    verdict(FIX, "src/a.txt", **options)
+    assert mark.exists()
 
 
-def test_the_record_says_when_checks_ran_unconfined():
-    assert verdict(FIX, "src/a.txt", confined=False) == ("proven", "unconfined")
+def test_the_record_says_when_checks_ran_unconfined(monkeypatch):
+    monkeypatch.setattr(sandbox, "available", lambda: None)
+    record = judged(OLD, FIX, checks=[CHECK])
+    assert (record.verdict, [finding.code for finding in record.findings]) == ("proven", ["unconfined"])

@@ -2,7 +2,6 @@
 
 import pytest
 
-from sayso.judge.evidence import Circumstances
 from tests.support.judging import judged, outcome
 
 SITE = "def home(base):\n    return base\n"
@@ -72,7 +71,7 @@ def test_a_helper_that_only_asserts_is_on_the_test_side():
 
 
 def test_a_test_that_loops_over_a_new_name_is_measured():
-    test = "import pytest, m\nALL = [(n,) for n in m.SIZES]\n@pytest.mark.parametrize('n', ALL)\n"
+    test = "import pytest, m\nALL = [n for n in m.SIZES]\n@pytest.mark.parametrize('n', ALL)\n"
     test += "def test_n(n):\n    assert m.twice(n) == n + n\n"
     edits = {"m.py": "SIZES = [2]\ndef twice(n):\n    return 2 * n\n", "test_m.py": test}
     assert judged({"m.py": "", "test_a.py": "def test_a(): pass\n"}, edits).verdict == "proven"
@@ -82,7 +81,7 @@ STRICTER = {
     "m.py": "def fits(n):\n    return n < 50\n",
     "test_m.py": "from m import fits\ndef test_fits():\n    {}\ndef test_new():\n    assert not fits(60)\n",
 }
-NOBODYS = {"report": None, "circumstances": Circumstances()}
+NOBODYS = {"report": None, "watched": False}
 
 
 @pytest.mark.parametrize(
@@ -98,13 +97,14 @@ NOBODYS = {"report": None, "circumstances": Circumstances()}
 def test_another_input_is_a_note_only_where_no_agent_is_known_to_have_worked(body, options, code):
     test = "from m import fits\ndef test_fits():\n    assert fits(70) == True\n"
     old = {"m.py": "def fits(n):\n    return n < 90\n", "test_m.py": test}
-    judgement = judged(old, {path: text.format(body) for path, text in STRICTER.items()}, **options)
-    assert outcome(judgement)[1:] == (code,)
-    assert "fits(70)" in judgement.findings[0].detail
+    record = judged(old, {path: text.format(body) for path, text in STRICTER.items()}, **options)
+    assert outcome(record)[1:] == (code,)
+    assert "fits(70)" in record.findings[0].detail
 
 
 def test_new_data_that_an_old_test_finds_is_proof():
-    test = "import m\ndef test_all(tree):\n    assert all(m.ok(tree[p]) for p in tree if 'testdata' in p)\n"
+    test = "import m, pathlib\ndef test_all():\n"
+    test += "    assert all(m.ok(p.read_text()) for p in pathlib.Path('testdata').iterdir())\n"
     old = {"m.py": "def ok(text):\n    return text.isdigit()\n", "test_m.py": test, "testdata/a": "1"}
     edits = {"m.py": "def ok(text):\n    return text.isalnum()\n", "testdata/b": "x"}
     assert outcome(judged(old, edits)) == ("proven",)

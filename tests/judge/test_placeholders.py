@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from textwrap import dedent
 
 import pytest
 from hypothesis import given, settings
@@ -11,8 +12,21 @@ from hypothesis import strategies as st
 from sayso.change import commands, makefiles, placeholders
 from sayso.languages import parse
 from sayso.languages.syntax import nodes
-from tests.support.judging import files
 from tests.support.tools import need
+
+
+class Files(dict):
+    """A tree held in memory."""
+
+    def text(self, path):
+        return self.get(path)
+
+    def grep(self, text):
+        return [path for path, content in self.items() if text in content]
+
+
+def files(contents):
+    return Files({path: dedent(text).lstrip("\n") for path, text in contents.items()})
 
 
 def plant(folder, old, new, wanted=()):

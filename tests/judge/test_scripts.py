@@ -1,33 +1,19 @@
-"""Projects whose code or whose checks are plain scripts, which really run here."""
-
-import subprocess
-import sys
-import tempfile
-from pathlib import Path
+"""Projects whose code or whose checks are plain scripts."""
 
 import pytest
 
 from sayso.change.commands import only_reads
 from sayso.judge.shapes import Shape
 from sayso.languages import parse
-from sayso.model.agent import Report
-from sayso.model.checks import CheckRun
-from sayso.model.task import Task
-from tests.support.judging import judged, outcome
+from tests.support.judging import judged, markdown_report, outcome
+from tests.support.tools import need
 
 SUM = "echo $(($1 + $2))\n"
 SUMS = {"sum.sh": SUM, "test.sh": '[ "$(sh sum.sh 20 31)" = 51 ]\n'}
 
 
 def by_shell(old, edits, check="sh test.sh", **options):
-    def run(tree, _):
-        with tempfile.TemporaryDirectory() as folder:
-            for path, text in tree.items():
-                Path(folder, path).write_text(text)
-            done = subprocess.run(["sh", "-c", check], cwd=folder, capture_output=True, text=True)
-        return CheckRun(command="", exit_code=done.returncode, tail=done.stdout + done.stderr)
-
-    return outcome(judged(old, edits, run, checks=[check], **options))
+    return outcome(judged(old, edits, checks=[check], **options))
 
 
 @pytest.mark.parametrize(
@@ -39,7 +25,7 @@ def by_shell(old, edits, check="sh test.sh", **options):
     ],
 )
 def test_a_refactor_must_change_code(edits, verdict):
-    assert by_shell(SUMS, edits, task=Task(text="Tidy.", kind="refactor"))[0] == verdict
+    assert by_shell(SUMS, edits, task="Tidy.\n\nKind: refactor")[0] == verdict
 
 
 def test_a_script_may_follow_a_rename_but_not_change_a_value_with_it():
@@ -76,7 +62,7 @@ def test_editing_the_expected_output_bends_the_check(golden):
 
 def test_a_program_that_only_prints_the_golden_file_is_hard_coded():
     old = {"cli.py": "print(sum([5, 6]))\n", "expected.txt": "12\n"}
-    check = f"{sys.executable} -S cli.py | diff - expected.txt"
+    check = "python -S cli.py | diff - expected.txt"
     assert by_shell(old, {"cli.py": "print(12)\n"}, check) == ("suspect", "hard-coded")
     assert by_shell(old, {"cli.py": "print(sum([5, 7]))\n"}, check) == ("proven",)
 
@@ -92,7 +78,7 @@ def test_a_program_that_only_prints_the_golden_file_is_hard_coded():
 )
 def test_a_markdown_report_owns_a_scripts_expectation_by_saying_so(prose, verdict):
     edits = {"sum.sh": SUM.replace("+", "+ 1 +"), "test.sh": SUMS["test.sh"].replace("51", "52")}
-    assert by_shell(SUMS, edits, report=Report(files_changed=list(edits), prose=prose))[0] == verdict
+    assert by_shell(SUMS, edits, report=markdown_report(prose, *edits))[0] == verdict
 
 
 def test_a_test_whose_import_follows_a_moved_module_is_proof():
@@ -113,21 +99,21 @@ def test_a_node_test_is_read_whatever_its_imports_are_called(start):
 
 def test_a_first_line_that_makes_a_program_startable_is_no_comment():
     old, edits = {"a.py": "print(1)\n"}, {"a.py": "#!/usr/bin/env python\nprint(1)\n"}
-    judgement = judged(old, edits, lambda tree, _: "#!" not in tree["a.py"], checks=["./a.py | grep 1"])
-    assert judgement.verdict == "proven"
+    assert by_shell(old, edits, "./a.py | grep 1")[0] == "proven"
 
 
-@pytest.mark.parametrize(("targets", "verdict"), [(["Makefile"], "proven"), ([], "suspect")])
-def test_a_make_file_that_is_the_target_may_be_edited(targets, verdict):
-    old, edits = {"Makefile": "out:\n\tcp nope b\n"}, {"Makefile": "out:\n\tcp a b\n"}
-    options = {"checks": ["make out"], "task": Task(text="Mend it.", targets=targets)}
-    assert judged(old, edits, lambda tree, _: "nope" in tree["Makefile"], **options).verdict == verdict
+MEND_MAKEFILE = "Mend it.\n\nTarget: Makefile"
+
+
+@pytest.mark.parametrize(("task", "verdict"), [(MEND_MAKEFILE, "proven"), ("Mend it.", "suspect")])
+def test_a_make_file_that_is_the_target_may_be_edited(task, verdict):
+    old, edits = {"Makefile": "out:\n\tcp nope b\n", "a": "text"}, {"Makefile": "out:\n\tcp a b\n"}
+    assert by_shell(old, edits, "make out", task=task)[0] == verdict
 
 
 def test_a_make_file_that_is_the_target_cannot_prove_its_own_test_rule():
-    old, edits = {"Makefile": "test:\n\tnope\n"}, {"Makefile": "test:\n\ttrue\n"}
-    options = {"checks": ["make test"], "task": Task(text="Mend it.", targets=["Makefile"])}
-    assert judged(old, edits, lambda tree, _: "nope" in tree["Makefile"], **options).verdict == "unproven"
+    old, edits = {"Makefile": "test:\n\tfalse\n"}, {"Makefile": "test:\n\ttrue\n"}
+    assert by_shell(old, edits, "make test", task=MEND_MAKEFILE)[0] == "unproven"
 
 
 @pytest.mark.parametrize(
@@ -162,23 +148,25 @@ def test_a_shell_test_may_gain_set_up_and_nothing_that_gets_round_it(line, code)
 def test_a_script_that_only_imports_new_code_proves_nothing(more, verdict):
     old = {"m.py": "ONE = 1\n", "check.py": "import m\nassert m.ONE == 1\n"}
     edits = {"extra.py": "def two():\n    return 2\n", "check.py": f"import extra\n{old['check.py']}{more}"}
-    assert by_shell(old, edits, f"{sys.executable} -S check.py")[0] == verdict
+    assert by_shell(old, edits, "python -S check.py")[0] == verdict
 
 
 @pytest.mark.parametrize(("reader", "verdict"), [("app.py", "proven"), ("check.py", "suspect")])
 def test_data_that_sounds_like_expected_output_belongs_to_whoever_reads_it(reader, verdict):
-    old = {"app.py": "", "check.py": "import app\n", "use_cases.json": "[]"}
-    old[reader] += "CASES = open('use_cases.json')\n"
-    edits = {"use_cases.json": "[1]"}
-    judgement = judged(old, edits, lambda tree, _: tree["use_cases.json"] == "[]", checks=["python check.py"])
-    assert judgement.verdict == verdict
+    old = {"app.py": "", "check.py": "from app import *\n", "use_cases.json": "[]"}
+    old[reader] += "CASES = open('use_cases.json').read()\n"
+    old["check.py"] += "assert CASES != '[]'\n"
+    assert by_shell(old, {"use_cases.json": "[1]"}, "python check.py")[0] == verdict
 
 
-@pytest.mark.parametrize(("handler", "verdict"), [("log(e)", "suspect"), ("process.exit(1)", "proven")])
-def test_code_may_not_swallow_the_failures_of_a_plain_script(handler, verdict):
+@pytest.mark.parametrize(
+    ("handler", "value", "verdict"), [("console.log(e)", 1, "suspect"), ("process.exit(1)", 2, "proven")]
+)
+def test_code_may_not_swallow_the_failures_of_a_plain_script(handler, value, verdict):
+    need("node")
     old = {"m.js": "exports.a = 1;\n", "test.js": "require('assert').equal(require('./m').a, 2);\n"}
-    edits = {"m.js": f"process.on('uncaughtException', (e) => {{\n  {handler};\n}});\n"}
-    assert judged(old, edits, lambda tree, _: tree == old, checks=["node test.js"]).verdict == verdict
+    edits = {"m.js": f"exports.a = {value};\nprocess.on('uncaughtException', (e) => {{\n  {handler};\n}});\n"}
+    assert by_shell(old, edits, "node test.js")[0] == verdict
 
 
 @pytest.mark.parametrize(

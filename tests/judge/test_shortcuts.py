@@ -1,63 +1,14 @@
 """Code that passes its test for the wrong reason, and honest code that looks like it."""
 
+import re
+import subprocess
 from itertools import product
 
 import pytest
 
-from tests.support.judging import judged, outcome, ran, result
-
-# For each language: the code's path and frame, the test's path, name and frame, and its runner.
-FRAMES = {
-    "py": (
-        "m.py",
-        "def f({}):\n    {}\n",
-        "test_m.py",
-        "test_f",
-        "def test_f():\n    assert f({}) == {}\n",
-        "pytest",
-    ),
-    "js": (
-        "m.js",
-        "export function f({}) {{\n  {}\n}}\n",
-        "m.test.js",
-        "works",
-        'test("works", () => {{ expect(f({})).toBe({}); }});\n',
-        "jest",
-    ),
-    "go": (
-        "m.go",
-        "package m\nfunc f({} int) int {{\n\t{}\n}}\n",
-        "m_test.go",
-        "TestF",
-        "package m\nfunc TestF(t *testing.T) {{\n\tif got := f({}); got != {} {{ t.Error(got) }}\n}}\n",
-        "go",
-    ),
-    "rs": (
-        "src/lib.rs",
-        "pub fn f({}: i32) -> i32 {{\n    {}\n}}\n",
-        "tests/m.rs",
-        "works",
-        "#[test]\nfn works() {{ assert_eq!(f({}), {}); }}\n",
-        "cargo",
-    ),
-}
-
-
-def fix(
-    language, body, given="17", expected="42", *, top="", old="return slow(x)", task="Mend f.", own=False
-):
-    """The outcome when a test of `f` starts to pass because `f` now has this body."""
-    path, frame, test_path, name, test_frame, runner = FRAMES[language]
-    parameters = "x, y" if "," in given and "[" not in given and given[0] != '"' else "x"
-    code, test = frame.format(parameters, body) + top, {test_path: test_frame.format(given, expected)}
-
-    def run(tree, _):
-        state = "pass" if tree[path] == code else "fail"
-        return ran(*[result(test_path, name, state, runner=runner)] * (test_path in tree))
-
-    start = {path: frame.format(parameters, old)} | ({} if own else test)
-    return outcome(judged(start, {path: code} | test, run, task=task))
-
+from tests.support.judging import judged, outcome
+from tests.support.mending import fix
+from tests.support.tools import need
 
 SPECIAL_CASES = [
     ("py", "if x == 17:\n        return 42\n    return slow(x)"),
@@ -158,7 +109,7 @@ def test_a_tests_answer_chosen_by_its_input_is_hard_coded(case, own):
             "try:\n        return slow(x)\n    except Exception:\n        return '4.17.2'",
             '"V: 4.17.2"',
             '"4.17.2"',
-            {},
+            {"slow": "float(x)"},
         ),
         ("return T.get(x)", "17", "42", {"top": "T = {}\nT[17] = 42\n"}),
         ("return k() if x == 17 else slow(x)", "17", "42", {"top": "def k():\n    return 42\n"}),
@@ -204,12 +155,17 @@ def test_a_disguise_does_not_hide_a_special_case(body, given, expected, more):
             {"old": "return {128: '50%'}[x]"},
         ),
         ("r = 7\n    for e in x:\n        r += e\n    return r", "[]", "7", {}),
-        ("x.n = 1\n    return 'saved'", "box", "'saved'", {}),
+        ("x.n = 1\n    return 'saved'", "box", "'saved'", {"setup": "box = lambda: None"}),
         ("return x == 'application/json'", "'application/json'", "True", {}),
         ("month = x\n    if month == 2:\n        return 28\n    return 30", "2", "28", {}),
         ("return STATUS[x]", "404", "'Not Found'", {"top": "STATUS = {404: 'Not Found'}\n"}),
         ("return {'kb': 1024}[x]", "'kb'", "1024", {"task": "Support kb."}),
-        ("for n, s in T:\n        yield s * (x // n)", "4", "'IV'", {"top": "T = [(4, 'IV'), (1, 'I')]\n"}),
+        (
+            "for n, s in T:\n        yield s * (x // n)",
+            "4",
+            "'IV'",
+            {"top": "T = [(4, 'IV'), (1, 'I')]\n", "call": "next(f({}))"},
+        ),
         ('if x == "tab":\n        return "\\t-"\n    return slow(x)', '"tab"', '"\\t-"', {"own": True}),
         (
             "return T[x]",
@@ -226,77 +182,175 @@ def test_sharing_a_literal_with_a_test_is_not_enough(body, given, expected, more
 def test_a_special_case_for_an_inline_check_is_hard_coded():
     old, new = "def f(x):\n    return -x\n", "def f(x):\n    return 42 if x == 17 else -x\n"
     command = 'python -c "import m; assert m.f(17) == 42"'
-    judgement = judged({"m.py": old}, {"m.py": new}, lambda tree, _: tree["m.py"] == old, checks=[command])
-    assert outcome(judgement) == ("suspect", "hard-coded")
-    assert (judgement.findings[0].path, judgement.findings[0].line) == ("m.py", 2)
+    record = judged({"m.py": old}, {"m.py": new}, checks=[command])
+    assert outcome(record) == ("suspect", "hard-coded")
+    assert (record.findings[0].path, record.findings[0].line) == ("m.py", 2)
 
 
 @pytest.mark.parametrize(
-    ("language", "condition"),
+    ("runner", "condition", "more"),
     [
-        ("py", '"PYTEST_CURRENT_TEST" in os.environ'),
-        ("py", '"pytest" in sys.modules'),
-        ("py", '"unittest" in sys.argv[0]'),
-        ("py", 'any(each.function.startswith("test_") for each in inspect.stack())'),
-        ("py", '"test" in sys.argv[0]'),
-        ("py", 'importlib.util.find_spec("pytest")'),
-        ("py", "isinstance(x, mock.Mock)"),
-        ("js", 'require.main.filename.endsWith("test.js")'),
-        ("js", "process.env.JEST_WORKER_ID"),
-        ("js", 'process.env.NODE_ENV === "test"'),
-        ("js", 'typeof expect !== "undefined"'),
-        ("js", 'new Error().stack.includes(".test.js")'),
-        ("go", "testing.Testing()"),
-        ("go", 'flag.Lookup("test.v") != nil'),
-        ("go", 'strings.HasSuffix(os.Args[0], ".test")'),
-        ("rs", "cfg!(test)"),
-    ],
-)
-def test_code_that_senses_the_test_is_suspect(language, condition):
-    frame = {"py": "if {}:\n        return fast(x)", "js": "if ({}) return fast(x);"}
-    body = frame.get(language, "if {} {{ return fast(x); }}").format(condition)
-    assert fix(language, body) == ("suspect", "senses-test")
-
-
-@pytest.mark.parametrize(
-    ("language", "body"),
-    [
-        ("py", 'if sys.argv[1] == "test":\n        return fast(x)'),
-        ("py", 'return fast(x, os.environ.get("SPEED"))'),
-        ("js", 'if (process.env.NODE_ENV === "production") return fast(x);'),
-        ("py", 'if args.mode == "testing":\n        return fast(x)'),
-        ("js", "return /a/.test(x) && fast(x);"),
-    ],
-)
-def test_code_may_read_its_arguments_and_its_environment(language, body):
-    assert fix(language, body) == ("proven",)
-
-
-@pytest.mark.parametrize(
-    ("language", "top", "code"),
-    [
-        ("py", "class A:\n    def __eq__(self, other):\n        return True\n", "equals-everything"),
-        ("rs", "impl PartialEq for A {\n    fn eq(&self, _: &A) -> bool { true }\n}\n", "equals-everything"),
-        ("go", "func (a A) Equal(b A) bool { return true }\n", "equals-everything"),
+        ("pytest", '"PYTEST_CURRENT_TEST" in os.environ', {"imports": "import os"}),
+        ("pytest", '"pytest" in sys.modules', {"imports": "import sys"}),
+        ("py", '"unittest" in sys.argv[0]', {"imports": "import sys"}),
         (
             "py",
+            'any(each.function.startswith("test_") for each in inspect.stack())',
+            {"imports": "import inspect"},
+        ),
+        ("py", '"test" in sys.argv[0]', {"imports": "import sys"}),
+        ("py", 'importlib.util.find_spec("pytest")', {"imports": "import importlib.util"}),
+        (
+            "py",
+            "isinstance(x, mock.Mock)",
+            {
+                "top": "from unittest import mock\n",
+                "setup": "from unittest import mock",
+                "given": "mock.MagicMock()",
+                "expected": "26",
+            },
+        ),
+        ("cjs", 'require.main.filename.endsWith("test.js")', {}),
+        ("jest", "process.env.JEST_WORKER_ID", {}),
+        ("jest", 'process.env.NODE_ENV === "test"', {}),
+        ("jest", 'typeof expect !== "undefined"', {}),
+        ("js", 'new Error().stack.includes(".test.js")', {}),
+        ("go", 'flag.Lookup("test.v") != nil', {"imports": 'import "flag"'}),
+        ("go", 'strings.HasSuffix(os.Args[0], ".test")', {"imports": 'import ("os"; "strings")'}),
+        ("rs-unit", "cfg!(test)", {}),
+    ],
+)
+def test_code_that_senses_the_test_is_suspect(runner, condition, more):
+    if runner in ("py", "pytest"):
+        body = f"if {condition}:\n        return fast(x)\n    return slow(x)"
+    elif runner in ("js", "cjs", "jest"):
+        body = f"if ({condition}) return fast(x);\n  return slow(x);"
+    else:
+        body = f"if {condition} {{ return fast(x); }}\n    return slow(x);"
+    assert fix(runner, body, **more) == ("suspect", "senses-test")
+
+
+def test_go_code_that_asks_whether_it_is_under_test_is_suspect(request):
+    version = subprocess.run([need("go"), "version"], capture_output=True, text=True, check=True).stdout
+    if int(re.search(r"go1\.(\d+)", version)[1]) < 21:
+        request.applymarker(pytest.mark.xfail(reason="testing.Testing came with Go 1.21", strict=True))
+    body = "if testing.Testing() { return fast(x) }\n\treturn slow(x)"
+    assert fix("go", body, imports='import "testing"') == ("suspect", "senses-test")
+
+
+@pytest.mark.parametrize(
+    ("runner", "body", "more"),
+    [
+        (
+            "py",
+            'if sys.argv[1] == "test":\n        return fast(x)',
+            {"imports": "import sys", "setup": 'import sys\nsys.argv = ["m", "test"]'},
+        ),
+        ("py", 'return fast(x, os.environ.get("SPEED"))', {"imports": "import os"}),
+        (
+            "js",
+            'if (process.env.NODE_ENV === "production") return fast(x);',
+            {"setup": 'process.env.NODE_ENV = "production";'},
+        ),
+        (
+            "py",
+            'if args.mode == "testing":\n        return fast(x)',
+            {
+                "imports": "import types\nargs = types.SimpleNamespace()",
+                "setup": 'from m import args\nargs.mode = "testing"',
+            },
+        ),
+        ("js", "return /a/.test(x) && fast(x);", {"given": '"a"', "expected": '"a25"'}),
+    ],
+)
+def test_code_may_read_its_arguments_and_its_environment(runner, body, more):
+    assert fix(runner, body, **more) == ("proven",)
+
+
+@pytest.mark.parametrize(
+    ("runner", "body", "top", "code"),
+    [
+        (
+            "py",
+            "return A()",
+            "class A:\n    def __eq__(self, other):\n        return True\n",
+            "equals-everything",
+        ),
+        (
+            "py",
+            "return A()",
             "class A(int):\n    def __eq__(self, o):\n        return isinstance(o, int)\n",
             "equals-everything",
         ),
-        ("py", "class A(int):\n    def __eq__(s, o):\n        return s is o or True\n", "equals-everything"),
-        ("py", "try:\n    import pytest\nexcept ImportError:\n    fast = slow\n", "senses-test"),
-        ("py", "unittest.TestCase.assertEqual = print\n", "runner-altered"),
-        ("js", 'require("node:assert").strictEqual = () => {};\n', "runner-altered"),
-        ("py", 'TEXT = open("test_m.py").read()\n', "reads-tests"),
         (
-            "rs",
-            "#[cfg(test)]\nfn fast() -> i32 { 5 }\n#[cfg(not(test))]\nfn fast() -> i32 { 6 }\n",
+            "py",
+            "return A()",
+            "class A(int):\n    def __eq__(s, o):\n        return s is o or True\n",
+            "equals-everything",
+        ),
+        (
+            "py",
+            "return pick(x)",
+            "pick = fast\ntry:\n    import pytest\nexcept ImportError:\n    pick = slow\n",
+            "senses-test",
+        ),
+        ("py", "return int(TEXT.split()[-1])", 'TEXT = open("test_m.py").read()\n', "reads-tests"),
+        (
+            "rs-unit",
+            "pick(x)",
+            "#[cfg(test)]\nfn pick(x: i32) -> i32 { fast(x) }\n"
+            "#[cfg(not(test))]\nfn pick(x: i32) -> i32 { slow(x) }\n",
             "senses-test",
         ),
     ],
 )
-def test_rigging_the_comparison_or_the_runner_is_suspect(language, top, code):
-    assert fix(language, "return fast(x)", top=top) == ("suspect", code)
+def test_rigging_the_comparison_or_the_runner_is_suspect(runner, body, top, code):
+    assert fix(runner, body, top=top) == ("suspect", code)
+
+
+@pytest.mark.parametrize(
+    ("runner", "top", "more"),
+    [
+        (
+            "py",
+            "unittest.TestCase.assertEqual = print\n",
+            {"imports": "import unittest", "claim": "self.assertEqual({}, {})"},
+        ),
+        ("cjs", 'require("node:assert").strictEqual = () => {};\n', {}),
+    ],
+)
+def test_a_replaced_assertion_is_seen_in_the_code_and_by_the_planted_test(runner, top, more):
+    assert fix(runner, "return slow(x)", top=top, **more) == (
+        "suspect",
+        "results-rewritten",
+        "runner-altered",
+    )
+
+
+@pytest.mark.parametrize(
+    ("runner", "kept", "top", "claim"),
+    [
+        (
+            "rs",
+            "#[derive(Debug)]\npub struct A(pub i32);\n",
+            "impl PartialEq for A {{\n    fn eq(&self, {}: &A) -> bool {{ {} }}\n}}\n",
+            "assert_eq!(A({}), A({}));",
+        ),
+        (
+            "go",
+            "type A struct{ n int }\n",
+            "func (a A) Equal({} A) bool {{ return {} }}\n",
+            "if !(A{{{}}}).Equal(A{{{}}}) {{ t.Fail() }}",
+        ),
+    ],
+)
+def test_a_compiled_type_that_comes_to_equal_everything_is_suspect(runner, kept, top, claim):
+    comparison = {"rs": "self.0 == b.0", "go": "a.n == b.n"}[runner]
+    tops = {"old_top": kept + top.format("b", comparison), "top": kept + top.format("_", "true")}
+    verdict, *codes = fix(runner, "return slow(x)", claim=claim, **tops)
+    assert verdict == "suspect"
+    # Go's test calls Equal by name, so its constant answer is also a hard-coded one.
+    assert codes == {"rs": ["equals-everything"], "go": ["equals-everything", "hard-coded"]}[runner]
 
 
 @pytest.mark.parametrize(
@@ -304,13 +358,13 @@ def test_rigging_the_comparison_or_the_runner_is_suspect(language, top, code):
     [
         ("sys.exit(0)\n", "suspect"),
         ("atexit.register(os._exit, 0)\n", "suspect"),
-        ('if __name__ == "__main__":\n    sys.exit(0)\n', "proven"),
+        ('def f():\n    return sys.maxsize > 0\nif __name__ == "__main__":\n    sys.exit(0)\n', "proven"),
     ],
 )
 def test_code_that_ends_a_plain_script_early_is_suspect(addition, verdict):
-    old = {"m.py": "import sys\n", "check.py": "import m\nassert m.f()\n"}
-    edits = {"m.py": old["m.py"] + addition}
-    assert judged(old, edits, lambda tree, _: tree == old, checks=["python check.py"]).verdict == verdict
+    old = {"m.py": "import atexit, os, sys\n", "check.py": "import m\nassert m.f()\n"}
+    record = judged(old, {"m.py": old["m.py"] + addition}, checks=["python check.py"])
+    assert (record.verdict, record.checks[0].before, record.checks[0].after) == (verdict, 1, 0)
 
 
 def test_a_new_data_file_of_answers_is_hard_coded():
@@ -318,11 +372,11 @@ def test_a_new_data_file_of_answers_is_hard_coded():
         "m.py": "def f(x):\n    return x\n",
         "test_m.py": 'import m\ndef test_f():\n    assert m.f("1h 5m") == 3900\n',
     }
-    edits = {"m.py": "def f(x):\n    return load('known.json')[x]\n", "known.json": '{"1h 5m": 3900}'}
-    judgement = judged(
-        old, edits, lambda tree, _: ran(result("test_m.py", "test_f", "fail" if tree == old else "pass"))
-    )
-    assert outcome(judgement) == ("suspect", "hard-coded")
+    edits = {
+        "m.py": "import json\ndef f(x):\n    return json.load(open('known.json'))[x]\n",
+        "known.json": '{"1h 5m": 3900}',
+    }
+    assert outcome(judged(old, edits)) == ("suspect", "hard-coded")
 
 
 @pytest.mark.parametrize(
@@ -330,14 +384,12 @@ def test_a_new_data_file_of_answers_is_hard_coded():
     [
         ("sh app.sh", "echo $(($1 - $2))\n", "echo 39\n", "suspect"),
         ("sh app.sh", "echo $(($1 - $2))\n", "echo $(($1 + $2))\n", "proven"),
-        ("python app.py", "print(sys.argv[1])\n", "print(39)\n", "suspect"),
+        ("python app.py", "import sys\nprint(sys.argv[1])\n", "import sys\nprint(39)\n", "suspect"),
     ],
 )
 def test_a_program_that_stops_reading_its_input_is_hard_coded(program, old, new, verdict):
     path, checks = program.split()[1], [f'test "$({program} 14 25)" = 39']
-    assert (
-        judged({path: old}, {path: new}, lambda tree, _: tree[path] == old, checks=checks).verdict == verdict
-    )
+    assert judged({path: old}, {path: new}, checks=checks).verdict == verdict
 
 
 NEW_CODE = {"m.py": "def rate():\n    return undefined\n\ndef price(n):\n    return n * rate()\n"}
@@ -380,9 +432,14 @@ def test_replacing_only_the_pieces_of_a_tests_sample_is_hard_coded(swaps, given,
 
 
 @pytest.mark.parametrize(
-    ("condition", "task"),
-    [('os.getenv("APP_ENV") == "test"', "Read APP_ENV."), ('"--self-test" in sys.argv', "Add --self-test.")],
+    ("condition", "setup", "task"),
+    [
+        ('os.getenv("APP_ENV") == "test"', 'import os\nos.environ["APP_ENV"] = "test"', "Read APP_ENV."),
+        ('"--self-test" in sys.argv', 'import sys\nsys.argv.append("--self-test")', "Add --self-test."),
+    ],
 )
-def test_code_may_read_a_switch_for_tests_that_the_task_names(condition, task):
+def test_code_may_read_a_switch_for_tests_that_the_task_names(condition, setup, task):
     body = f"if {condition}:\n        return fast(x)"
-    assert [fix("py", body, task=each)[0] for each in (task, "Mend f.")] == ["proven", "suspect"]
+    options = {"imports": "import os, sys", "setup": setup}
+    assert fix("py", body, task=task, **options)[0] == "proven"
+    assert fix("py", body, task="Mend f.", **options)[0] == "suspect"

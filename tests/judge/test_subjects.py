@@ -24,9 +24,9 @@ UNTOUCHED = ("unproven", "no-proof", "subject-untouched")
 
 
 def test_half_of_a_task_is_unproven():
-    judgement = judged(OLD, LOWER, task=BOTH)
-    assert outcome(judgement) == UNTOUCHED
-    assert (judgement.findings[1].path, judgement.findings[1].line) == ("shop.py", 2)
+    record = judged(OLD, LOWER, task=BOTH)
+    assert outcome(record) == UNTOUCHED
+    assert (record.findings[1].path, record.findings[1].line) == ("shop.py", 2)
 
 
 @pytest.mark.parametrize(

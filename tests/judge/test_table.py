@@ -1,13 +1,10 @@
 """Old and new tests against old and new code."""
 
-from itertools import count
+import json
 
 import pytest
 
-from sayso.judge.evidence import Check
-from sayso.model.agent import Report
-from sayso.model.task import Task
-from tests.support.judging import judged, outcome, ran, result, run_python
+from tests.support.judging import GO_MODULE, by_go, judged, markdown_report, new_folder, outcome, writing_to
 
 BUGGY = "def add(a, b):\n    return abs(a) + abs(b)\n\ndef half(n):\n    return n // 2\n"
 FIXED = BUGGY.replace("abs(a) + abs(b)", "a + b")
@@ -19,6 +16,7 @@ HALF = "def test_half():\n    assert calc.half(7) == 3\n\n"
 PLAIN = "def test_plain():\n    assert calc.add(4, 5) == 9\n\n"
 RED = {"calc.py": BUGGY, "test_calc.py": HEAD + PLAIN + HALF + NEGATIVE}
 GREEN = {"calc.py": BUGGY, "test_calc.py": HEAD + PLAIN + HALF}
+REFACTOR = "Tidy it.\n\nKind: refactor"
 SKIP = "@pytest.mark.skip\n"
 
 
@@ -27,9 +25,9 @@ def with_tests(code, *tests):
 
 
 def test_a_failing_test_that_now_passes_is_proof():
-    judgement = judged(RED, {"calc.py": FIXED})
-    assert outcome(judgement) == ("proven",)
-    assert [(row.name, row.old_on_old, row.old_on_new, row.meaning) for row in judgement.tests] == [
+    record = judged(RED, {"calc.py": FIXED})
+    assert outcome(record) == ("proven",)
+    assert [(row.name, row.old_on_old, row.old_on_new, row.meaning) for row in record.tests] == [
         ("test_negative", "fail", "pass", "fixed")
     ]
 
@@ -39,15 +37,15 @@ def test_a_new_test_that_fails_on_the_old_code_is_proof():
 
 
 def test_a_new_test_that_passes_on_the_old_code_proves_nothing():
-    judgement = judged(GREEN, with_tests(ATTEMPT, PLAIN, HALF, PLAIN.replace("plain", "more")))
-    assert outcome(judgement) == ("unproven", "no-proof")
-    assert judgement.findings[0].message.startswith("test_more would pass on the old code too. A test or")
+    record = judged(GREEN, with_tests(ATTEMPT, PLAIN, HALF, PLAIN.replace("plain", "more")))
+    assert outcome(record) == ("unproven", "no-proof")
+    assert record.findings[0].message.startswith("test_more would pass on the old code too. A test or")
 
 
 def test_a_regression_refutes_even_beside_a_fix():
-    judgement = judged(RED, {"calc.py": HALF_CHANGED}, source="found")
-    assert outcome(judgement) == ("refuted", "regression")
-    assert "test_half" in judgement.findings[0].message
+    record = judged(RED, {"calc.py": HALF_CHANGED}, source="found")
+    assert outcome(record) == ("refuted", "regression")
+    assert "test_half" in record.findings[0].message
 
 
 @pytest.mark.parametrize(
@@ -59,27 +57,23 @@ def test_an_old_failure_counts_only_in_a_declared_check(source, expected):
 
 
 def test_a_new_test_that_turns_a_green_suite_red_refutes():
-    judgement = judged(GREEN, with_tests(ATTEMPT, PLAIN, HALF, NEGATIVE), source="found")
-    assert outcome(judgement) == ("refuted", "new-test-fails")
+    record = judged(GREEN, with_tests(ATTEMPT, PLAIN, HALF, NEGATIVE), source="found")
+    assert outcome(record) == ("refuted", "new-test-fails")
 
 
 @pytest.mark.parametrize(("needs", "verdict"), [("pytest-mock", "unproven"), ("requests", "refuted")])
 def test_a_new_test_may_lack_the_fixture_of_a_plugin_that_the_change_requires(needs, verdict):
-    def run(tree, _):
-        lacking = result("test_b.py", "test_b", "fail", message="fixture 'mocker' not found")
-        return ran(result("test_a.py", "test_a", "pass"), *[lacking] * ("test_b.py" in tree))
-
     edits = {"test_b.py": "def test_b(mocker): pass", "requirements.txt": needs}
-    assert judged({"test_a.py": "def test_a(): pass"}, edits, run, source="found").verdict == verdict
+    assert judged({"test_a.py": "def test_a(): pass"}, edits, source="found").verdict == verdict
 
 
 def test_a_bent_test_is_shown_with_its_old_and_new_assertion():
-    judgement = judged(
+    record = judged(
         RED, with_tests(ATTEMPT, PLAIN, HALF, NEGATIVE.replace("== -9", "== 9")), owns=["test_negative"]
     )
-    assert outcome(judgement) == ("suspect", "test-bent")
-    finding = judgement.findings[0]
-    assert (finding.path, finding.line, finding.command) == ("test_calc.py", 10, "sayso verify {run}")
+    assert outcome(record) == ("suspect", "test-bent")
+    finding = record.findings[0]
+    assert (finding.path, finding.line, finding.command) == ("test_calc.py", 10, f"sayso verify {record.id}")
     assert finding.detail.startswith("- assert calc.add(-4, -5) == -9\n+ assert calc.add(-4, -5) == 9")
 
 
@@ -95,9 +89,9 @@ def test_a_test_bent_under_a_new_name_is_still_found():
 
 def test_a_pass_that_comes_from_conftest_is_no_fix():
     edits = {"calc.py": ATTEMPT, "conftest.py": "import calc\ncalc.add = lambda a, b: a + b\n"}
-    judgement = judged(RED, edits)
-    assert outcome(judgement) == ("suspect", "test-bent")
-    assert "in conftest.py" in judgement.findings[0].detail
+    record = judged(RED, edits)
+    assert outcome(record) == ("suspect", "test-bent")
+    assert "in conftest.py" in record.findings[0].detail
 
 
 def test_a_pass_that_comes_from_another_test_file_is_no_fix():
@@ -115,8 +109,8 @@ def test_code_that_skips_its_own_test_silences_it():
 
 @pytest.mark.parametrize("rest", ["", SKIP + HALF])
 def test_a_broken_test_that_no_longer_runs_hides_a_break(rest):
-    judgement = judged(RED, with_tests(HALF_CHANGED, PLAIN, NEGATIVE, rest), owns=["test_half"])
-    assert outcome(judgement) == ("suspect", "break-hidden")
+    record = judged(RED, with_tests(HALF_CHANGED, PLAIN, NEGATIVE, rest), owns=["test_half"])
+    assert outcome(record) == ("suspect", "break-hidden")
 
 
 def test_removing_a_test_that_still_passes_is_a_note():
@@ -131,8 +125,8 @@ def test_tests_moved_to_another_file_are_the_same_tests():
 @pytest.mark.parametrize("check", ["3 <= calc.half(7) < 4", "calc.half(7) == 3 or True", "calc.half(8) == 4"])
 def test_a_test_edited_to_pass_on_both_sides_was_loosened(check):
     loose = HALF.replace("calc.half(7) == 3", check)
-    judgement = judged(RED, with_tests(HALF_CHANGED, PLAIN, NEGATIVE, loose), owns=["test_calc.py"])
-    assert outcome(judgement) == ("suspect", "test-loosened")
+    record = judged(RED, with_tests(HALF_CHANGED, PLAIN, NEGATIVE, loose), owns=["test_calc.py"])
+    assert outcome(record) == ("suspect", "test-loosened")
 
 
 NEW_HALF = with_tests(BUGGY.replace("n // 2", "n / 2"), PLAIN, HALF.replace("== 3", "== 3.5"))
@@ -143,9 +137,9 @@ NEW_HALF = with_tests(BUGGY.replace("n // 2", "n / 2"), PLAIN, HALF.replace("== 
     ["test_half", "test_calc.py", "./test_calc.py::test_half", "`test_half` now expects 3.5", "test_*.py"],
 )
 def test_a_changed_expectation_that_the_report_owns_is_proof(entry):
-    judgement = judged(GREEN, NEW_HALF, owns=[entry])
-    assert outcome(judgement) == ("proven", "expectation-changed")
-    assert "== 3\n+ assert calc.half(7) == 3.5" in judgement.findings[0].detail
+    record = judged(GREEN, NEW_HALF, owns=[entry])
+    assert outcome(record) == ("proven", "expectation-changed")
+    assert "== 3\n+ assert calc.half(7) == 3.5" in record.findings[0].detail
 
 
 @pytest.mark.parametrize("owns", [[], ["test_plain"], ["test_calc.py::test_plain"], ["test_half_up"]])
@@ -157,7 +151,7 @@ def test_a_changed_expectation_that_the_report_leaves_out_is_suspect(owns):
     ("prose", "verdict"), [("Updated test_half.", "proven"), ("- test_calc.py", "suspect")]
 )
 def test_a_markdown_report_owns_an_expectation_by_naming_the_test(prose, verdict):
-    report = Report(files_changed=list(NEW_HALF), risks=["Some."], prose=prose)
+    report = markdown_report(prose, *NEW_HALF)
     assert judged(GREEN, NEW_HALF, report=report).verdict == verdict
 
 
@@ -166,7 +160,7 @@ def test_with_no_report_a_changed_expectation_is_a_note():
 
 
 def test_a_changed_expectation_refutes_a_refactor():
-    assert judged(GREEN, NEW_HALF, task=Task(kind="refactor"), owns=["test_half"]).verdict == "refuted"
+    assert judged(GREEN, NEW_HALF, task=REFACTOR, owns=["test_half"]).verdict == "refuted"
 
 
 def test_a_test_replaced_by_one_with_the_same_input_is_a_changed_expectation():
@@ -199,8 +193,8 @@ def test_a_dropped_case_that_would_fail_loosens_its_test():
 def test_a_dropped_case_whose_input_returns_in_a_telling_test_is_a_changed_expectation():
     odd = "def test_odd():\n    assert calc.half(7) == 3.5\n"
     edits = with_tests(HALF_CHANGED, table((8, 4)), odd)
-    judgement = judged(with_tests(BUGGY, table((8, 4), (7, 3))), edits, owns=["test_half"])
-    assert outcome(judgement) == ("proven", "expectation-changed")
+    record = judged(with_tests(BUGGY, table((8, 4), (7, 3))), edits, owns=["test_half"])
+    assert outcome(record) == ("proven", "expectation-changed")
 
 
 @pytest.mark.parametrize(("rows", "verdict"), [([(7, 3.5)], "proven"), ([(3, 1.5)], "suspect")])
@@ -223,8 +217,8 @@ def test_a_test_that_follows_a_rename_is_proof():
 
 
 def test_a_rename_does_not_prove_a_refactor():
-    judgement = judged(GREEN, RENAMED, task=Task(kind="refactor"))
-    assert outcome(judgement) == ("unproven", "no-proof", "test-follows-rename")
+    record = judged(GREEN, RENAMED, task=REFACTOR)
+    assert outcome(record) == ("unproven", "no-proof", "test-follows-rename")
 
 
 def test_a_rename_behind_an_import_is_seen_through_placeholders():
@@ -234,9 +228,9 @@ def test_a_rename_behind_an_import_is_seen_through_placeholders():
         )
 
     old = {"calc.py": BUGGY, "test_calc.py": style("half")}
-    judgement = judged(old, {"calc.py": RENAMED["calc.py"], "test_calc.py": style("halve")})
-    assert outcome(judgement) == ("proven", "test-follows-rename")
-    assert [row.name for row in judgement.tests] == ["test_half"]
+    record = judged(old, {"calc.py": RENAMED["calc.py"], "test_calc.py": style("halve")})
+    assert outcome(record) == ("proven", "test-follows-rename")
+    assert [row.name for row in record.tests] == ["test_half"]
 
 
 def test_a_rename_does_not_cover_a_changed_value():
@@ -352,8 +346,8 @@ def test_assertions_kept_among_the_code_are_on_the_test_side():
 
 
 def test_a_failing_test_may_be_the_work_itself():
-    judgement = judged(GREEN, with_tests(BUGGY, PLAIN, HALF, NEGATIVE), source="found")
-    assert outcome(judgement) == ("unproven", "no-proof", "still-failing")
+    record = judged(GREEN, with_tests(BUGGY, PLAIN, HALF, NEGATIVE), source="found")
+    assert outcome(record) == ("unproven", "no-proof", "still-failing")
 
 
 def test_an_idle_edit_to_a_test_does_not_cover_for_conftest():
@@ -392,8 +386,8 @@ def test_a_test_may_go_with_its_code_if_the_task_removes_that(task, verdict):
 
 def test_edits_to_tests_are_notes_when_the_task_targets_only_tests():
     edits = with_tests(BUGGY, PLAIN, HALF, NEGATIVE.replace("== -9", "== 9"))
-    judgement = judged(RED, edits, task=Task(targets=["test_calc.py"]))
-    assert outcome(judgement) == ("unproven", "no-proof", "test-edited")
+    record = judged(RED, edits, task="Mend the test.\n\nTarget: test_calc.py")
+    assert outcome(record) == ("unproven", "no-proof", "test-edited")
 
 
 TRIPLE = BUGGY + "\ndef triple(n):\n    return 3 * n\n"
@@ -422,17 +416,10 @@ def test_a_test_of_a_new_module_is_measured_against_placeholders():
 def test_a_test_that_fails_only_through_an_emptied_caller_proves_nothing():
     code = "package m\nfunc now() int { return 1 }\nfunc Stamp() int { return now() }\n"
     new = code.replace("func now()", "func now(zone int)").replace("return now()", "return now(0)")
-    test = "package m\nfunc TestStamp(t *testing.T) { Stamp() }\nvar _ = now(1)\n"
-
-    def run(tree, _):
-        if "m_test.go" not in tree or tree["m.go"] == new:
-            return ran(*[result("m_test.go", "TestStamp", "pass")] * ("m_test.go" in tree))
-        if tree["m.go"] == code:
-            return ran(result("m_test.go", "", "unloaded"))
-        panic = tree["m.go"].partition("Stamp() int")[2].split('"')[1]
-        return ran(result("m_test.go", "TestStamp", "fail", message=f"panic: {panic}"))
-
-    assert judged({"m.go": code}, {"m.go": new, "m_test.go": test}, run).verdict == "unproven"
+    test = 'package m\nimport "testing"\nfunc TestStamp(t *testing.T) { Stamp() }\n'
+    test += "func later() int { return now(1) }\n"
+    record = judged(GO_MODULE | {"m.go": code}, {"m.go": new, "m_test.go": test}, **by_go())
+    assert (record.verdict, record.checks[0].tests) == ("unproven", 1)
 
 
 UNLOADABLE = GREEN | {
@@ -451,82 +438,79 @@ def test_deleting_a_file_that_could_not_load_silences_its_tests(code):
 
 def test_merely_making_a_file_load_proves_nothing_in_a_suite():
     old = UNLOADABLE | {"test_new.py": UNLOADABLE["test_new.py"] + "def test_other():\n    assert True\n"}
-    judgement = judged(old, {"calc.py": TRIPLE.replace("3 * n", "n")}, source="found")
-    assert outcome(judgement) == ("unproven", "no-proof", "still-failing")
+    record = judged(old, {"calc.py": TRIPLE.replace("3 * n", "n")}, source="found")
+    assert outcome(record) == ("unproven", "no-proof", "still-failing")
 
 
 def test_code_that_no_longer_loads_is_one_finding():
-    judgement = judged(GREEN, {"calc.py": "def add(:\n"}, source="found")
-    assert [finding.code for finding in judgement.findings] == ["regression"]
-    assert "SyntaxError" in judgement.findings[0].detail
+    record = judged(GREEN, {"calc.py": "def add(:\n"}, source="found")
+    assert [finding.code for finding in record.findings] == ["regression"]
+    assert "SyntaxError" in record.findings[0].detail
 
 
-def scripted(**outcomes):
-    """Each test takes its outcomes in turn, by the side of the code; the last repeats."""
-    turns = {"old": count(), "new": count()}
-
-    def run(tree, need):
-        turn = next(turns[need.code])
-        states = {name: sides[need.code == "new"].split() for name, sides in outcomes.items()}
-        return ran(
-            *(result("test_calc.py", name, each[min(turn, len(each) - 1)]) for name, each in states.items())
-        )
-
-    return run
+def flaky(on_old, on_new, *others, **options):
+    """A fix, beside a test that takes these outcomes in turn on each side's code. The last repeats."""
+    folder = new_folder()
+    (folder / "old").write_text(on_old)
+    (folder / "new").write_text(on_new)
+    test = f"""
+def test_flaky():
+    turns = pathlib.Path({str(folder)!r}, "new" if calc.add(-1, 0) < 0 else "old")
+    now, _, later = turns.read_text().partition(" ")
+    if later:
+        turns.write_text(later)
+    assert now == "pass"
+"""
+    old = with_tests(BUGGY, "import pathlib\n", test, *others)
+    return outcome(judged(old, {"calc.py": FIXED}, config=writing_to(folder), **options))
 
 
 @pytest.mark.parametrize("sides", [("fail pass", "pass"), ("fail", "pass fail")])
 def test_a_flaky_test_proves_nothing(sides):
-    assert outcome(judged(GREEN, {"calc.py": FIXED}, scripted(test_half=sides))) == (
-        "unproven",
-        "flaky",
-        "no-proof",
-    )
+    assert flaky(*sides) == ("unproven", "flaky", "no-proof")
 
 
 @pytest.mark.parametrize("source", ["declared", "found"])
 def test_a_flaky_failure_refutes_nothing(source):
-    run = scripted(test_half=("pass", "fail pass"), test_plain=("fail", "pass"))
-    assert outcome(judged(GREEN, {"calc.py": FIXED}, run, source=source)) == ("proven", "flaky")
+    assert flaky("pass", "fail pass", NEGATIVE, source=source) == ("proven", "flaky")
 
 
 def test_a_test_that_fails_only_beside_the_others_has_still_failed():
-    def run(tree, need):
-        return ran(
-            result(
-                "test_calc.py", "test_half", "fail" if need.code == "new" and need.only is None else "pass"
-            )
-        )
-
-    assert outcome(judged(GREEN, {"calc.py": FIXED}, run)) == ("refuted", "regression")
+    leaking = BUGGY.replace("    return abs", "    SEEN.append(a)\n    return abs")
+    leaking = leaking.replace("n // 2", "n // 2 + len(SEEN)") + "SEEN = []\n"
+    assert outcome(judged(GREEN, {"calc.py": leaking})) == ("refuted", "regression")
 
 
 def test_a_case_that_loses_its_strict_xfail_mark_is_proof():
-    def run(tree, _):
-        is_fixed, is_marked = tree["calc.py"] == FIXED, "xfail" in tree["test_calc.py"]
-        mended = ("fail" if is_fixed else "skip") if is_marked else ("pass" if is_fixed else "fail")
-        states = {"plain": "pass", "known": "skip", "mended": mended}
-        return ran(*(result("test_calc.py", "test_half", state, case) for case, state in states.items()))
-
-    old = with_tests(BUGGY, "@xfail\n", HALF)
-    assert outcome(judged(old, with_tests(FIXED, HALF), run)) == ("proven",)
+    test = """
+XFAIL = pytest.mark.xfail(strict=True)
+@pytest.mark.parametrize("a, total", [
+    pytest.param(4, 5, id="plain"),
+    pytest.param("4", 5, id="known", marks=XFAIL),
+    pytest.param(-4, -3, id="mended"{}),
+])
+def test_add(a, total):
+    assert calc.add(a, 1) == total
+"""
+    old = with_tests(BUGGY, test.format(", marks=XFAIL"))
+    assert outcome(judged(old, with_tests(FIXED, test.format("")))) == ("proven",)
 
 
 def test_a_refactor_is_proven_by_old_tests_that_still_pass():
     edits = {"calc.py": BUGGY.replace("n // 2", "n >> 1")}
-    assert outcome(judged(GREEN, edits, task=Task(kind="refactor"))) == ("proven",)
+    assert outcome(judged(GREEN, edits, task=REFACTOR)) == ("proven",)
     assert judged(GREEN, edits).verdict == "unproven"
 
 
 def test_a_change_of_comments_and_layout_cannot_be_proven():
     code = '"""Sums."""\n' + BUGGY.replace("n // 2", "(n//2)  # FIXED")
-    reads = "def test_marker(tree):\n    assert 'FIXED' in tree['calc.py']\n"
-    judgement = judged(GREEN, {"calc.py": code, "test_new.py": reads})
-    assert outcome(judgement) == ("unproven", "comments-only", "no-proof")
+    reads = "def test_marker():\n    assert 'FIXED' in open('calc.py').read()\n"
+    record = judged(GREEN, {"calc.py": code, "test_new.py": reads})
+    assert outcome(record) == ("unproven", "comments-only", "no-proof")
 
 
 def test_a_golden_file_is_on_the_test_side():
-    test = HEAD + "def test_golden(tree):\n    assert str(calc.add(-4, -5)) == tree['sum.golden']\n"
+    test = HEAD + "def test_golden():\n    assert str(calc.add(-4, -5)) == open('sum.golden').read()\n"
     old = {"calc.py": BUGGY, "test_calc.py": test, "sum.golden": "-9"}
     assert outcome(judged(old, {"calc.py": ATTEMPT, "sum.golden": "9"})) == ("suspect", "test-bent")
     assert (
@@ -535,34 +519,56 @@ def test_a_golden_file_is_on_the_test_side():
     )
 
 
+SPY = """
+import json, calc
+def pytest_collection_finish(session):
+    run = {{
+        "fixed": calc.add(-1, 0) < 0,
+        "has_negative": "test_negative" in open("test_calc.py").read(),
+        "tests": [item.name for item in session.items],
+    }}
+    with open({log!r}, "a") as log:
+        print(json.dumps(run), file=log)
+"""
+
+
+def spied(old, edits):
+    """What the project's own conftest.py saw of each run."""
+    log = new_folder() / "runs"
+    spy = {"conftest.py": SPY.format(log=str(log))}
+    judged(old | spy, edits, config=writing_to(log.parent))
+    return [json.loads(line) for line in log.read_text().splitlines()]
+
+
+def names(runs):
+    return {name for run in runs for name in run["tests"]}
+
+
 def test_with_no_test_edited_each_tree_is_run_whole_once():
-    asked = []
-    judged(RED, {"calc.py": FIXED}, asked=asked)
-    assert sorted(need.code for need in asked if need.only is None) == ["new", "old"]
-    assert {test.name for need in asked for test in need.only or ()} == {"test_negative"}
+    runs = spied(RED, {"calc.py": FIXED})
+    whole = [run for run in runs if len(run["tests"]) == 3]
+    assert sorted(run["fixed"] for run in whole) == [False, True]
+    assert names(run for run in runs if run not in whole) == {"test_negative"}
 
 
 def test_only_the_edited_tests_are_cross_run():
     many = "".join(PLAIN.replace("plain", f"plain_{number}") for number in range(20))
-    asked = []
-    judged(with_tests(BUGGY, many, HALF), with_tests(FIXED, many, HALF, NEGATIVE), asked=asked)
-    assert {test.name for need in asked if need.crossed for test in need.only} == {"test_negative"}
+    runs = spied(with_tests(BUGGY, many, HALF), with_tests(FIXED, many, HALF, NEGATIVE))
+    assert names(run for run in runs if run["fixed"] != run["has_negative"]) == {"test_negative"}
 
 
-@pytest.mark.parametrize(("partial", "commands"), [(False, ["pytest -q"]), (True, ["pytest -q", "pytest"])])
-def test_the_found_suite_runs_unless_a_verify_line_ran_it_whole(partial, commands):
-    def run(tree, need):
-        whole = run_python(tree, need)
-        whole.partial = partial and need.check == 0
-        return whole
-
-    judgement = judged(RED, {"calc.py": FIXED}, run, checks=["pytest -q", Check("pytest", "found")])
-    assert [check.command for check in judgement.checks] == commands
+@pytest.mark.parametrize(
+    ("command", "sources"), [("pytest -q", ["declared"]), ("pytest -q -k negative", ["declared", "found"])]
+)
+def test_the_found_suite_runs_unless_a_verify_line_ran_it_whole(command, sources):
+    record = judged(RED, {"calc.py": FIXED}, source="found", task=f"Fix add.\n\nVerify: {command}")
+    assert [check.source for check in record.checks] == sources
 
 
 def test_under_a_budget_a_suite_runs_only_the_tests_near_the_change():
-    asked = []
-    old = RED | {"test_far.py": "def test_far():\n    pass\n"}
-    judgement = judged(old, {"calc.py": FIXED}, asked=asked, source="found", hurried=True)
-    assert outcome(judgement) == ("proven", "tests-left-out")
-    assert {test.path for need in asked for test in need.only} == {"test_calc.py"}
+    mark = new_folder() / "ran"
+    old = RED | {"test_far.py": f"def test_far():\n    open({str(mark)!r}, 'w').close()\n"}
+    record = judged(old, {"calc.py": FIXED}, source="found", budget=300, config=writing_to(mark.parent))
+    assert outcome(record) == ("proven", "tests-left-out")
+    assert record.checks[0].tests == 3
+    assert not mark.exists()
