@@ -4,9 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import sayso
 from sayso.model.errors import UsageError
+from sayso.model.task import Task
 from sayso.parsing.commands import anchored
-from sayso.parsing.task import parse_task
+from sayso.parsing.task import headline, parse_task
 
 
 @pytest.mark.parametrize(
@@ -137,6 +139,8 @@ def test_a_sibling_of_the_repository_is_left_alone(tmp_path):
 PIECES = [
     "Verify",
     "Target",
+    "Protect",
+    *'>|[]"\\,',
     "Kind",
     "After",
     ":",
@@ -161,7 +165,175 @@ def test_any_text_is_a_task_or_a_refusal_and_line_ends_do_not_matter(tmp_path_fa
             task = parse_task(source, tmp_path_factory.getbasetemp())
         except UsageError as error:
             return str(error)
-        return task.verify, task.targets, task.kind, task.after
+        return task.verify, task.protect, task.targets, task.kind, task.after
 
     text = text.replace("\r", "").lstrip("\ufeff")
     assert read(text) == read("\ufeff" + text.replace("\n", "\r\n"))
+
+
+@pytest.fixture(scope="module")
+def root(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("rules")
+    for name in ("notes.txt", "docs/a.md", "src/vendor/lib.py", "v1.sql", "main.c", ".env.example"):
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).touch()
+    subprocess.run("git init -q && git add -A", shell=True, cwd=folder, check=True)
+    return folder
+
+
+MARKUP = [
+    "> {}: {}",
+    "> > - **{}:** {}",
+    "- > {}: {}",
+    '"{}: {}"',
+    "[{}: {}]",
+    "({}: {})",
+    "`{}: {}`",
+    "**{}: {}**",
+    "_{}: {}_",
+    "`{}:` {}",
+    "[{}]: {}",
+    '"{}": "{}"',
+    "{}: [{}]",
+    '{}: ["{}"]',
+    "{}: '{}'",
+    "{}: “{}”",
+    "{} (important): {}",
+    "🔒 {}: {}",
+    "\u200b{}: {}",
+    "<li><b>{}:</b> {}</li>",
+    "{}: |\n  {}",
+    "> {}:\n> - {}",
+    "{}:\n> {}",
+    "| {} | {} |",
+    "| Field | Value |\n|---|---|\n| **{}** | `{}` |",
+    "| {} |\n|:-:|\n| `{}` |",
+    "| 1 | {}: {} |",
+    "<!-- never closed\n{}: {}",
+]
+
+
+@pytest.mark.parametrize("markup", MARKUP)
+def test_a_label_is_heeded_in_any_markup(markup, root):
+    def read(label, value):
+        return parse_task(f"Fix add\n\n{markup.format(label, value)}\n\nThanks.", root)
+
+    assert read("Protect", "notes.txt").protect == ["notes.txt"]
+    assert read("Verify", "test -f a").verify == ["test -f a"]
+    assert read("Target", "main.c").targets == ["main.c"]
+    assert read("Kind", "inspect").kind == "inspect"
+    assert read("After", "first").after == ["first"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Protect: [notes.txt, docs/]",
+        'Protect: ["notes.txt", "docs"]',
+        'Protect: "notes.txt, docs"',
+        "Protect: (notes.txt, docs)",
+        "Protect: [\n  notes.txt,\n  docs\n]",
+        "Protect: notes.txt,\ndocs",
+        "Protect: notes.txt \\\n  docs",
+        "Protect: notes.txt\n  docs",
+        "Protect: notes.txt\ndocs/",
+        "- Protect: notes.txt\n  - docs\n- Be quick",
+        "- Protect:\n- notes.txt\n- docs/\n- Be quick",
+        "Protect: notes.txt and also docs/",
+        "Protect: notes.txt, the docs folder",
+        "Protect: notes.txt\nProtected: docs",
+        "Fix add. Protect: notes.txt, docs/. Be quick.",
+        "## Protect\n### Files\nnotes.txt\n### Folders\ndocs\n## Notes\nmain.c",
+        "| Protect | notes.txt<br>docs |",
+    ],
+)
+def test_every_protected_path_of_a_list_counts(text, root):
+    assert parse_task(text, root).protect == ["notes.txt", "docs"]
+
+
+@pytest.mark.parametrize(
+    ("text", "checks"),
+    [
+        ("Verify: ls \\\n  -l a", ["ls -l a"]),
+        ("> Verify: ls \\\n>   > out", ["ls > out"]),
+        ("Verify: ls a &&\nls b", ["ls a && ls b"]),
+        ("Verify: ls a\n  && ls b", ["ls a && ls b"]),
+        ("Verify: `ls a\nb`", ["ls a b"]),
+        ("Verify: `ls a`,\n`ls b`", ["ls a", "ls b"]),
+        ("Verify: ls a\n  ls b", ["ls a", "ls b"]),
+        ("- Verify: `ls a`\n  - `ls b`", ["ls a", "ls b"]),
+        ("Verify: `ls a` must pass, and so must `ls b`", ["ls a", "ls b"]),
+        ('Verify: [ls a, "cut -d, -f1 b"]', ["ls a", "cut -d, -f1 b"]),
+        ("Verify: [ -f a ]", ["[ -f a ]"]),
+        ('Verify: [ "$a" = "b" ]', ['[ "$a" = "b" ]']),
+        ("Verify: (cd a && ls)", ["(cd a && ls)"]),
+        ("| Verify | `ls | wc` |", ["ls | wc"]),
+        ("Fix add. Verify: `ls a`. Protect: docs", ["ls a"]),
+        ("Fix add. Verify: not-installed-yet -q", ["not-installed-yet -q"]),
+        ("Verify: ls a\nmake sure that it is quick", ["ls a"]),
+        ("Verify: `ls a`\n  which is quick", ["ls a"]),
+        ("Verify: grep 'x. Protect: y' a", ["grep 'x. Protect: y' a"]),
+    ],
+)
+def test_a_check_that_is_continued_or_listed_is_whole(text, checks, root):
+    assert parse_task(text, root).verify == checks
+
+
+@pytest.mark.parametrize(
+    ("value", "added"),
+    [("Docs/", ["docs"]), ("NOTES.TXT", ["notes.txt"]), ("vendor/", ["src/vendor"]), ("*.MD", ["docs/a.md"])],
+)
+def test_a_protected_path_in_another_case_or_folder_is_found(value, added, root):
+    assert parse_task(f"Protect: {value}", root).protect[1:] == added
+
+
+def test_the_configs_protected_paths_are_found_in_the_same_way(project):
+    project.commit({"docs/a": "1\n"})
+    project.configure(protect=["Docs/"])
+    project.write({"docs/a": "2\n"})
+    assert "protected-changed" in [finding.code for finding in sayso.check().findings]
+
+
+@pytest.mark.parametrize(
+    "path", [".env", "v2.sql", "v11.sql", "main.h", "dist/**", "*.lock", "doc (must not exist)"]
+)
+def test_a_path_that_must_not_come_to_exist_is_protected(path, root):
+    assert parse_task(f"Protect: {path}", root).protect == [path.split()[0]]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("Protect: doc/", "did you mean `docs`"),
+        ("Protect: ntoes.txt", "did you mean `notes.txt`"),
+        ("Protect: src/vendors/*.py", "did you mean `src/vendor`"),
+        ("Protect: whatever is public", "names no path"),
+        ("Protect: everything except src/", "makes an exception"),
+        ("Protect: docs/, !docs/a.md", "makes an exception"),
+        ("Fix\n```\nlog\n\nVerify: ls a", "never closed"),
+        ("```md\nFix\nProtect: docs\n```", "holds the whole task"),
+    ],
+)
+def test_a_rule_that_cannot_be_heeded_is_refused(text, cause, root):
+    with pytest.raises(UsageError, match=cause):
+        parse_task(text, root)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Protect the users from themselves, and verify: is it quick?",
+        "> We must protect: our name, our users.",
+        "Add a `Verify:` line to the template. Say `Done. Protect: docs` in it.",
+        "Look first. Verify: make sure that it is there. Protect: what people rely on.",
+        "Before: it takes a minute\nAfter: it takes a second",
+        "| Before | After |\n|---|---|\n| slow | quick |",
+        "| Name | Kind | Target |\n|---|---|---|\n| a | bug | web |",
+        "| Step | Verify |\n|---|---|\n| log in | the page loads |",
+        "| Key | Value |\n|---|---|\n| Kind | Deployment |\n| Name | web |",
+        "Protect: none",
+        "Protect:\nVerify:\n",
+    ],
+)
+def test_prose_is_neither_a_rule_nor_refused(text, root):
+    assert parse_task(text, root) == Task(text=text, title=headline(text))

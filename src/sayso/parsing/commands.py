@@ -3,12 +3,36 @@
 import os
 import re
 import shutil
+from itertools import pairwise
 from pathlib import Path
 
 from sayso.parsing.markdown import code_spans
 from sayso.parsing.paths import relative
 
 _CONNECTOR = re.compile(r"(?:[\s,;、]|and|then|&&)*", re.I)
+_ONE_MORE = re.compile(r"(?:\b(?:and|also|then|plus|must)|[;.])\s+(?:run\s+)?$", re.I)
+_QUOTED = re.compile(r"""("[^"]+"|'[^']+'|“[^”]+”)""")
+# These may be the project's own, and so not on PATH.
+_TESTING_PROGRAM = re.compile(
+    r"\./\S+|\S*bin/\S+|pytest|tox|nox|ruff|mypy|jest|vitest|mocha|tsc|eslint|rspec"
+)
+# After `make`, `test`, `find` or `which`, these show that the word is English.
+_PROSE_WORDS = (
+    "sure",
+    "the",
+    "that",
+    "this",
+    "it",
+    "is",
+    "a",
+    "an",
+    "of",
+    "to",
+    "should",
+    "must",
+    "by",
+    "with",
+)
 _NEEDS_ITS_NEIGHBOURS = re.compile(
     r"^\s|^\w+=\S*$|^\w+=[\"'$]|<<|[\\|&{(]$|^(?:cd|export|set|source|\.|if|for|while|case|trap|unset|pushd)\s"
 )
@@ -17,17 +41,48 @@ _AFTER_A_PATH = r"(?=[/\s\"'`;:,)|&]|\.?$|\.\s)"
 
 def in_line(text: str) -> list[str]:
     """A bare command, or those in backticks: "`a` and `b`", "run `a` (slow)"."""
+    if listed := _unwrapped(text):
+        return listed
     spans = code_spans(text)
     lead = text[: spans[0].start()].strip() if spans else ""
     if not spans or re.search(r"[-\"=$|&;<>/]", lead) or (lead and shutil.which(lead)):
         # Any backticks are the shell's.
         return [text.removeprefix("$ ")] if text else []
     found = [spans[0]]
-    for span in spans[1:]:
-        if not _CONNECTOR.fullmatch(text[found[-1].end() : span.start()]):
-            break
-        found.append(span)
+    for previous, span in pairwise(spans):
+        gap = text[previous.end() : span.start()]
+        is_next = previous is found[-1] and _CONNECTOR.fullmatch(gap)
+        if is_next or (_ONE_MORE.search(gap[-40:]) and looks_like_one(span[2], strictly=True)):
+            found.append(span)
     return [span[2].strip().removeprefix("$ ") for span in found if span[2].strip()]
+
+
+def _unwrapped(text: str) -> list[str]:
+    """The commands of `"a b"` or `[a, "b"]`, neither of which a shell could run."""
+    if quoted := _QUOTED.fullmatch(text):
+        return [quoted[1][1:-1]] if looks_like_one(quoted[1][1:-1]) else []
+    # The shell's own `[` has a space after it, and no comma between its operands.
+    if not re.fullmatch(r"""\[(?:[^\s\[].*|\s+(["'`])(?:(?!\1).)*\1,.*)\]""", text):
+        return []
+    entries = re.findall(r"""(?:"[^"]*"|'[^']*'|`[^`]*`|[^,])+""", text[1:-1])
+    found = []
+    for entry in filter(None, map(str.strip, entries)):
+        found += [entry[1:-1]] if _QUOTED.fullmatch(entry) else in_line(entry.lstrip("["))
+    return found
+
+
+def looks_like_one(text: str, strictly: bool = False) -> bool:
+    """Whether it starts with a program. `strictly`, it must not read as a sentence or a lone name either."""
+    program, *arguments = text.strip("` ").removeprefix("$ ").split() or [""]
+    if _TESTING_PROGRAM.fullmatch(program):
+        return True
+    if not re.fullmatch(r"[a-z][\w.+-]{0,50}", program):
+        return False
+    has_option = any(re.match(r"--?[a-zA-Z]", argument) for argument in arguments[:2])
+    if not (has_option or shutil.which(program)):
+        return False
+    is_sentence = len(arguments) > 1 and arguments[0] in _PROSE_WORDS
+    return not strictly or (bool(arguments) and not is_sentence)
 
 
 def in_block(content: str) -> list[str]:

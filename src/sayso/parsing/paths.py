@@ -18,6 +18,8 @@ _PLACE = re.compile(r"(?:::.*|:L?\d+(?:[-–:,]L?\d+){0,50}|#L\d+(?:-L?\d+)?)$")
 _REMARK = re.compile(r"\s[-–—]+\s|[:：]\s|\s\(|（|\s#\s|—")
 _BETWEEN = re.compile(r"[,;、，](?![^{}]{0,200}\})|\s(?:and|to|&|->|=>|→)\s")
 _PATH_LIKE = re.compile(r"[/*]|\w\.[A-Za-z]\w*$|^\.\w")
+_BRACKETED = re.compile(r"[\[({<]((?:[^\[\]<>]|\[\w+\]){1,5000}?)[\])}>](?=\.?$|\s)")
+_QUOTED = re.compile(r"""(?<![\w`])["'“‘「]([^"'“”‘’「」`]{1,1000})["'”’」](?![\w`])""")
 _NOTHING = re.compile(r"\W*(?:none|nothing|n/a|no (?:\w+ )?(?:files?|changes?)|なし|無し)(?![\w./-]\w)", re.I)
 
 
@@ -57,6 +59,29 @@ def named_in(text: str, root: Path, known: Collection[str] = ()) -> list[str]:
             return list(dict.fromkeys(paths))
     is_one_name = len(parts[0].split()) == 1 and not text.rstrip("*").endswith((":", "："))
     return [name] if is_one_name and (name := reader.clean(parts[0])) else []
+
+
+def says_none(text: str) -> bool:
+    return bool(_NOTHING.match(text)) or not text.strip("-–— ")
+
+
+def without_brackets(text: str) -> str:
+    """A list as JSON, YAML or a template has it, as a plain one. `[id].tsx` and `{a,b}.py` are paths."""
+    text = text.strip()
+    if (wrapped := _BRACKETED.match(text)) and not _LINK.match(text):
+        text = f"{wrapped[1]}{text[wrapped.end() :]}"
+    elif text.count("[") != text.count("]"):  # one line of a list that takes several
+        text = text.removeprefix("[").removesuffix("]")
+    return _QUOTED.sub(lambda quoted: ", ".join(f"`{each}`" for each in quoted[1].split(", ")), text).strip()
+
+
+def is_list(text: str, any_name: bool) -> bool:
+    """Whether the text is paths and nothing else. With `any_name`, a lone word counts as one."""
+    listing = _parts(without_brackets(text).rstrip(".,"))[0]
+    words = _BETWEEN.sub(" ", f" {listing} ").replace("`", "").split()
+    if any_name and len(words) == 1 and listing == text:
+        return True
+    return bool(words) and all(map(_PATH_LIKE.search, words))
 
 
 def _link_as_code(link: re.Match[str]) -> str:

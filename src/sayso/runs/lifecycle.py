@@ -8,12 +8,15 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from typing import Any
 
+from msgspec.structs import replace
+
 from sayso.files import append_private, try_lock
 from sayso.masking import mask
 from sayso.model.config import Config
 from sayso.model.errors import SaysoError, UsageError
 from sayso.model.record import FORMAT, now
 from sayso.model.verdict import ENDINGS, Verdict
+from sayso.parsing import protection
 from sayso.runs import journal
 from sayso.runs.pins import pin
 from sayso.runs.run import Run, Watcher, noted
@@ -37,6 +40,8 @@ def create(
 ) -> Run:
     """A new run with its request and config pinned, `running` unless `fields` say `state="queued"`."""
     run_id = fields.pop("id", None) or new_id(title)
+    if config.protect:
+        config = replace(config, protect=protection.widened(config.protect, store.repo.root))
     root = str(store.repo.root)
     fields = {"state": "running", "worktree": root, "checkout": root, "created": now(), **fields}
     if "branch" not in fields:
