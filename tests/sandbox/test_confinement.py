@@ -2,15 +2,18 @@ import os
 import socket
 import sys
 import tempfile
+from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
 
 import sayso
+from sayso import sandbox
 from sayso.checks.executor import CheckExecutor
 from sayso.git.snapshot import snapshots
 from sayso.model.config import Config, Grants
 from sayso.sandbox import Cell, bubblewrap, seatbelt
+from sayso.sandbox.cell import Confinement
 from tests.support.confinement import confine
 from tests.support.project import report
 
@@ -59,6 +62,35 @@ def test_a_check_reads_git_but_no_record_key_or_login(confined, private_home, mo
     assert run(confined, f'test -z "$({reads})"').exit_code == 0
     assert 'env: ["OPENAI_API_KEY"]' in run(confined, ': "${OPENAI_API_KEY:?}"').stopped
     assert run(confined, ': "${OPENAI_API_KEY:?}"', env=["OPENAI_API_KEY"]).exit_code == 0
+
+
+PERSONAL = (".env", ".bashrc", ".zshenv", ".zsh_history")
+
+
+def test_a_check_reads_no_start_up_file_history_or_home_env(confined, private_home):
+    for name in (*PERSONAL, "notes"):
+        (private_home / name).write_text(f"from {name}\n")
+    ran = run(confined, f"cd {private_home}; cat notes {' '.join(PERSONAL)}")
+    assert ran.tail == "from notes\n"
+
+
+def test_seatbelt_denies_a_check_the_same_files(project, private_home, monkeypatch):
+    profiles = []
+
+    def wrap(cell, command):
+        profiles.append(seatbelt.profile(cell, []))
+        return nullcontext(command)
+
+    monkeypatch.setattr(sandbox, "available", lambda: Confinement("seatbelt", wrap))
+    project.commit({"a.txt": "a\n"})
+    for name in PERSONAL:
+        (private_home / name).touch()
+    run(project, "true")
+    text, paths = profiles[-1]
+    for name in PERSONAL:
+        assert (
+            f'(deny file-read* file-write* (subpath (param "P{paths.index(private_home / name)}")))' in text
+        )
 
 
 def test_a_host_port_is_out_of_reach_until_granted_and_its_own_loopback_works(confined):

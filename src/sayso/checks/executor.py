@@ -146,7 +146,9 @@ class CheckExecutor:
         with _temp(self._owner) as temp, MaskedLog(log, _TAIL) as output:
             cell, env = self._place(command, repo.root, repo.root, temp, ".", [], installing=True)
             env = environment.for_installers(env, grants, with_logins=lent)
-            hidden = logins.files(cell.writable, grants, registries=not lent) + logins.personal(cell.writable)
+            hidden = logins.files(cell.writable, grants, registries=not lent) + logins.personal(
+                cell.writable, self._checkouts
+            )
             copies = {} if lent else logins.stand_ins(cell.writable, grants, repo.common_dir / "config", temp)
             cell = cell._replace(hidden=[repo.home, *dict.fromkeys([*hidden, *copies])], stand_ins=copies)
             ran = self._execute(command, Place(cell, env), output, _SETUP_TIMEOUT)
@@ -206,7 +208,7 @@ class CheckExecutor:
             grants=grants,
             writable=[caches.folder(repo, role), *granted],
             read_only=[repo.common_dir, *([seen_as / ".git"] * (tree == repo.root))],
-            hidden=[repo.home, *logins.files(granted, grants)],
+            hidden=[repo.home, *logins.files(granted, grants), *logins.personal(granted, self._checkouts)],
             layered=[*borrowed.values(), *layered],
             needed=[command, *env.values(), *map(str, self._checkouts), *_link_targets(repo, self._ignored)],
         )

@@ -53,6 +53,7 @@ def create(
         assert lock
         undo.enter_context(lock)
         undo.callback(shutil.rmtree, draft, ignore_errors=True)
+        store.env_files.search(store.repo)
         pin(draft, "request", request)
         pin(draft, "config", config)
         journal.append(draft, noted({"format": FORMAT, "kind": kind, "title": title, **fields}))

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from sayso.files import storable, write_atomically
-from sayso.masking import Masker, map_strings, unveil, veil
+from sayso.masking import Masker, map_strings, unveil, veil, watched_secrets
 
 T = TypeVar("T")
 
@@ -15,7 +15,7 @@ T = TypeVar("T")
 def pin(folder: Path, name: str, value: object) -> None:
     """Masked in a way that only this file can undo, and veiled if it holds a hidden check."""
     seal = f" {os.urandom(6).hex()}"
-    plain = map_strings(map_strings(msgspec.to_builtins(value), storable), Masker(os.environ, seal).text)
+    plain = map_strings(map_strings(msgspec.to_builtins(value), storable), _masker(name, seal).text)
     encoded = msgspec.json.encode(plain)
     content = {"veiled": veil(encoded)} if b'"hidden":["' in encoded else {name: plain}
     write_atomically(folder / f"{name}.json", msgspec.json.encode({"seal": seal, **content}))
@@ -24,7 +24,12 @@ def pin(folder: Path, name: str, value: object) -> None:
 def pinned(folder: Path, name: str, kind: type[T]) -> T:
     stored = _stored(folder, name)
     plain = msgspec.json.decode(unveil(stored["veiled"])) if "veiled" in stored else stored[name]
-    return msgspec.convert(map_strings(plain, Masker(os.environ, stored["seal"]).restore), kind)
+    return msgspec.convert(map_strings(plain, _masker(name, stored["seal"]).restore), kind)
+
+
+def _masker(name: str, seal: str) -> Masker:
+    # A hook reads a pinned config without opening the records, and could not put a `.env` value back.
+    return Masker(os.environ, seal, {} if name == "config" else watched_secrets())
 
 
 def is_veiled(folder: Path, name: str) -> bool:

@@ -208,6 +208,7 @@ class Run:
 
         def take() -> Snapshot:
             repo = self.repo if tree in (None, self.record.worktree) else Repo.discover(tree)
+            self.store.env_files.search(repo)
             return snapshots.take(repo, f"refs/sayso/{self.id}/{name}", since)
 
         return self.step("snapshot", f"snapshot/{name}", Snapshot, take)

@@ -11,6 +11,7 @@ from sayso.files import append_private, locked, try_lock
 from sayso.git.core.repo import Repo
 from sayso.model.errors import SaysoError
 from sayso.model.record import Record
+from sayso.runs.env_files import EnvFiles
 
 RECORD_FILE = "run.json"
 LOCK_FILE = "lock"
@@ -26,6 +27,7 @@ class Store:
         self.runs = repo.home / "runs"
         self.unfinished = repo.home / "unfinished"  # an empty file for each run that is not final
         self.order = repo.home / "order"  # ids tell the second only
+        self.env_files = EnvFiles.of(repo)
 
     def ids(self) -> list[str]:
         return self._newest_first(self._names())

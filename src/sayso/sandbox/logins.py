@@ -29,11 +29,13 @@ _TOOL_SETTINGS = """
     .config/go/env .bundle/config .gemrc .gradle/gradle.properties .m2/settings.xml .nuget/NuGet/NuGet.Config
     .gitconfig .config/git/config
 """
-# Where keys are exported, typed or kept by a browser. A shell of the user's needs some; an installer none.
+# Where keys are exported, typed or kept by a browser. A shell of the user's needs some; a check none.
 _PERSONAL = """
-    .*history .bashrc .bash_profile .profile .zshrc .zshenv .zprofile .env .envrc .config/fish
-    .local/share/fish .mozilla .config/chromium .config/google-chrome
+    .*history .bash_sessions .zsh_sessions .env .env.* .envrc .profile .bashrc .bash_profile .bash_login
+    .bash_aliases .kshrc .cshrc .tcshrc .config/fish .local/share/fish .config/nushell .local/share/atuin
+    .mozilla .config/chromium .config/google-chrome
 """
+_ZSH = ".zshrc .zshenv .zprofile .zlogin .zsh_history"  # in the home folder, or in $ZDOTDIR
 # The variable that moves a program's folder, its usual place, and the files there that may hold a key.
 _MOVABLE_LOGINS = (
     ("CODEX_HOME", ".codex", "auth.json .credentials.json .env config.toml"),
@@ -88,8 +90,14 @@ def _public_part(settings: Path) -> bytes | None:
     return None
 
 
-def personal(granted: Sequence[Path]) -> list[Path]:
-    return _ungranted((path for path in _in_home(_PERSONAL) if not (path / "pyvenv.cfg").exists()), granted)
+def personal(granted: Sequence[Path], checkouts: Iterable[Path]) -> list[Path]:
+    """Shell start-up files, history and the like, unless they are files of the project itself."""
+    found = [*_in_home(_PERSONAL), *_in_home(_ZSH), *_named("HISTFILE", Grants())]
+    if folder := os.environ.get("ZDOTDIR"):
+        found += [Path(folder, name) for name in _ZSH.split()]
+    hidden = _ungranted((path for path in found if not os.path.exists(path / "pyvenv.cfg")), granted)
+    own = set(checkouts)
+    return [path for path in hidden if own.isdisjoint((path, *path.parents))]
 
 
 def without_url_logins(text: str) -> str:

@@ -28,6 +28,8 @@ _WRITE_TOOLS = [*_READ_TOOLS, "Edit", "Write", "NotebookEdit"]
 _WEB_TOOLS = ["WebSearch", "WebFetch"]
 # `--restricted` skips the user's settings, and these are how some users reach the model at all.
 _CONNECTION = ("env", "model", "apiKeyHelper", "awsAuthRefresh", "awsCredentialExport", "gcpAuthRefresh")
+# A claude.ai login brings the account's connectors (mail, Drive), which act outside the sandbox.
+NO_CONNECTORS = {"disableClaudeAiConnectors": True}
 
 
 def home() -> Path:
@@ -52,11 +54,12 @@ def launch(agent: Agent, request: TurnRequest, temp: Path) -> Launch:
     env = {
         "SAYSO_THREAD": thread,
         "CLAUDE_CODE_MAX_RETRIES": os.environ.get("CLAUDE_CODE_MAX_RETRIES", "0"),
+        "ENABLE_CLAUDEAI_MCP_SERVERS": "false",  # for builds that lack the setting
         "CLAUDE_CODE_DISABLE_BACKGROUND_TASKS": "1",
         "CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD": "1",  # the project's instructions, not its hooks
     }
     powers = _powers(request, temp)
-    write_atomically(temp / "settings.json", json.dumps(powers.settings))
+    write_atomically(temp / "settings.json", json.dumps(powers.settings | NO_CONNECTORS))
     options = {
         "input-format": "stream-json",
         "output-format": "stream-json",

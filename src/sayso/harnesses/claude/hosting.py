@@ -7,7 +7,7 @@ from pathlib import Path
 
 import msgspec
 
-from sayso.harnesses.claude import home
+from sayso.harnesses.claude import NO_CONNECTORS, home
 from sayso.harnesses.claude.events import Tokens
 from sayso.harnesses.claude.sandbox import read_denials
 from sayso.harnesses.interactive import hooks
@@ -34,7 +34,7 @@ def command(
         *(["--resume", conversation.id] if conversation else ["--session-id", marker]),
         *(["--model", agent.model] if agent.model else []),
         *(["--effort", agent.effort] if agent.effort else []),
-        *("--settings", json.dumps(settings)),
+        *("--settings", json.dumps(NO_CONNECTORS | settings)),
         "--",
     ]
 

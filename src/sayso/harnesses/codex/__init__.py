@@ -27,6 +27,9 @@ TRIED = ("0.173.0", "0.177.4")
 _PROFILE_SUFFIX = ".config.toml"
 _BUILT_IN = {"read-only": ":read-only", "workspace-write": ":workspace"}  # the profile for each mode
 _FULL_ACCESS = ":danger-full-access"
+# These act outside the sandbox: on a ChatGPT account's connectors (mail, Drive), the browser and the desktop.
+_ACCOUNT_FEATURES = ("apps", "browser_use", "browser_use_external", "in_app_browser", "computer_use")
+NO_CONNECTORS = [word for name in _ACCOUNT_FEATURES for word in ("-c", f"features.{name}=false")]
 
 
 def home() -> Path:
@@ -78,7 +81,7 @@ def validate(agent: Agent) -> None:
 
 def launch(agent: Agent, request: TurnRequest, temp: Path) -> Launch:
     _require_sandbox(request.repo.root, request.owner or str(temp))
-    argv = ["codex", "exec", "--json", "--cd", str(request.repo.root)]
+    argv = ["codex", "exec", "--json", "--cd", str(request.repo.root), *NO_CONNECTORS]
     argv += [
         f"--{flag}={value}" for flag, value in (("model", agent.model), ("profile", agent.profile)) if value
     ]

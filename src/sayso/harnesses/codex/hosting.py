@@ -9,7 +9,7 @@ from pathlib import Path
 
 import msgspec
 
-from sayso.harnesses.codex import hiding, home
+from sayso.harnesses.codex import NO_CONNECTORS, hiding, home
 from sayso.harnesses.codex.events import Tokens
 from sayso.harnesses.codex.setup import prepare as prepare
 from sayso.harnesses.interactive.transcripts import Conversation, Entry, Progress, at, entries, text_of
@@ -31,6 +31,7 @@ def command(
         *(["resume"] if conversation else []),
         *([] if "--no-daemon" in args else ["--no-daemon"]),  # a shared daemon has another's variables
         *([] if any(map(_CHOOSES_A_SANDBOX.search, args)) else hiding(agent, hidden)),
+        *NO_CONNECTORS,
         *args,
         *(["-p", agent.profile] if agent.profile else []),
         *(["-m", agent.model] if agent.model else []),
