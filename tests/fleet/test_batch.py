@@ -1,11 +1,13 @@
 import json
 import os
 import signal
+import socket
 import subprocess
 from contextlib import ExitStack
 from pathlib import Path
 
 import psutil
+import psycopg
 import pytest
 
 import sayso
@@ -211,3 +213,55 @@ def test_three_workers_share_a_queue_and_a_dead_ones_task_is_recovered(night, po
     secret = night.git("hash-object", "private.key")
     assert subprocess.run(["git", "cat-file", "-e", secret], cwd=night.folder / "remote.git").returncode
     assert "sayso-fleet" not in night.git("ls-remote", "origin")
+
+
+def share(project, url):
+    project.git("clone", "-q", "--bare", ".", "../restarted.git")
+    project.git("remote", "add", "origin", project.folder / "restarted.git")
+    project.configure(queue=url)
+
+
+@pytest.mark.parametrize("command", [["worker"], ["batch", "tasks"]])
+def test_a_database_that_is_down_at_the_start_is_refused_in_a_line(night, command):
+    tasks(night, "a")
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        share(night, f"postgresql://sayso:a-password@127.0.0.1:{closed.getsockname()[1]}/sayso")
+        ended = night.sayso(*command)
+    (line,) = ended.stderr.splitlines()
+    assert ended.returncode == 64 and "cannot open the queue" in line and "a-password" not in line
+
+
+def test_workers_and_a_batch_outlive_a_restart_of_the_database_and_pay_once(night, postgres_server):
+    def locks():
+        with psycopg.connect(postgres_server.url) as database:
+            return database.execute("select count(*) from pg_locks where locktype = 'advisory'").fetchone()[0]
+
+    share(night, postgres_server.url)
+    tasks(night, "a", "b", "c")
+    for name in "abc":
+        (night.folder / f"{name}.hold").touch()
+    with ExitStack() as held:
+        workers = []
+        for clone in (night.folder / "clone1", night.folder / "clone2"):
+            night.git("clone", "-q", "../restarted.git", clone)
+            workers.append(held.enter_context(night.spawn("worker", cwd=clone)))
+            held.callback(workers[-1].kill)
+            assert "serves" in workers[-1].stderr.readline()
+        batch = held.enter_context(night.spawn("batch", "tasks", "--json"))
+        held.callback(batch.kill)
+        eventually(lambda: len(launched(night)) == 2)
+        postgres_server.stop()
+        postgres_server.start()
+        eventually(lambda: locks() == 4)  # of each worker, and of each run
+        for hold in night.folder.glob("*.hold"):
+            hold.unlink()
+        records = json.loads(batch.communicate(timeout=120)[0])
+        assert [worker.poll() for worker in workers] == [None, None]
+        postgres_server.stop()
+        held.callback(postgres_server.start)
+        for worker in workers:
+            worker.terminate()
+        assert [worker.wait(60) for worker in workers] == [0, 0]
+    assert [each["verdict"] for each in records] == ["proven"] * 3
+    assert launched(night) == ["a", "b", "c"]

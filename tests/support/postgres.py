@@ -5,7 +5,9 @@ import shutil
 import socket
 import subprocess
 import tempfile
+from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -13,8 +15,14 @@ from tests.support.tools import need
 
 
 @pytest.fixture(scope="session")
-def postgres():
+def postgres(postgres_server):
     """The server's URL."""
+    return postgres_server.url
+
+
+@pytest.fixture(scope="session")
+def postgres_server():
+    """Its `url`, and a way to `stop` and `start` it."""
     programs = max(Path("/usr/lib/postgresql").glob("*/bin"), default=None) or Path(need("initdb")).parent
     folder = Path(tempfile.mkdtemp(prefix="sayso-postgres-"))
     user = "nobody" if os.geteuid() == 0 else None  # it refuses to run as root
@@ -28,7 +36,14 @@ def postgres():
         subprocess.run(command, user=user, cwd=folder, check=True, stdout=subprocess.DEVNULL)
 
     call("initdb", "--no-sync", "--auth=trust", "--username=postgres")
-    call("pg_ctl", "-l", folder / "log", "-o", f"-h 127.0.0.1 -p {port} -k {folder} -F", "start")
-    yield f"postgresql://postgres@127.0.0.1:{port}/postgres"
+    server = SimpleNamespace(
+        url=f"postgresql://postgres@127.0.0.1:{port}/postgres",
+        start=partial(
+            call, "pg_ctl", "-l", folder / "log", "-o", f"-h 127.0.0.1 -p {port} -k {folder} -F", "start"
+        ),
+        stop=partial(call, "pg_ctl", "-m", "fast", "stop"),
+    )
+    server.start()
+    yield server
     call("pg_ctl", "-m", "immediate", "stop")
     shutil.rmtree(folder)

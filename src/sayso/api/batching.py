@@ -1,21 +1,18 @@
 """Many tasks at once, and the workers that share them."""
 
 import threading
-from collections.abc import Callable, Mapping, Sequence
-from importlib.util import find_spec
+from collections.abc import Mapping, Sequence
 
 from sayso.fleet import batch as batches
-from sayso.fleet import coordinator
-from sayso.fleet.batch import Batch, Order
+from sayso.fleet import submission
+from sayso.fleet.batch import Order
+from sayso.fleet.submission import Observer
 from sayso.flows.shared import drive
-from sayso.flows.shared.project import PathLike, Project, accepted, open_project
-from sayso.flows.shared.requests import check_plan, require_positive
-from sayso.model.errors import UsageError, needs_extra
+from sayso.flows.shared.project import PathLike, accepted
+from sayso.flows.shared.requests import check_plan
+from sayso.model.errors import UsageError
 from sayso.model.record import Record
-from sayso.runs import lifecycle
 from sayso.runs.run import Watcher
-
-Observer = Callable[[list[Record]], None]
 
 
 def batch(
@@ -46,7 +43,7 @@ def batch(
     With `schedule` (a cron line, or "off") the batch is registered for `worker`, and nothing runs now.
     A `patient` or background batch waits out a usage limit; any other leaves those tasks queued.
     """
-    project = _open(cwd, watcher, jobs, budget)
+    project = submission.open_for_batches(cwd, watcher, jobs, budget)
     if not paths or isinstance(paths, str):
         raise UsageError("give a list of task files or folders")
     order = Order(
@@ -63,15 +60,12 @@ def batch(
         jobs=jobs,
         budget=budget,
     )
-    project.require_worktrees()
-    if review:
-        from sayso.flows.review.request import reviewers
-
-        reviewers(project.config)
+    submission.require_runnable(project, order)
     if schedule is not None:
-        _schedule(project, order, None if schedule.lower() == "off" else schedule)
+        submission.schedule(project, order, schedule)
         return []
-    return _go(project, batches.create(project.store, project.config, order), patient, background, observer)
+    saved = batches.create(project.store, project.config, order)
+    return submission.see_through(project, saved, patient, background, observer)
 
 
 def resume_batch(
@@ -86,12 +80,9 @@ def resume_batch(
     observer: Observer | None = None,
 ) -> list[Record]:
     """Keep finished runs, attach to those still alive, and launch only what never started."""
-    project = _open(cwd, watcher, jobs, budget)
-    saved = batches.load(project.store, batch, project.path(batch))
-    coordinator.require_idle(project.store, saved)
-    saved.order.jobs, saved.order.budget = jobs or saved.order.jobs, budget or saved.order.budget
-    batches.renew(project.store, saved)
-    return _go(project, saved, patient, background, observer)
+    project = submission.open_for_batches(cwd, watcher, jobs, budget)
+    saved = submission.resumed(project, batch, jobs, budget)
+    return submission.see_through(project, saved, patient, background, observer)
 
 
 def worker(
@@ -104,35 +95,6 @@ def worker(
     """Take tasks from the config's `queue`, and start scheduled batches, until a signal or `stop`."""
     from sayso.fleet.worker import Worker
 
-    project, stopping = _open(cwd, watcher, jobs, None), stop or threading.Event()
+    project, stopping = submission.open_for_batches(cwd, watcher, jobs, None), stop or threading.Event()
     with drive.signals_stop(lambda _: stopping.set()):
         Worker(project.store, project.config, jobs, project.tell).serve(stopping)
-
-
-def _open(cwd: PathLike | None, watcher: Watcher | None, jobs: int | None, budget: int | None) -> Project:
-    if find_spec("dbos") is None:  # said before any run is made
-        raise UsageError(needs_extra("batch"))
-    require_positive("--jobs", jobs)
-    require_positive("--budget", budget)
-    project = open_project(cwd, watcher)
-    lifecycle.require_writable(project.store)
-    return project
-
-
-def _schedule(project: Project, order: Order, cron: str | None) -> None:
-    from sayso.fleet.worker import schedule
-
-    if cron:
-        batches.read_order(project.store, project.config, order)
-    schedule(project.repo, project.config, order, cron)
-    project.tell(
-        "scheduled; `sayso worker` must be running here at the time" if cron else "the schedule is removed"
-    )
-
-
-def _go(
-    project: Project, saved: Batch, patient: bool, background: bool, observer: Observer | None
-) -> list[Record]:
-    if background:
-        return coordinator.in_background(project.store, saved)
-    return coordinator.Coordinator(project.store, saved, patient, project.tell, observer).see_through()

@@ -63,8 +63,12 @@ def _launch(url: str, executor: str, listen: Sequence[str]) -> None:
         DBOS.listen_queues(listen)
         DBOS.launch()
     except SQLAlchemyError as error:
-        cause = str(getattr(error, "orig", error)).strip().partition("\n")[0]
-        raise UsageError(f"cannot open the queue: {mask(cause)}") from error
+        raise cannot_open(getattr(error, "orig", error), url) from error
+
+
+def cannot_open(error: BaseException, url: str) -> UsageError:
+    cause = str(error).strip().partition("\n")[0].replace(url, "the `queue` URL")  # it may hold a password
+    return UsageError(f"cannot open the queue: {mask(cause)}")
 
 
 class LocalQueue:

@@ -4,6 +4,7 @@ import os
 import socket
 import threading
 import time
+from collections import Counter
 from collections.abc import Callable
 from contextlib import ExitStack, closing
 from pathlib import Path
@@ -13,6 +14,7 @@ import msgspec
 import psycopg
 from dbos import DBOS
 from dbos import error as dbos_error
+from sqlalchemy.exc import SQLAlchemyError
 
 from sayso import config as settings
 from sayso.digests import digest
@@ -20,8 +22,7 @@ from sayso.fleet import batch as batches
 from sayso.fleet import coordinator
 from sayso.fleet.batch import Order
 from sayso.fleet.queue import engine
-from sayso.fleet.remote import parcels
-from sayso.fleet.remote.task import holding, lock_key
+from sayso.fleet.remote import locks, parcels, workflow
 from sayso.fleet.supervisors import Supervisors
 from sayso.flows.shared import drive
 from sayso.flows.shared.notify import send
@@ -31,10 +32,8 @@ from sayso.model.config import Config
 from sayso.model.errors import SaysoError, UsageError
 from sayso.runs.store import Store
 
-PAUSED = "paused"
 _TURN_AWAY = 30.0  # after a usage limit: long enough for the submitter to take its tasks back
 _LOOK_EVERY = 1.0
-_DEQUEUE_EVERY = 0.25
 
 
 class Worker:
@@ -50,41 +49,59 @@ class Worker:
         repo, url = self.store.repo, _url(self.config)
         shared = [parcels.queue_name(repo)] if url else []
         Worker.current = self
+        workflow.handle_with(self.work_on)
         with ExitStack() as held:
             # Taken before any task, so that no other worker finds this one dead.
-            database = held.enter_context(holding(url, self.name)) if url else None
+            lock = held.enter_context(locks.holding(url, self.name, patient=False)) if url else None
             held.enter_context(engine(repo, self.name, url, [_own_queue(repo), *shared]))
             held.enter_context(closing(self.supervisors))
             DBOS.register_queue(_own_queue(repo), on_conflict="never_update")
             if url:
-                register_queue(repo, self.jobs)
+                workflow.register_queue(repo, self.jobs)
             self.tell(f"{self.name} serves {', '.join([*shared, 'its schedules'])}")
+            if lock:  # in a thread, since DBOS blocks while the database is down, and a signal must be heeded
+                threading.Thread(target=self._watch_others, args=(lock, shared[0], stop), daemon=True).start()
             while not stop.wait(_LOOK_EVERY):
-                if database:
-                    self._recover_the_dead(database, shared[0])
+                pass
 
-    def _recover_the_dead(self, database: psycopg.Connection, queue: str) -> None:
+    def _watch_others(self, lock: locks.Lock, queue: str, stop: threading.Event) -> None:
+        silent: Counter[str] = Counter()
+        while not stop.wait(_LOOK_EVERY):
+            try:
+                silent = self._recover_the_dead(lock, queue, silent)
+            except (psycopg.Error, SQLAlchemyError, dbos_error.DBOSException):
+                silent.clear()
+
+    def _recover_the_dead(self, lock: locks.Lock, queue: str, before: Counter[str]) -> Counter[str]:
+        """Gives, for each other worker whose lock is free, for how many looks in a row it has been."""
+        silent: Counter[str] = Counter()
         for status in DBOS.list_workflows(status="PENDING", queue_name=queue, load_input=False):
-            key = [lock_key(status.executor_id or "")]
-            if status.executor_id != self.name and _try_lock(database, key):
+            other = status.executor_id or ""
+            if other == self.name:
+                continue
+            with lock.if_free(other) as is_free:
+                if is_free:
+                    silent[other] = before[other] + 1
+                if not is_free or silent[other] * _LOOK_EVERY <= locks.GRACE:
+                    continue
                 # Another worker may have recovered it between the list and the lock.
                 now = DBOS.get_workflow_status(status.workflow_id)
-                if now and (now.status, now.executor_id) == (status.status, status.executor_id):
+                if now and (now.status, now.executor_id) == (status.status, other):
                     DBOS.resume_workflow(status.workflow_id, queue_name=queue)
-                    self.tell(f"recovered {status.workflow_id} from {status.executor_id}")
-                database.execute("select pg_advisory_unlock(%s)", key)
+                    self.tell(f"recovered {status.workflow_id} from {other}")
+        return silent
 
-    def work_on(self, run_id: str, harness: str, workflow: str) -> str:
+    def work_on(self, run_id: str, harness: str, workflow_id: str) -> str:
         """Gives the reason, if the task cannot run here."""
 
         def pass_on_a_cancel() -> bool:
-            status = DBOS.list_workflows(workflow_ids=[workflow], load_input=False, load_output=False)
+            status = DBOS.list_workflows(workflow_ids=[workflow_id], load_input=False, load_output=False)
             if status and status[0].status == "CANCELLED" and (self.store.runs / run_id).is_dir():
                 drive.ask_to_stop(self.store, run_id)
             return False
 
         if time.monotonic() < self._paused.get(harness, 0):
-            return PAUSED
+            return workflow.PAUSED
         self.tell(f"took {run_id}")
         refusal = self.supervisors.see_through(self.store.repo, run_id, True, pass_on_a_cancel)
         if (self.store.runs / run_id).is_dir() and batches.hit_a_limit(self.store.read(run_id)):
@@ -103,10 +120,6 @@ class Worker:
             self.tell(f"started {batch.id}")
 
 
-def _try_lock(database: psycopg.Connection, key: list[int]) -> bool:
-    return database.execute("select pg_try_advisory_lock(%s)", key).fetchone() == (True,)
-
-
 def _url(config: Config) -> str | None:
     return settings.expand(config.queue) if config.queue else None
 
@@ -114,16 +127,6 @@ def _url(config: Config) -> str | None:
 def _own_queue(repo: Repo) -> str:
     """Task files are on one machine, so a schedule fires only on that checkout's workers."""
     return digest(f"{socket.gethostname()}:{repo.root}", 16)
-
-
-def register_queue(repo: Repo, jobs: int | None) -> None:
-    """A worker sets the limit; a submitter only makes sure that the queue is there."""
-    DBOS.register_queue(
-        parcels.queue_name(repo),
-        worker_concurrency=jobs or 1,
-        polling_interval_sec=_DEQUEUE_EVERY,
-        on_conflict="always_update" if jobs else "never_update",
-    )
 
 
 def schedule(repo: Repo, config: Config, order: Order, cron: str | None) -> None:
@@ -151,16 +154,6 @@ def schedule(repo: Repo, config: Config, order: Order, cron: str | None) -> None
             return DBOS.apply_schedules([entry])
         except dbos_error.DBOSException as error:
             raise UsageError(f"cannot schedule `{cron}`: {error.message}") from error
-
-
-@DBOS.workflow(name="work", max_recovery_attempts=5)
-def work(run_id: str, harness: str) -> str:
-    return _work(run_id, harness, DBOS.workflow_id or "")
-
-
-@DBOS.step(name="work_on")
-def _work(run_id: str, harness: str, workflow: str) -> str:
-    return Worker.current.work_on(run_id, harness, workflow)
 
 
 @DBOS.workflow(name="scheduled")

@@ -3,17 +3,18 @@
 import os
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 
 import msgspec
 from dbos import DBOS, SetWorkflowID
+from sqlalchemy.exc import DBAPIError
 
 from sayso import config as settings
 from sayso.files import write_atomically
-from sayso.fleet import worker
 from sayso.fleet.queue import engine
 from sayso.fleet.remote import parcels
 from sayso.fleet.remote.task import Assignment
+from sayso.fleet.remote.workflow import PAUSED, register_queue, work
 from sayso.flows.shared.requests import TaskRequest
 from sayso.git.core.repo import Repo
 from sayso.model.errors import SaysoError
@@ -47,7 +48,7 @@ class RemoteQueue:
                 request = run.request(TaskRequest)
                 parcels.send(repo, run_id, "task", Assignment.pack(run), request.base or "")
             with SetWorkflowID(workflow := f"{run_id}/{os.urandom(3).hex()}"):
-                DBOS.enqueue_workflow(self._name, worker.work, run_id, request.agent.name)
+                DBOS.enqueue_workflow(self._name, work, run_id, request.agent.name)
         self.busy.add(run_id)
         self._workflows[workflow] = run_id
 
@@ -55,7 +56,8 @@ class RemoteQueue:
         """Take back a run that no worker has yet."""
         ids = [workflow for workflow, run in list(self._workflows.items()) if run == run_id]
         for status in DBOS.list_workflows(workflow_ids=ids, status="ENQUEUED") if ids else []:
-            DBOS.cancel_workflow(status.workflow_id)
+            with suppress(DBAPIError):  # the coordinator asks again
+                DBOS.cancel_workflow(status.workflow_id)
 
     def follow(self) -> None:
         while not self.closed.wait(_LOOK_EVERY):
@@ -65,6 +67,8 @@ class RemoteQueue:
                 try:
                     if self._attend(run_id, status.workflow_id, status.status, str(status.output or "")):
                         continue
+                except DBAPIError:  # DBOS waits out a lost connection in most calls, but not in all
+                    continue
                 except (SaysoError, OSError) as error:
                     self._tell(f"run {run_id} could not be brought home: {error}")
                 self._release(status.workflow_id)
@@ -88,7 +92,7 @@ class RemoteQueue:
             return True
         elif parcels.is_there(run.store.repo, run_id, "result"):
             self._take_home(run)
-        elif said == worker.PAUSED or not said:
+        elif said == PAUSED or not said:
             run.note(state="queued")
             return False
         else:
@@ -124,7 +128,7 @@ class RemoteQueue:
 def remote_queue(store: Store, url: str, batch_id: str, tell: Callable[[str], None]) -> Iterator[RemoteQueue]:
     queue = RemoteQueue(store, tell)
     with engine(store.repo, batch_id, settings.expand(url)):
-        worker.register_queue(store.repo, None)
+        register_queue(store.repo, None)
         tell(f"the tasks wait for a `sayso worker` in a clone of {parcels.queue_name(store.repo)}")
         follower = threading.Thread(target=queue.follow)
         follower.start()

@@ -1,19 +1,16 @@
 """One task of a shared queue, on the worker that took it."""
 
 import socket
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 import msgspec
-import psycopg
 from msgspec import Struct
 from msgspec.structs import replace
 
 from sayso import config as settings
 from sayso import harnesses
-from sayso.digests import digest
 from sayso.fleet.batch import enqueue
 from sayso.fleet.remote import parcels
+from sayso.fleet.remote.locks import holding
 from sayso.flows.shared import drive
 from sayso.flows.shared.requests import TaskRequest
 from sayso.git.scratch import worktrees
@@ -24,8 +21,6 @@ from sayso.runs.run import Run
 from sayso.runs.store import Store
 
 _FILE, _VEILED = "assignment.json", "assignment.veiled"  # the second holds hidden checks
-# The server then notices within a minute that a machine is gone, and frees its locks.
-_KEEPALIVE = "set tcp_keepalives_idle = 30; set tcp_keepalives_interval = 10; set tcp_keepalives_count = 3"
 
 
 class Assignment(Struct):
@@ -48,19 +43,6 @@ class Assignment(Struct):
     @classmethod
     def unpack(cls, files: dict[str, bytes]) -> "Assignment":
         return msgspec.json.decode(files.get(_FILE) or unveil(files[_VEILED].decode()), type=cls)
-
-
-def lock_key(name: str) -> int:
-    return int.from_bytes(bytes.fromhex(digest(name, 16)), signed=True)
-
-
-@contextmanager
-def holding(url: str, name: str) -> Iterator[psycopg.Connection]:
-    """A lock in the queue's database that lasts exactly as long as this process and its machine do."""
-    with psycopg.connect(url, autocommit=True) as connection:
-        connection.execute(_KEEPALIVE)
-        connection.execute("select pg_advisory_lock(%s)", [lock_key(name)])
-        yield connection
 
 
 def work_on(store: Store, run_id: str) -> str:
