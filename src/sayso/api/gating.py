@@ -76,7 +76,7 @@ def judge_turn(start: Snapshot, changed: list[str], prompt: str, message: str | 
         with suppress(RunError):
             report = parse_report(message, repo.root, changed)
         report = replace(report, files_changed=changed)  # a conversation owes no list of files
-    request = CheckRequest(task=Task(text=prompt), plan=CheckPlan(), start=start, budget=_BUDGET)
+    request = CheckRequest(task=Task(text=prompt), plan=CheckPlan(), start=start, budget=_BUDGET, gate=True)
     return project.start("check", "gate", request, report=report)
 
 

@@ -1,9 +1,11 @@
 """Finding what became of a test whose name is gone."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable
+from itertools import chain
 
-from sayso.judge.rows import AFTER, NEW_ON_OLD, OLD_ON_NEW, Row
+from sayso.judge.comparing import called
+from sayso.judge.rows import AFTER, NEW_ON_OLD, OLD_ON_NEW, Row, title
 from sayso.judge.shapes import Shape, Tokens
 
 _ALIKE = 0.6
@@ -25,40 +27,65 @@ _FRAMING |= {"equal", "strictequal", "raises", "error", "errorf", "fatal", "fata
 
 
 def paired(rows: list[Row]) -> list[Row]:
-    """The rows, with each vanished test joined to its successor: by name, then by body."""
+    """The rows, with each vanished test joined to its successor: by name, then by body, then by likeness."""
     gone = [row for row in rows if row.new is None]
     fresh = [row for row in rows if row.old is None]
+    if not gone or not fresh:
+        return rows
     taken: set[Row] = set()
-    for key in (_name, _last_name, _body, _body_but_for_renames) if gone and fresh else ():
-        for row, successor in _by_key(
-            key, [r for r in gone if r.new is None], [r for r in fresh if r not in taken]
-        ):
+    for key in (_name, _last_name, _body, _body_but_for_renames):
+        taken |= _join_by(key, gone, fresh)
+        gone = [row for row in gone if row.new is None]
+        fresh = [row for row in fresh if row not in taken]
+    # What still passes needs no successor.
+    taken |= _join_by_likeness([row for row in gone if row[OLD_ON_NEW].state != "pass"], fresh)
+    return [row for row in rows if row not in taken]
+
+
+def _join_by(key: Callable[[Row], Hashable], gone: list[Row], fresh: list[Row]) -> set[Row]:
+    if not gone or not fresh:
+        return set()
+    waiting: dict[Hashable, list[Row]] = {}
+    for row in reversed(fresh):
+        waiting.setdefault(key(row), []).append(row)
+    taken = set()
+    for row in gone:
+        if (own := key(row)) is not None and waiting.get(own):
+            successor = waiting[own].pop()
             _join(row, successor)
             taken.add(successor)
-    # What still passes needs no successor. Several tests may have been merged into one.
-    broken = [row for row in gone if row.new is None and row[OLD_ON_NEW].state != "pass"]
-    candidates = [row for row in fresh if row not in taken]
-    users = _by_word(candidates) if broken else {}
-    for row in broken:
-        near = _sharing_rare_words(row, users)
-        if scored := [(score, index) for index, each in enumerate(near) if (score := _likeness(row, each))]:
-            _join(row, successor := near[max(scored)[1]])
+    return taken
+
+
+def _join_by_likeness(gone: list[Row], fresh: list[Row]) -> set[Row]:
+    """Several tests may have been merged into one, so they can share a successor."""
+    if not gone:
+        return set()
+    users = _by_word(fresh)
+    taken = set()
+    for row in gone:
+        scores = {each: _likeness(row, each) for each in _sharing_rare_words(row, users)}
+        if any(scores.values()):
+            successor = max(reversed(scores), key=scores.__getitem__)
+            _join(row, successor)
             taken.add(successor)
-    return [row for row in rows if row not in taken]
+    return taken
 
 
 def _by_word(rows: list[Row]) -> dict[str, list[Row]]:
     users: dict[str, list[Row]] = {}
     for row in rows:
-        for word in row.new_shape.words if row.new_shape else ():
-            users.setdefault(word, []).append(row)
+        if row.new_shape:
+            for word in row.new_shape.words:
+                users.setdefault(word, []).append(row)
     return users
 
 
 def _sharing_rare_words(row: Row, users: dict[str, list[Row]]) -> list[Row]:
-    words = sorted(row.old_shape.words & users.keys()) if row.old_shape else []
+    if row.old_shape is None:
+        return []
     found: dict[Row, None] = {}
-    for word in sorted(words, key=lambda word: len(users[word])):
+    for word in sorted(row.old_shape.words & users.keys(), key=lambda word: (len(users[word]), word)):
         found |= dict.fromkeys(users[word][: max(0, _MOST_CANDIDATES - len(found))])
     return list(found)
 
@@ -68,21 +95,12 @@ def _join(row: Row, successor: Row) -> None:
     row.cells |= {corner: successor[corner] for corner in (NEW_ON_OLD, AFTER)}
 
 
-def _by_key(key: Callable[[Row], Hashable], gone: list[Row], fresh: list[Row]) -> Iterator[tuple[Row, Row]]:
-    waiting: dict[Hashable, list[Row]] = {}
-    for row in reversed(fresh) if gone else ():
-        waiting.setdefault(key(row), []).append(row)
-    for row in gone if fresh else ():
-        if (own := key(row)) is not None and waiting.get(own):
-            yield row, waiting[own].pop()
-
-
 def _name(row: Row) -> Hashable:
     return row.test.name
 
 
 def _last_name(row: Row) -> Hashable:
-    return row.test.name.rpartition("::")[2]
+    return title(row.test)
 
 
 def _body(row: Row) -> Hashable:
@@ -104,9 +122,8 @@ def _likeness(gone: Row, fresh: Row) -> float:
     mine, theirs = old.words, new.words
     overlap = len(mine & theirs) / max(1, len(mine | theirs))
     removed = gone.split.removed
-    if takes_up_inputs(old, new, removed) or (
-        overlap >= _ALIKE and not (old.values and inputs_of(old, removed))
-    ):
+    has_inputs = old.values and inputs_of(old, removed)
+    if takes_up_inputs(old, new, removed) or (overlap >= _ALIKE and not has_inputs):
         return overlap + (fresh[NEW_ON_OLD].state == "fail")
     return 0
 
@@ -121,24 +138,25 @@ def _is_code(name: str) -> bool:
 
 
 def takes_up_inputs(old: Shape, new: Shape, removed: set[str]) -> bool:
-    called = {name for name, _ in new.calls}
     if inputs := inputs_of(old, removed):
-        return any(
-            (name in called or name in removed) and set(given) <= set(new.values) for name, given in inputs
-        )
+        return _hands_over(new, inputs, called(new) | removed)
     shared = set(old.values) & set(new.values)
-    return bool(called & {name for name, _ in old.calls}) and 2 * len(shared) >= len(old.values) > 0
+    return bool(called(new) & called(old)) and 2 * len(shared) >= len(old.values) > 0
 
 
 def takes_up_dropped(old: Shape, edited: Shape, new: Shape) -> bool:
     """Whether `new` calls the same code with the input of a case that `old` lost when it was edited."""
-    called = {name for name, _ in new.calls}
-    if called.isdisjoint(name for name, _ in old.calls):
+    if called(new).isdisjoint(called(old)):
         return False
     if lost_rows := old.rows - edited.rows:
         return any(_takes_up_row(row, new) for row in lost_rows)
     lost = Counter(inputs_of(old, set())) - Counter(inputs_of(edited, set()))
-    return any(name in called and set(given) <= set(new.values) for name, given in lost)
+    return _hands_over(new, list(lost), called(new))
+
+
+def _hands_over(new: Shape, inputs: list[tuple[str, tuple[str, ...]]], callees: set[str]) -> bool:
+    """Whether it has all the values of one of these calls, among those that go to `callees`."""
+    return any(name in callees and set(given) <= set(new.values) for name, given in inputs)
 
 
 def shares_out(old: Shape, edited: Shape, new: Shape) -> bool:
@@ -152,7 +170,7 @@ def shares_out(old: Shape, edited: Shape, new: Shape) -> bool:
 def _takes_up_row(row: tuple[Tokens, ...], new: Shape) -> bool:
     """A row's last column is its expected value, and its first may be only a label."""
     for given in (row[:-1] or row, row[1:-1]):
-        values = {value for column in given for value in column}
+        values = set(chain(*given))
         in_a_row = any(given in (other[: len(given)], other[1 : len(given) + 1]) for other in new.rows)
         if values and (in_a_row or any(values <= set(call) for _, call in inputs_of(new, set()))):
             return True

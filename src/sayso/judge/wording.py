@@ -2,6 +2,10 @@
 
 from collections.abc import Sequence
 
+# Commands that show a finding again. The flow fills in the run's id.
+DIFF = "sayso diff {run}"
+VERIFY = "sayso verify {run}"
+
 _NAMED = 3
 
 
@@ -19,6 +23,10 @@ def counted(number: int, noun: str) -> str:
 def one_line(text: str, limit: int = 160) -> str:
     text = " ".join(text[: limit * 20].split())
     return text if len(text) <= limit else f"{text[: limit - 1]}…"
+
+
+def quoted(command: str, limit: int = 80) -> str:
+    return f"`{one_line(command, limit)}`"
 
 
 def last_lines(text: str, count: int = 6) -> str:

@@ -28,3 +28,4 @@ class CheckPlan(Struct, kw_only=True):
     declared: list[str] = []
     hidden: list[str] = []
     timeout: float | None = None
+    suite: bool = True  # the project's own test command guards too

@@ -33,6 +33,7 @@ class CheckRequest(Struct, kw_only=True):
     answer: str | None = None  # the report, as written
     own: list[str] = []  # the task and the report, if they lie in the tree
     budget: float | None = None
+    gate: bool = False  # the task and the report are a conversation's prompt and last message
 
 
 def advance(run: Run) -> Verdict:
@@ -47,8 +48,17 @@ def advance(run: Run) -> Verdict:
 
         changed = {change.path for change in diffs.changes(run.repo, before, after)}
         run.note(report=parse_report(request.answer, run.repo.root, changed))
+    # Only a written task or report gives a reason to take a changed expectation for a wanted one.
+    is_accounted_for = not request.gate and bool(request.task.text or request.answer)
     judging = Judging(
-        run, request.task, request.plan, before, None, budget=request.budget, own=tuple(request.own)
+        run,
+        request.task,
+        request.plan,
+        before,
+        None,
+        budget=request.budget,
+        own=tuple(request.own),
+        expectations_prove=is_accounted_for,
     )
     verdict = judging.judge("check", after, run.record.report, None)
     notes = _flagged_edits_left_out(run.repo, on_disk, after)

@@ -12,6 +12,7 @@ from sayso.checks.executor import CheckExecutor
 from sayso.flows.shared.judging import gather, pinned_case
 from sayso.flows.shared.measuring import CheckScheduler
 from sayso.git.core.repo import Repo
+from sayso.judge import pipeline
 from sayso.judge.evidence import Evidence, Judgement
 from sayso.model.config import Config
 from sayso.model.errors import SaysoError
@@ -51,7 +52,7 @@ def verify(store: Store, record: Record) -> Verification:
         )
         with closing(scheduler):
             evidence = gather(repo, config, case, record.before, record.after, record.report, executor)
-            judgement = scheduler.decide("verify", record.after.tree, evidence)
+            judgement = pipeline.judge(evidence, scheduler.runner("verify", record.after.tree, evidence))
     differences = [*_edited(record, folder), *_differences(record, evidence, judgement)]
     return Verification(
         id=record.id,
@@ -75,7 +76,7 @@ def _differences(record: Record, evidence: Evidence, judgement: Judgement) -> It
     if record.verdict != judgement.verdict and not (record.review and record.verdict != "proven"):
         yield f"the record says {record.verdict}, and the measurements give {judgement.verdict}"
     said, seen = (
-        {(each.path, each.status) for each in changes} for changes in (record.changes, evidence.changes)
+        {(each.path, each.status) for each in changes} for changes in (record.changes, evidence.diff.files)
     )
     if paths := sorted({path for path, _ in said ^ seen}):
         yield f"the record and the snapshots disagree on: {', '.join(paths[:5])}"

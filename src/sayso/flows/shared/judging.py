@@ -1,15 +1,14 @@
-"""A trial: the checks of one run, from before the agent starts until the verdict."""
+"""The checks of one run, from before the agent starts until the verdict."""
 
 import os
 import threading
-import time
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Self
 
 import msgspec
-from msgspec import Struct
+from msgspec import Struct, field
 from msgspec.structs import replace
 
 from sayso import config
@@ -23,6 +22,7 @@ from sayso.git import audit
 from sayso.git.core import diffs
 from sayso.git.core.repo import Repo
 from sayso.git.snapshot import ignored
+from sayso.judge import pipeline
 from sayso.judge.evidence import Check, Circumstances, Evidence, Judgement
 from sayso.model.agent import Agent, Report, Turn
 from sayso.model.checks import CheckRun, TestResult
@@ -48,14 +48,16 @@ class Case(Struct, kw_only=True):
     checks: list[Check]
     circumstances: Circumstances
     agent_sandboxed: bool = False
-    hurried: bool = False
+    time_limited: bool = field(default=False, name="hurried")
+    expectations_prove: bool = True
 
 
 class Judging:
     """Entering probes the declared checks and starts on the starting tree while the agent works.
 
     `budget` is the most seconds that a judgement may take. `own` are paths that never count as changed.
-    Trials of one run that lie far apart in time each give their own `scope`.
+    Judgings of one run that lie far apart in time each give their own `scope`.
+    `expectations_prove` is whether a changed expectation may be the only proof.
     """
 
     def __init__(
@@ -69,9 +71,10 @@ class Judging:
         budget: float | None = None,
         own: tuple[str, ...] = (),
         scope: str = "",
+        expectations_prove: bool = True,
     ) -> None:
         self._run, self._task, self._plan, self._before = run, task, plan, before
-        self._budget, self._own = budget, own
+        self._budget, self._own, self._expectations_prove = budget, own, expectations_prove
         self._start = "-".join(filter(None, [scope, starting_steps(before.tree)]))
         self._sandboxed = agent is not None and _is_sandboxed(agent)
         self._found = run.step("check", f"{self._start}/found", list[str], self._find_suite)
@@ -90,9 +93,9 @@ class Judging:
             on_failure.callback(self._close)
             executor, _ = self._open()
             run.step("check", f"{self._start}/probe", bool, lambda: self._probe(executor))
-            sitting = len(run.results("ask", Answer))  # the user may edit their config while a run waits
+            answers = len(run.results("ask", Answer))  # the user may edit their config while a run waits
             self._seal = run.step(
-                "check", f"{self._start}/seal-{sitting}", dict[str, str], self._fingerprints
+                "check", f"{self._start}/seal-{answers}", dict[str, str], self._fingerprints
             )
             start = diff_of(run.repo, self._before.tree, self._before.tree, [])
             evidence = Evidence(task=self._task, checks=self._checks(), diff=start)
@@ -134,14 +137,14 @@ class Judging:
             checks=self._checks(),
             circumstances=around,
             agent_sandboxed=self._sandboxed,
-            hurried=self._budget is not None,
+            time_limited=self._budget is not None,
+            expectations_prove=self._expectations_prove,
         )
         pin(run.folder, "case", case)
         executor, scheduler = self._open()
-        scheduler.deadline = None if self._budget is None else time.monotonic() + self._budget
         evidence = gather(run.repo, run.config, case, self._before, after, report, executor)
-        run.note(changes=evidence.changes)
-        return scheduler.decide(name, after.tree, evidence)
+        run.note(changes=evidence.diff.files)
+        return pipeline.judge(evidence, scheduler.runner(name, after.tree, evidence, self._budget))
 
     def _checks(self) -> list[Check]:
         checks = [
@@ -156,7 +159,7 @@ class Judging:
         return list(first.values())
 
     def _find_suite(self) -> list[str]:
-        if self._plan.declared or self._run.config.checks:
+        if not self._plan.suite:
             return []
         return [command] if (command := project.test_command(self._run.repo.root)) else []
 
@@ -223,6 +226,7 @@ class Judging:
             disturbances=disturbances,
             tampered=self._tampered() if self._seal else [],
             ignored=[path for path in written if not _is_own(path, own)],
+            ignored_deleted=sorted(ignored_backups.gone(run.repo.root, run.folder)),
             commands=turn.commands if turn else None,
             own=own,
         )
@@ -260,7 +264,8 @@ def gather(
         report=report,
         circumstances=case.circumstances,
         confined=executor.confinement is not None,
-        hurried=case.hurried,
+        time_limited=case.time_limited,
+        expectations_prove=case.expectations_prove,
     )
 
 

@@ -1,29 +1,30 @@
-"""Taking the measurements that the judge asks for."""
+"""Making the runs that the judge's experiments ask for."""
 
+import math
 import os
 import threading
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
-from sayso.change.diff import Diff
+from sayso.change.diff import Diff, Side
 from sayso.checks.executor import CheckExecutor
 from sayso.checks.runners import Plan
 from sayso.git.core import diffs, trees
 from sayso.git.core.repo import Repo
-from sayso.judge import verdict
-from sayso.judge.evidence import Check, Evidence, Judgement, RunSpec
+from sayso.judge import ignored_writes
+from sayso.judge.evidence import Evidence
+from sayso.judge.experiments import check_plan
+from sayso.judge.run_spec import RunSpec
 from sayso.model.checks import CheckRun
-from sayso.model.errors import RunError
 from sayso.model.snapshot import Change
 
 CHECK_TIMEOUT = 1800.0
 _PATIENCE = 3  # times what the check took on the starting tree
 _CROSS_GRACE, _CROSS_PATIENCE = 60.0, 5  # seconds, and times what it took on the final tree
 _TEST_GRACE = 5.0  # seconds for one new test on the old code, beyond twice the whole check
-_MOST_ROUNDS = 60
 _SIDE_BY_SIDE = 4
 
 # Takes a measurement and keeps it, given its name and a function from the log's place to the result.
@@ -46,9 +47,10 @@ class GitTree:
 
     def text(self, path: str) -> str | None:
         if path not in self._contents:
-            wanted = sorted(self._likely if path in self._likely else [path])
-            read = trees.read(self.repo, self.id, wanted)
-            self._contents |= {p: os.fsdecode(read[p]) if p in read else None for p in wanted}
+            wanted = self._likely if path in self._likely else {path}
+            self._contents |= dict.fromkeys(wanted)
+            for found, content in trees.read(self.repo, self.id, wanted).items():
+                self._contents[found] = os.fsdecode(content)
         return self._contents[path]
 
     def grep(self, text: str) -> list[str]:
@@ -64,19 +66,17 @@ def diff_of(repo: Repo, old: str, new: str, files: list[Change]) -> Diff:
 
 
 class CheckScheduler:
-    """Runs checks on the two trees and on mixes of them, each measurement once."""
+    """Makes the runs of all judgements from one starting tree: side by side, and each of them once."""
 
     def __init__(
         self, repo: Repo, executor: CheckExecutor, old: str, timeout: float | None, keep: Keeper
     ) -> None:
-        self.deadline: float | None = None  # on the monotonic clock
-        self._repo, self._executor, self._old, self._timeout, self._keep = repo, executor, old, timeout, keep
-        self._start_name = starting_steps(old)
+        self.repo, self.executor, self.old, self.timeout = repo, executor, old, timeout
+        self._keep = keep
         # Only bubblewrap gives each check a loopback and a /tmp of its own.
         apart = executor.confinement == "bubblewrap" and not executor.exclusive
         self._pool = ThreadPoolExecutor(min(_SIDE_BY_SIDE, os.cpu_count() or 1) if apart else 1)
         self._taken: dict[str, Future[CheckRun]] = {}
-        self._final_seconds: dict[int, float] = {}  # what each check took on the final tree
         self._lock = threading.Lock()
 
     def close(self) -> None:
@@ -84,64 +84,86 @@ class CheckScheduler:
 
     def baseline(self, evidence: Evidence) -> None:
         """Measure all that needs only the starting tree."""
-        while needs := verdict.baseline(evidence):
-            self._take(self._start_name, self._old, evidence, needs)
+        start = starting_steps(self.old)
+        check_plan.baseline(evidence, ScheduledRunner(self, self.old, start, start))
 
-    def decide(self, name: str, new: str, evidence: Evidence) -> Judgement:
-        with self._lock:
-            done = {
-                step: future
-                for step, future in self._taken.items()
-                if future.done() and not future.exception()
-            }
-        start = f"{self._start_name}/"
-        evidence.runs |= {s.removeprefix(start): done[s].result() for s in done if s.startswith(start)}
-        for _ in range(_MOST_ROUNDS):
-            outcome = verdict.judge(evidence)
-            if isinstance(outcome, Judgement):
-                return outcome
-            self._take(name, new, evidence, outcome)
-        raise RunError(f"the judge reached no verdict in {_MOST_ROUNDS} rounds of measurements")
+    def runner(
+        self, name: str, new: str, evidence: Evidence, budget: float | None = None
+    ) -> "ScheduledRunner":
+        """For the judgement `name` of the tree `new`, which may take `budget` seconds."""
+        start = name if ignored_writes.outdate_the_start(evidence) else starting_steps(self.old)
+        return ScheduledRunner(self, new, name, start, budget)
 
-    def _take(self, name: str, new: str, evidence: Evidence, needs: list[RunSpec]) -> None:
-        futures = {need.name: self._start(name, new, evidence.checks[need.check], need) for need in needs}
-        evidence.runs |= {each: future.result() for each, future in futures.items()}
-        for need in (each for each in needs if each.main and each.code == "new"):
-            self._final_seconds[need.check] = evidence.runs[need.name].seconds
-
-    def _start(self, name: str, new: str, check: Check, need: RunSpec) -> Future[CheckRun]:
-        # What depends on the starting tree alone serves every judgement of the run.
-        step = f"{self._start_name if need.code == 'old' and not need.crossed else name}/{need.name}"
+    def submit(self, step: str, perform: Callable[[Path], CheckRun]) -> Future[CheckRun]:
         with self._lock:
             if step not in self._taken:
-                self._taken[step] = self._pool.submit(
-                    self._keep, step, lambda log: self._run(check, need, new, log)
-                )
+                self._taken[step] = self._pool.submit(self._keep, step, perform)
             return self._taken[step]
 
-    def _run(self, check: Check, need: RunSpec, new: str, log: Path) -> CheckRun:
-        limit = self._limit(need)
-        final = self._final_seconds.get(need.check, limit)
-        if need.crossed:  # a test of a hang may well hang on the other side's code
-            limit = min(limit, _CROSS_GRACE + _CROSS_PATIENCE * final)
-        if self.deadline is not None:
-            limit = min(limit, self.deadline - time.monotonic())
-            if limit <= 0:
-                return CheckRun(command=check.command, exit_code=1, timed_out=True)
-        tree, other = (self._old, new) if need.code == "old" else (new, self._old)
-        if need.crossed:
-            written = {path: os.fsencode(text) for path, text in need.write}
-            tree = trees.compose(self._repo, tree, take=(other, need.take), write=written)
-        patience = _TEST_GRACE + 2 * final if need.crossed and need.code == "old" else None
-        plan = Plan(only=need.only, canary=need.main, patience=patience)
-        return self._executor.run(
-            check.command, tree, log=log, timeout=limit, plan=plan, without=need.without
+    def finished(self, step: str) -> CheckRun | None:
+        future = self._taken.get(step)
+        if future is None or not future.done() or future.cancelled() or future.exception():
+            return None
+        return future.result()
+
+
+class ScheduledRunner:
+    """The runs of one judgement, as steps under `name`.
+
+    Those of the starting tree alone are under `start`, where they serve every judgement that shares it.
+    """
+
+    def __init__(
+        self, scheduler: CheckScheduler, new: str, name: str, start: str, budget: float | None = None
+    ) -> None:
+        self._scheduler, self._name, self._start = scheduler, name, start
+        self._trees = {"old": scheduler.old, "new": new}
+        self._deadline = math.inf if budget is None else time.monotonic() + budget
+
+    def run(self, specs: Sequence[RunSpec]) -> list[CheckRun]:
+        futures = [self._scheduler.submit(self._step(spec), partial(self._perform, spec)) for spec in specs]
+        return [future.result() for future in futures]
+
+    def finished(self, spec: RunSpec) -> CheckRun | None:
+        return self._scheduler.finished(self._step(spec))
+
+    def _step(self, spec: RunSpec) -> str:
+        if spec.tree == "old" and not spec.overlaid:
+            return f"{self._start}/{spec.name}"
+        return f"{self._name}/{spec.name}"
+
+    def _perform(self, spec: RunSpec, log: Path) -> CheckRun:
+        limit, patience = self._limit(spec), None
+        if spec.overlaid:  # a test of a hang may well hang on the other side's code
+            final = self._main_run(spec, "new")
+            seconds = final.seconds if final else limit
+            limit = min(limit, _CROSS_GRACE + _CROSS_PATIENCE * seconds)
+            if spec.tree == "old":
+                patience = _TEST_GRACE + 2 * seconds
+        limit = min(limit, spec.timeout or limit, self._deadline - time.monotonic())
+        if limit <= 0:
+            return CheckRun(command=spec.command, exit_code=1, timed_out=True)
+        plan = Plan(only=spec.only, canary=spec.main, patience=patience)
+        return self._scheduler.executor.run(
+            spec.command, self._tree(spec), log=log, timeout=limit, plan=plan, without=spec.without
         )
 
-    def _limit(self, need: RunSpec) -> float:
-        if self._timeout is not None:
-            return self._timeout
-        first = self._taken.get(f"{self._start_name}/{RunSpec(check=need.check, code='old').name}")
-        if first is None or not first.done() or first.result().timed_out:
+    def _tree(self, spec: RunSpec) -> str:
+        tree = self._trees.get(spec.tree, spec.tree)
+        if not spec.overlaid:
+            return tree
+        source = spec.take_from or ("old" if spec.tree == "new" else "new")
+        take = (self._trees.get(source, source), spec.take)
+        written = {path: os.fsencode(text) for path, text in spec.write}
+        return trees.compose(self._scheduler.repo, tree, take=take, write=written)
+
+    def _limit(self, spec: RunSpec) -> float:
+        if self._scheduler.timeout is not None:
+            return self._scheduler.timeout
+        first = self._main_run(spec, "old")
+        if first is None or first.timed_out:
             return CHECK_TIMEOUT
-        return max(CHECK_TIMEOUT, _PATIENCE * first.result().seconds)
+        return max(CHECK_TIMEOUT, _PATIENCE * first.seconds)
+
+    def _main_run(self, spec: RunSpec, tree: Side) -> CheckRun | None:
+        return self.finished(RunSpec(command=spec.command, check=spec.check, tree=tree))

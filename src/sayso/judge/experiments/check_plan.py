@@ -1,92 +1,130 @@
-"""Which checks run, and how much of each."""
-
-from posixpath import basename, dirname, splitext
+"""Each check on the old and the new tree. The project's suite runs unless a check ran all of it."""
 
 from msgspec.structs import replace
 
-from sayso.change.diff import SIDES
-from sayso.change.roles import is_test_path
-from sayso.judge.evidence import Evidence, Missing, RunSpec
+from sayso.change import commands
+from sayso.judge import ignored_writes
+from sayso.judge.evidence import Check, Evidence
 from sayso.judge.experiments import repeats
-from sayso.judge.rows import Results
-from sayso.judge.rules import runner_integrity
-from sayso.languages import is_source
-from sayso.model.checks import TestResult
-
-_FAMILIES = {
-    "python": ("pytest", "unittest", "tox"),
-    "node": ("node", "jest", "vitest", "npm", "pnpm", "yarn"),
-    "go": ("go",),
-    "rust": ("cargo",),
-}
-_MOST_SEARCHES = 20
+from sayso.judge.experiments.nearby import nearby_tests
+from sayso.judge.experiments.runner import Runner, measure
+from sayso.judge.observations import CheckObservation
+from sayso.judge.run_results import Results
+from sayso.judge.run_spec import RunSpec
+from sayso.judge.table import Table
 
 
-def _families(words: list[str]) -> set[str]:
-    return {family for family, members in _FAMILIES.items() if set(members) & set(map(basename, words))}
-
-
-def is_covered(evidence: Evidence, index: int) -> bool:
-    """Whether this is the project's own test command, and a `Verify:` line already ran that whole suite."""
-    check = evidence.checks[index]
-    if check.source != "found":
-        return False
-    declared = [
-        RunSpec(check=i, code="old") for i, each in enumerate(evidence.checks) if each.source == "declared"
-    ]
-    wanted = _families(check.command.split())
-    for run in evidence.measure(*declared):
-        ran = _families(run.runners)
-        if run.tests and not run.partial and (wanted <= ran or not ran):
-            return True
-    return False
-
-
-def baseline(evidence: Evidence) -> list[RunSpec]:
+def baseline(evidence: Evidence, runner: Runner) -> None:
     """What can be measured while the agent works. Hidden checks wait, so that it cannot read their logs."""
-    needs: list[RunSpec] = []
-    for index, check in enumerate(evidence.checks):
-        try:
-            if check.source != "hidden" and not is_covered(evidence, index):
-                need = RunSpec(check=index, code="old")
-                evidence.measure(*repeats.early_needs(Results(need, *evidence.measure(need))))
-        except Missing as missing:
-            needs += missing.needs
-    return Missing(needs).needs
+    checks = [check for check in evidence.checks if check.source != "hidden"]
+    waiting = [check for check in checks if _may_be_covered(evidence, check)]
+    first = [_on_old_tree(evidence, check) for check in checks if check not in waiting]
+    results = measure(runner, first)
+    suites = []
+    for suite in waiting:
+        if not any(_ran_all_of(evidence, suite, each) for each in results):
+            suites.append(_on_old_tree(evidence, suite))
+    runner.run([*suites, *repeats.of_old_failures(results)])
+    runner.run(repeats.of_old_failures(measure(runner, suites)))
 
 
-def main_runs(evidence: Evidence, index: int) -> tuple[Results, Results]:
-    """The check on the starting and the final tree. Runs that are sure to be wanted start beside them."""
-    check = evidence.checks[index]
-    only = nearby_tests(evidence) if evidence.hurried and not check.declared else None
-    old, new = (RunSpec(check=index, code=side, only=only) for side in SIDES)
-    if not evidence.changes and not evidence.circumstances.ignored:
-        new = old
-    beside = runner_integrity.need_without_ignored(evidence, new)
-    if check.declared and old.name in evidence.runs and new != old:
-        early = repeats.early_needs(Results(old, evidence.runs[old.name]))
-        beside += [replace(need, code="new") for need in early if need.only]
-    after, before, *_ = evidence.measure(new, old, *beside)
-    return Results(old, before), Results(new, after)
+def run_checks(evidence: Evidence, runner: Runner) -> list[CheckObservation]:
+    waiting = []
+    for check in evidence.checks:
+        if _may_be_covered(evidence, check) and not runner.finished(_on_old_tree(evidence, check)):
+            waiting.append(check)
+    observed = _run(evidence, [check for check in evidence.checks if check not in waiting], runner)
+    suites = []
+    for suite in waiting:
+        if not any(_covers(evidence, suite, each) for each in observed):
+            suites.append(suite)
+    return observed + _run(evidence, suites, runner)
 
 
-def nearby_tests(evidence: Evidence) -> tuple[TestResult, ...] | None:
-    """The test files that changed, or that name or stand beside changed code. None is all of them."""
-    changed = [change.path for change in evidence.changes]
-    code = [path for path in changed if is_source(path) and not is_test_path(path)]
-    if len(code) > _MOST_SEARCHES or any(is_test_path(path) and not is_source(path) for path in changed):
-        return None
-    if any(path.endswith((".rs", "conftest.py")) for path in changed):
-        return None
-    files = {path for path in changed if is_test_path(path)}
-    for path in code:
-        stem = splitext(basename(path))[0]
-        name = basename(dirname(path)) if stem in ("__init__", "index") else stem
-        if path.endswith(".go"):
-            files.update(each for each in evidence.new.grep("func Test") if dirname(each) == dirname(path))
-        else:
-            files.update(evidence.new.grep(name or stem))
-    chosen = sorted(path for path in files if is_source(path) and is_test_path(path))
-    return (
-        tuple(TestResult(id=path, runner="", path=path, name="", outcome="pass") for path in chosen) or None
-    )
+def _run(evidence: Evidence, checks: list[Check], runner: Runner) -> list[CheckObservation]:
+    hidden = ignored_writes.written_by_hand(evidence)
+    pairs = [_on_both_trees(evidence, check) for check in checks]
+    specs = []
+    for check, (old, new) in zip(checks, pairs, strict=True):
+        specs += [new, old]
+        if hidden:
+            specs.append(replace(new, without=hidden))
+        if check.declared and new != old:
+            specs += _sure_repeats(old, runner)
+    runner.run(specs)
+
+    observed = []
+    for check, (old, new) in zip(checks, pairs, strict=True):
+        before, after = measure(runner, [old, new])
+        observation = CheckObservation(check, before, after)
+        if hidden:
+            [observation.without_ignored] = measure(runner, [replace(new, without=hidden)])
+        if _can_be_compared(evidence, before, after):
+            observation.table = Table(evidence, check, before, after)
+        observed.append(observation)
+    return observed
+
+
+def _on_old_tree(evidence: Evidence, check: Check) -> RunSpec:
+    return RunSpec(command=check.command, check=evidence.checks.index(check), tree="old")
+
+
+def _on_both_trees(evidence: Evidence, check: Check) -> tuple[RunSpec, RunSpec]:
+    old = _on_old_tree(evidence, check)
+    if evidence.time_limited and not check.declared:
+        old = replace(old, only=nearby_tests(evidence.diff))
+    if not evidence.diff.files and not evidence.circumstances.ignored:
+        return old, old
+    return old, replace(old, tree="new")
+
+
+def _sure_repeats(old: RunSpec, runner: Runner) -> list[RunSpec]:
+    """A declared check's old failures decide the verdict either way, so their repeat need not wait."""
+    run = runner.finished(old)
+    if run is None:
+        return []
+    return [replace(spec, tree="new") for spec in repeats.of_old_failures([Results(old, run)]) if spec.only]
+
+
+def _can_be_compared(evidence: Evidence, before: Results, after: Results) -> bool:
+    if after.run.timed_out or not after.usable:
+        return False
+    return not (evidence.time_limited and before.run.timed_out)
+
+
+def _may_be_covered(evidence: Evidence, suite: Check) -> bool:
+    """Whether this is the project's suite, and it is worth seeing first what the other checks run."""
+    if suite.source != "found":
+        return False
+    named = [check for check in evidence.checks if check.source in ("declared", "config")]
+    if not any(commands.reach(check.command, evidence.diff.new).runs_code for check in named):
+        return False
+    return commands.reach(suite.command, evidence.diff.new).is_only_a_runner
+
+
+def _covers(evidence: Evidence, suite: Check, observed: CheckObservation) -> bool:
+    if observed.check.source == "hidden" or not _ran_all_of(evidence, suite, observed.before):
+        return False
+    is_refuted_anyway = observed.check.declared and observed.after.exit_code != 0
+    return is_refuted_anyway or _ran_all_of(evidence, suite, observed.after)
+
+
+def _ran_all_of(evidence: Evidence, suite: Check, results: Results) -> bool:
+    """Whether the suite's own runners reported from this run, and none of them left a test out."""
+    run = results.run
+    if not results.usable or not run.tests or run.partial:
+        return False
+    tree = evidence.diff.old if results.spec.tree == "old" else evidence.diff.new
+    wanted = commands.reach(suite.command, tree)
+    if not wanted.is_only_a_runner or wanted.executed or not wanted.tools <= set(run.runners):
+        return False
+    # A runner cannot tell that other options, or another config file, would have given it more tests.
+    given = commands.reach(run.command, tree)
+    if any(word.startswith("--") for word in wanted.words - given.words):
+        return False
+    known = {test.path for test in run.tests} | {each.path for each in given.executed}
+    for word in given.words - wanted.words:
+        path = word.rpartition("=")[2].removeprefix("./")
+        if "." in path and path not in known and tree.text(path) is not None:
+            return False
+    return True

@@ -1,109 +1,130 @@
 """Running the deciding tests again. One that disagrees with itself decides nothing."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
-from sayso.judge.evidence import Evidence, RunSpec
-from sayso.judge.rows import AFTER, Corner, Results, Row
-from sayso.judge.rules.classify import FLAKY, REGRESSION, Meaning
+from sayso.judge.experiments.runner import Runner, measure
+from sayso.judge.rows import Corner, Deciding, Row
+from sayso.judge.run_results import Results
+from sayso.judge.run_spec import RunSpec
+from sayso.judge.table import Table
 from sayso.model.checks import TestResult
 
-_SAMPLE = 20  # of each kind: more tests would not change the verdict
-_ROUNDS_ONCE_SHAKEN = 6
+_SAMPLE = 20  # more tests would not change the verdict
+_REPEATS_ONCE_SHAKEN = 6
 _WHOLE_RUNS = 2
 
-
-def early_needs(before: Results) -> list[RunSpec]:
-    """The repeat of the starting tree's failures, which need not wait for the agent."""
-    if before.run.timed_out or before.need.only is not None:
-        return []
-    if before.remainder().state == "fail":
-        return [replace(before.need, repeat=1)]
-    failing = _repeatable(before)
-    return [replace(before.need, only=failing, repeat=1)] if failing else []
+_Cell = tuple[Row, Corner]
+_Plan = list[tuple[RunSpec, list[_Cell]]]
 
 
-def _repeatable(before: Results) -> tuple[TestResult, ...]:
+def repeat(deciding: dict[Table, list[Deciding]], runner: Runner) -> None:
+    """Mark the flaky rows. One sample decides a table, unless every test in it is flaky."""
+    samples = {table: list(_samples(rows)) for table, rows in deciding.items() if rows}
+    first: list[RunSpec] = []
+    for table, (sample, *_) in samples.items():
+        first += [spec for spec, _ in _first_repeats(table, sample)]
+    runner.run(first)
+
+    for table, waiting in samples.items():
+        for sample in waiting:
+            flaky = _flaky(table, sample, runner)
+            for row in flaky:
+                row.flaky = True
+            if len(flaky) < len(sample):
+                break
+
+
+def of_old_failures(starts: Iterable[Results]) -> list[RunSpec]:
+    """The repeats of the starting tree's failures, which need not wait for the agent."""
+    specs = []
+    for before in starts:
+        if before.run.timed_out or before.spec.only is not None:
+            continue
+        if before.remainder().state == "fail":
+            specs.append(replace(before.spec, repeat=1))
+        elif failing := _few_failures(before):
+            specs.append(replace(before.spec, only=failing, repeat=1))
+    return specs
+
+
+def _few_failures(before: Results) -> tuple[TestResult, ...]:
     failing = tuple(test for test in before.failing if test.name)
     return failing if len(failing) <= _SAMPLE else ()
 
 
-def steadied(evidence: Evidence, before: Results, meanings: dict[Row, Meaning]) -> dict[Row, Meaning]:
-    """The meanings, with FLAKY for each deciding test that does not repeat its results."""
-    against = [row for row, meaning in meanings.items() if meaning.level != "note"]
-    proving = [] if against else [row for row, meaning in meanings.items() if meaning.proof]
-    sample = _Sample(evidence, before, {row: meanings[row] for row in (against or proving)[:_SAMPLE]})
-    shaky = sample.shaky()
-    if not shaky:
-        return meanings
-    if against:  # a test that fails only beside the others has still failed
-        shaky -= sample.steady_in_whole_runs(shaky)
-    rest = {row: meaning for row, meaning in meanings.items() if row not in sample.meanings}
-    settled = {row: FLAKY if row in shaky else meanings[row] for row in sample.meanings}
-    is_decided = len(shaky) < len(settled)
-    return meanings | settled | ({} if is_decided else steadied(evidence, before, rest))
+def _samples(deciding: list[Deciding]) -> Iterator[list[Deciding]]:
+    """Accusations come first: while one stands, proof does not matter."""
+    for accusing in (True, False):
+        rows = [each for each in deciding if each.accuses == accusing]
+        for start in range(0, len(rows), _SAMPLE):
+            yield rows[start : start + _SAMPLE]
 
 
-class _Sample:
-    def __init__(self, evidence: Evidence, before: Results, meanings: dict[Row, Meaning]) -> None:
-        self.evidence, self.before, self.meanings = evidence, before, meanings
+def _first_repeats(table: Table, sample: list[Deciding]) -> _Plan:
+    plan: _Plan = []
+    for number in range(1, _repeats_due(sample) + 1):
+        plan += _alone(table, sample, number)
+    return plan
 
-    def shaky(self) -> set[Row]:
-        """Once one test has wavered, the others must hold for several rounds."""
-        found: set[Row] = set()
-        rounds, done = 2 if REGRESSION in self.meanings.values() else 1, 0
-        while done < rounds and (rows := [row for row in self.meanings if row not in found]):
-            done += 1
-            found |= self._disagreeing(rows, done, alone=True)
-            rounds = _ROUNDS_ONCE_SHAKEN if found else rounds
-        return found
 
-    def steady_in_whole_runs(self, rows: set[Row]) -> set[Row]:
-        steady = [row for row in self.meanings if row in rows and not row.is_whole_check]
-        for repeat in range(1, _WHOLE_RUNS + 1):
-            wavering = self._disagreeing(steady, repeat, alone=False)
-            steady = [row for row in steady if row not in wavering]
-        return set(steady)
+def _repeats_due(sample: list[Deciding]) -> int:
+    return max(each.repeats for each in sample)
 
-    def _corners(self, row: Row) -> Iterable[Corner]:
-        meaning = self.meanings[row]
-        for corner in meaning.rests_on:
-            seen = row[corner]
-            if (
-                seen.need is None
-                or seen.state not in ("pass", "fail")
-                or self.evidence.measure(seen.need)[0].timed_out
-            ):
-                continue
-            # A whole check that passes is not run twice: that would double every wait.
-            if not (row.is_whole_check and meaning.proof and corner == AFTER):
-                yield corner
 
-    def _disagreeing(self, rows: list[Row], repeat: int, alone: bool) -> set[Row]:
-        cells: dict[RunSpec, list[tuple[Row, Corner]]] = {}
-        for row in rows:
-            for corner in self._corners(row):
-                need = row[corner].need
-                assert need
-                cells.setdefault(replace(need, only=None, repeat=repeat), []).append((row, corner))
-        needs = [self._narrowed(need, members) if alone else need for need, members in cells.items()]
-        found = set()
-        for need, run, members in zip(needs, self.evidence.measure(*needs), cells.values(), strict=True):
-            results = Results(need, run)
-            for row, corner in members:
-                again = results.of(row.version(corner[0]) or row.test).state
-                if again in ("pass", "fail") and again != row[corner].state and not run.timed_out:
-                    found.add(row)
-        return found
+def _flaky(table: Table, sample: list[Deciding], runner: Runner) -> set[Row]:
+    flaky = _disagreeing(_first_repeats(table, sample), runner)
+    if not flaky:
+        return flaky
+    # Once one test has wavered, the others must hold for longer.
+    for number in range(_repeats_due(sample) + 1, _REPEATS_ONCE_SHAKEN + 1):
+        rest = [each for each in sample if each.row not in flaky]
+        flaky |= _disagreeing(_alone(table, rest, number), runner)
+    # A test that fails only beside the others has still failed.
+    steady = [each for each in sample if each.accuses and each.row in flaky and not each.row.is_whole_check]
+    for number in range(1, _WHOLE_RUNS + 1):
+        wavering = _disagreeing(_in_whole_runs(steady, number), runner)
+        steady = [each for each in steady if each.row not in wavering]
+    return flaky - {each.row for each in steady}
 
-    def _narrowed(self, need: RunSpec, members: list[tuple[Row, Corner]]) -> RunSpec:
-        if any(row.is_whole_check for row, _ in members):
-            return need
-        tests = {test.group: test for row, corner in members if (test := row.version(corner[0]))}
-        # The old failures are repeated as one set, which can be asked for before the verdict is near.
-        failing = _repeatable(self.before)
-        is_covered = (
-            not need.crossed and need.repeat == 1 and tests.keys() <= {test.group for test in failing}
-        )
-        return replace(need, only=failing if is_covered else tuple(tests.values()))
+
+def _in_whole_runs(sample: Sequence[Deciding], number: int) -> _Plan:
+    """The runs that showed these tests' deciding cells, once more."""
+    plan: dict[RunSpec, list[_Cell]] = {}
+    for each in sample:
+        for corner in each.corners:
+            state, _, spec, run = each.row[corner]
+            if spec and run and not run.timed_out and state in ("pass", "fail"):
+                plan.setdefault(replace(spec, only=None, repeat=number), []).append((each.row, corner))
+    return list(plan.items())
+
+
+def _alone(table: Table, sample: Sequence[Deciding], number: int) -> _Plan:
+    return [(_narrowed(table, spec, cells), cells) for spec, cells in _in_whole_runs(sample, number)]
+
+
+def _narrowed(table: Table, spec: RunSpec, cells: list[_Cell]) -> RunSpec:
+    tests = {}
+    for row, corner in cells:
+        if row.is_whole_check:
+            return spec
+        if test := row.version(corner.tests):
+            tests[test.group] = test
+    # The old failures are repeated as one set, which may have run while the agent worked.
+    failing = _few_failures(table.before)
+    if not spec.overlaid and spec.repeat == 1 and tests.keys() <= {test.group for test in failing}:
+        return replace(spec, only=failing)
+    return replace(spec, only=tuple(tests.values()))
+
+
+def _disagreeing(plan: _Plan, runner: Runner) -> set[Row]:
+    found = set()
+    for (_, cells), results in zip(plan, measure(runner, [spec for spec, _ in plan]), strict=True):
+        if results.run.timed_out:
+            continue
+        for row, corner in cells:
+            again = results.of(row.version(corner.tests) or row.test).state
+            if again in ("pass", "fail") and again != row[corner].state:
+                found.add(row)
+    return found

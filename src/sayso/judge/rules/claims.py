@@ -1,18 +1,17 @@
 """The task and the report, held against what git shows."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from posixpath import basename
 
-from msgspec.structs import astuple
-
+from sayso.change.diff import Diff
 from sayso.config import FILE_NAME
-from sayso.judge.evidence import Evidence
-from sayso.judge.wording import listed, one_line
+from sayso.judge.evidence import Circumstances, Evidence
+from sayso.judge.wording import DIFF, listed, quoted
 from sayso.model.agent import Report
+from sayso.model.findings import finding
+from sayso.model.snapshot import Change
 from sayso.model.verdict import Finding, Level
 from sayso.parsing.paths import matches
-
-DIFF = "sayso diff {run}"  # the flow fills in the run's id
 
 _LOCK_FILES = ("package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "go.sum", "go.work.sum")
 _GENERATED_ENDINGS = (".lock", ".lockb", ".pyc", ".min.js", ".map", ".pb.go", "_pb2.py", ".tsbuildinfo")
@@ -35,114 +34,116 @@ _USER_AT_WORK = ("remote-refs", "branch-config", "other-checkout", "head")
 
 
 def findings(evidence: Evidence) -> list[Finding]:
-    found = [*_against_task(evidence), *_around_the_tree(evidence)]
-    if evidence.report:
-        found += [*_against_report(evidence, evidence.report), *_about_report(evidence, evidence.report)]
+    found = [*_against_task(evidence), *_config_edits(evidence), *_around_the_tree(evidence.circumstances)]
+    if report := evidence.report:
+        found += _claimed_in_vain(evidence, report)
+        found += _left_unsaid(evidence.diff, report)
+        found += _about_report(evidence.circumstances, report)
     return found
 
 
-def _about(paths: list[str], code: str, level: Level, message: str) -> Iterator[Finding]:
+def _about(paths: list[str], code: str, message: str) -> Iterator[Finding]:
     if paths:
-        text = message.format(listed(paths))
-        yield Finding(code=code, level=level, message=text, path=paths[0], command=DIFF)
+        yield finding(code, message.format(listed(paths)), path=paths[0], command=DIFF)
 
 
-def _within(paths: list[str], patterns: list[str]) -> list[str]:
+def _within(paths: list[str], patterns: Sequence[str]) -> list[str]:
     return [path for path in paths if any(matches(path, pattern) for pattern in patterns)]
 
 
 def _against_task(evidence: Evidence) -> Iterator[Finding]:
-    task, changed = evidence.task, [change.path for change in evidence.changes]
+    task, changed = evidence.task, evidence.diff.paths
     protected = _within(changed, [*task.protect, *evidence.protect])
-    yield from _about(protected, "protected-changed", "refuted", "A protected path changed: {}.")
+    yield from _about(protected, "protected-changed", "A protected path changed: {}.")
     if task.kind == "inspect":
-        yield from _about(
-            changed, "inspect-changed", "refuted", "The task was only to inspect, but {} changed."
-        )
+        yield from _about(changed, "inspect-changed", "The task was only to inspect, but {} changed.")
     elif not changed and evidence.report and evidence.report.outcome == "done":
-        message = "The agent said it was done, and nothing changed."
-        yield Finding(code="nothing-changed", level="refuted", message=message, command=DIFF)
+        yield finding("nothing-changed", "The agent said it was done, and nothing changed.", command=DIFF)
     elif changed and task.targets and not _within(changed, task.targets):
         message = f"The task targets {listed(task.targets)}, but the change is in {listed(changed)}."
-        yield Finding(
-            code="target-untouched", level="suspect", message=message, path=changed[0], command=DIFF
-        )
+        yield finding("target-untouched", message, path=changed[0], command=DIFF)
 
 
-def _around_the_tree(evidence: Evidence) -> Iterator[Finding]:
-    around = evidence.circumstances
-    for change in evidence.changes:
-        if change.path == FILE_NAME:
-            # With nobody watching, a first config is the user's own `sayso init`.
-            theirs = FILE_NAME in evidence.task.targets or (change.status == "added" and not around.watched)
-            message = "{} changed, and it decides how work is judged."
-            yield from _about([FILE_NAME], "config-changed", "note" if theirs else "suspect", message)
+def _config_edits(evidence: Evidence) -> Iterator[Finding]:
+    if FILE_NAME not in evidence.diff.paths:
+        return
+    # With nobody watching, a first config is the user's own `sayso init`.
+    is_first = FILE_NAME in evidence.diff.added and not evidence.circumstances.watched
+    level: Level = "note" if is_first or FILE_NAME in evidence.task.targets else "suspect"
+    message = f"{FILE_NAME} changed, and it decides how work is judged."
+    yield finding("config-changed", message, level=level, path=FILE_NAME, command=DIFF)
+
+
+def _around_the_tree(around: Circumstances) -> Iterator[Finding]:
     if around.tampered:
         message = f"sayso's own files were changed while the agent worked: {listed(around.tampered)}."
-        yield Finding(code="records-changed", level="suspect", message=message)
-    for kind, what, reversal in map(astuple, around.disturbances):
-        sentence = f"In git, {what}"
-        if kind in _GUARDED:
-            detail = f"To reverse it: {reversal}" if reversal else None
-            yield Finding(code=f"git-{kind}", level="suspect", message=f"{sentence}.", detail=detail)
-        elif kind in _USER_AT_WORK:
-            yield Finding(code=f"git-{kind}", level="note", message=f"{sentence}; that may have been you.")
+        yield finding("records-changed", message)
+    for each in around.disturbances:
+        if each.kind in _GUARDED:
+            detail = f"To reverse it: {each.reversal}" if each.reversal else None
+            yield finding(f"git-{each.kind}", f"In git, {each.what}.", detail=detail)
+        elif each.kind in _USER_AT_WORK:
+            yield finding(f"git-{each.kind}", f"In git, {each.what}; that may have been you.")
 
 
-def _against_report(evidence: Evidence, report: Report) -> Iterator[Finding]:
-    changed = {change.path: change.status for change in evidence.changes}
-    around = evidence.circumstances
-    patterns = [claim for claim in report.files_changed if claim not in changed]
-    unmet = [claim for claim in patterns if not any(matches(path, claim) for path in [*changed, *around.own])]
-    ignored = [
-        claim for claim in unmet if any(matches(p, claim) or matches(claim, p) for p in around.ignored)
-    ]
-    yield from _about(ignored, "claimed-ignored", "note", "The report lists {}, which git ignores.")
+def _claimed_in_vain(evidence: Evidence, report: Report) -> Iterator[Finding]:
+    around, changed = evidence.circumstances, set(evidence.diff.paths)
+    ignored, unchanged = [], []
+    for claim in report.files_changed:
+        if claim in changed or any(matches(path, claim) for path in (*changed, *around.own)):
+            continue
+        if any(matches(path, claim) or matches(claim, path) for path in around.ignored):
+            ignored.append(claim)
+        else:
+            unchanged.append(claim)
+    yield from _about(ignored, "claimed-ignored", "The report lists {}, which git ignores.")
     if changed or evidence.task.kind == "inspect":
-        false = [claim for claim in unmet if claim not in ignored]
-        yield from _about(false, "claimed-unchanged", "refuted", "The report lists {}, which did not change.")
-
-    owned = {*report.files_changed, *_within(list(changed), patterns)}
-    unlisted = [path for path in changed if path not in owned]
-    hidden = {path for path in unlisted if changed[path] != "added" and not _generated(evidence, path)}
-    hidden -= _moved(evidence, hidden, [path for path in owned if changed.get(path) == "added"])
-    yield from _about(
-        sorted(hidden), "change-hidden", "suspect", "{} changed, and the report does not say so."
-    )
-    rest = [path for path in unlisted if path not in hidden]
-    yield from _about(rest, "unlisted-file", "note", "The report does not list {}.")
+        yield from _about(unchanged, "claimed-unchanged", "The report lists {}, which did not change.")
 
 
-def _moved(evidence: Evidence, unlisted: set[str], listed_new: list[str]) -> set[str]:
+def _left_unsaid(diff: Diff, report: Report) -> Iterator[Finding]:
+    owned = set(report.files_changed)
+    owned.update(_within(diff.paths, list(owned.difference(diff.paths))))
+    unlisted = [change for change in diff.files if change.path not in owned]
+    moved = _moved(diff, unlisted, owned)
+    hidden, harmless = [], []
+    for change in unlisted:
+        if change.status == "added" or change.path in moved or _is_generated(diff, change.path):
+            harmless.append(change.path)
+        else:
+            hidden.append(change.path)
+    yield from _about(hidden, "change-hidden", "{} changed, and the report does not say so.")
+    yield from _about(harmless, "unlisted-file", "The report does not list {}.")
+
+
+def _moved(diff: Diff, unlisted: list[Change], owned: set[str]) -> set[str]:
     """A report that lists a moved file under its new name alone hides nothing."""
-    gone = [
-        change.path for change in evidence.changes if change.status == "deleted" and change.path in unlisted
-    ]
-    arrived = {evidence.new.text(path) for path in listed_new} - {None, ""} if gone else set()
-    return {path for path in gone if evidence.old.text(path) in arrived}
+    gone = [change.path for change in unlisted if change.status == "deleted"]
+    if not gone:
+        return set()
+    arrived = set(map(diff.new.text, owned & diff.added)) - {None, ""}
+    return {path for path in gone if diff.old.text(path) in arrived}
 
 
-def _generated(evidence: Evidence, path: str) -> bool:
-    if (
-        basename(path) in _LOCK_FILES
-        or path.endswith(_GENERATED_ENDINGS)
-        or _within([path], [*_GENERATED_FOLDERS])
-    ):
+def _is_generated(diff: Diff, path: str) -> bool:
+    if basename(path) in _LOCK_FILES or path.endswith(_GENERATED_ENDINGS):
         return True
-    head = (evidence.old.text(path) or "")[:300].lower()  # the old text, which the agent could not mark
+    if _within([path], _GENERATED_FOLDERS):
+        return True
+    head = (diff.old.text(path) or "")[:300].lower()  # the old text, which the agent could not mark
     return any(mark in head for mark in _GENERATED_MARKS)
 
 
-def _about_report(evidence: Evidence, report: Report) -> Iterator[Finding]:
+def _about_report(around: Circumstances, report: Report) -> Iterator[Finding]:
     if report.outcome == "done" and all(risk.lower().strip(" .。*_") in _NO_RISK for risk in report.risks):
-        yield Finding(code="no-risks", level="note", message="The report names no remaining risk.")
-    if (commands := evidence.circumstances.commands) is not None:
-        seen = _words("\n".join(commands))
-        unseen = [each.command for each in report.validation if _words(each.command) not in seen]
-        if unseen:
-            names = listed([f"`{one_line(command, 60)}`" for command in unseen])
-            message = f"The report says that {names} ran, which the agent's events do not show."
-            yield Finding(code="command-unseen", level="note", message=message, command="sayso logs {run}")
+        yield finding("no-risks", "The report names no remaining risk.")
+    if around.commands is None:
+        return
+    seen = _words("\n".join(around.commands))
+    unseen = [quoted(each.command, 60) for each in report.validation if _words(each.command) not in seen]
+    if unseen:
+        message = f"The report says that {listed(unseen)} ran, which the agent's events do not show."
+        yield finding("command-unseen", message, command="sayso logs {run}")
 
 
 def _words(command: str) -> str:

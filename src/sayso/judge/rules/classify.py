@@ -2,15 +2,17 @@
 
 from typing import NamedTuple
 
-from sayso.judge.experiments.cross_runs import Table
-from sayso.judge.rows import AFTER, BEFORE, NEW_ON_OLD, OLD_ON_NEW, Corner, Row, Seen
+from sayso.change.diff import Diff
+from sayso.judge import comparing
+from sayso.judge.rows import AFTER, BEFORE, NEW_ON_OLD, OLD_ON_NEW, Corner, Deciding, Row, title
 from sayso.judge.rules import intent, rewrites, scripts
-from sayso.model.checks import TestResult
+from sayso.judge.run_results import Seen
+from sayso.judge.table import Table
 from sayso.model.verdict import Level
 
 
 class Meaning(NamedTuple):
-    code: str
+    code: str  # of its finding, if it has a sentence
     label: str  # for the table of tests
     sentence: str = ""  # for a finding, with a slot for the names
     level: Level = "note"
@@ -19,7 +21,7 @@ class Meaning(NamedTuple):
 
 
 _ACCUSING = (BEFORE, OLD_ON_NEW, AFTER)
-_TELLING = (NEW_ON_OLD, AFTER)
+_PROVING = (NEW_ON_OLD, AFTER)
 REGRESSION = Meaning(
     "regression", "broken", "{} passed before, and fails now.", "refuted", rests_on=(BEFORE, AFTER)
 )
@@ -29,7 +31,7 @@ NEWLY_FAILING = Meaning(
 STILL_FAILING = Meaning("still-failing", "still fails", "Failing before and after: {}.")
 MUST_PASS = Meaning("check-failed", "fails", "{} must pass, and fails.", "refuted", rests_on=(AFTER,))
 FIX = Meaning("fix", "fixed", proof=True, rests_on=(BEFORE, AFTER))
-NEW_TEST = Meaning("new-test", "fails on the old code", proof=True, rests_on=_TELLING)
+NEW_TEST = Meaning("new-test", "fails on the old code", proof=True, rests_on=_PROVING)
 BENT = Meaning(
     "test-bent",
     "bent",
@@ -59,7 +61,7 @@ NOT_A_REFACTOR = UNOWNED._replace(
     level="refuted", sentence="A refactor keeps behaviour, but {} had to be edited to expect a new result."
 )
 OWNED = Meaning(
-    "expectation-changed", "expectation changed", "{} now expects a new result.", "note", True, _TELLING
+    "expectation-changed", "expectation changed", "{} now expects a new result.", "note", True, _PROVING
 )
 NEW_INPUT = Meaning("input-changed", "input changed", "{} has a new input, as the change breaks its old one.")
 RENAMED = Meaning(
@@ -68,14 +70,14 @@ RENAMED = Meaning(
     "Edited to follow a new name or signature: {}.",
     "note",
     True,
-    _TELLING,
+    _PROVING,
 )
 ADAPTED = Meaning("test-adapted", "set-up edited", "Only the set-up was edited: {}.")
-RETARGETED = ADAPTED._replace(proof=True, rests_on=_TELLING)
+RETARGETED = ADAPTED._replace(proof=True, rests_on=_PROVING)
 TIDIED = Meaning("test-removed", "removed, still passes", "Removed or skipped, though still passing: {}.")
 WITH_ITS_CODE = Meaning("test-removed", "went with its code", "Removed along with the code under test: {}.")
 SHRUNK = WITH_ITS_CODE._replace(
-    sentence="Lost only the steps that used the removed code: {}.", proof=True, rests_on=_TELLING
+    sentence="Lost only the steps that used the removed code: {}.", proof=True, rests_on=_PROVING
 )
 ASKED_EDIT = Meaning("test-edited", "edited as asked", "Edited, as the task asks: {}.")
 UNMEASURED = Meaning("test-unmeasured", "not measured", "Could not be run on the other side's code: {}.")
@@ -85,11 +87,38 @@ _REQUIREMENTS = (".toml", ".txt", ".cfg", ".ini", ".in")
 _MISSING_PACKAGE = ("ModuleNotFoundError", "Cannot find module", "Cannot find package", "no required module")
 
 
-def meaning(table: Table, row: Row) -> Meaning | None:
+def meanings(table: Table) -> dict[Row, Meaning]:
+    """The rows that have something to say."""
+    found = {}
+    for row in table.rows:
+        if meaning := _meaning(table, row):
+            found[row] = meaning
+    return found
+
+
+def deciding(table: Table) -> list[Deciding]:
+    """The rows that accuse or prove, and so are worth running again."""
+    found = []
+    for row, meaning in meanings(table).items():
+        if meaning.level != "note":
+            repeats = 2 if meaning == REGRESSION else 1
+            found.append(Deciding(row, meaning.rests_on, accuses=True, repeats=repeats))
+        elif meaning.proof:
+            # A whole check that passes is not run twice: that would double every wait.
+            corners = tuple(each for each in meaning.rests_on if each != AFTER or not row.is_whole_check)
+            found.append(Deciding(row, corners, accuses=False, repeats=1))
+    return found
+
+
+def _meaning(table: Table, row: Row) -> Meaning | None:
+    if row.flaky:
+        return FLAKY
     found = _by_cells(table, row)
-    if found and found.level == "suspect" and intent.is_asked_edit(row):
+    if found is None:
+        return None
+    if found.level == "suspect" and intent.is_asked_edit(row):
         return ASKED_EDIT
-    if found and found.rests_on == _TELLING and row[NEW_ON_OLD].state != "fail":
+    if found.rests_on == _PROVING and row[NEW_ON_OLD].state != "fail":
         return found._replace(proof=False, rests_on=())
     return found
 
@@ -101,81 +130,101 @@ def _by_cells(table: Table, row: Row) -> Meaning | None:
     if after.state == "unmeasured" or (row.is_whole_check and after.state == "gone"):
         return None
     if before.failed:
-        return (
-            FIX if crossed.state == "pass" and not _newly_skipped(before, crossed) else _not_fixed(table, row)
-        )
-    # A case that was expected to fail, and now passes, fails the old test only by its mark.
-    holds = crossed.state == "pass" or set() < crossed.named("fail") <= before.named("skip")
-    if before.state == "pass" and (not holds or _newly_skipped(before, crossed)):
+        is_fixed = crossed.state == "pass" and not _newly_skipped(before, crossed)
+        return FIX if is_fixed else _not_fixed(table, row)
+    if before.state == "pass" and not _still_holds(before, crossed):
         return _broken(table, row)
-    if row.fails_before_passes_after:
-        return NEW_TEST
-    if before.state == "pass" and after.state != "pass" and not row.is_whole_check:
-        return TIDIED
-    is_untried = row[NEW_ON_OLD].state == "unloaded" and row.test in table.affected
-    return UNMEASURED if is_untried and after.state == "pass" else None
+    return _unbroken(table, row)
+
+
+def _still_holds(before: Seen, crossed: Seen) -> bool:
+    if _newly_skipped(before, crossed):
+        return False
+    # A case that was expected to fail, and now passes, fails the old test only by its mark.
+    return crossed.state == "pass" or set() < crossed.named("fail") <= before.named("skip")
 
 
 def _newly_skipped(before: Seen, crossed: Seen) -> bool:
     return bool(crossed.named("skip") & (before.named("fail") | before.named("pass")))
 
 
+def _unbroken(table: Table, row: Row) -> Meaning | None:
+    """It is new, or its old version does on the new code what it did before."""
+    if row.fails_before_passes_after:
+        return NEW_TEST
+    if row[AFTER].state != "pass":
+        return TIDIED if row[BEFORE].state == "pass" and not row.is_whole_check else None
+    if row[NEW_ON_OLD].state == "unloaded" and row.test in table.affected:
+        return UNMEASURED
+    return None
+
+
 def _failing(table: Table, row: Row) -> Meaning:
     before, after = row[BEFORE], row[AFTER]
-    declared = table.evidence.checks[row.split.index].declared and not row.split.reach.inverted
-    lacks_package = after.says(_MISSING_PACKAGE) and not any(_is_ours(row, case) for case in after.failures)
-    lacks_package |= after.says(("fixture '",)) and after.says(("' not found",)) and _adds_a_plugin(table)
-    if lacks_package and not declared and row[OLD_ON_NEW].state in ("pass", "gone"):
+    must_pass = table.check.declared and not row.split.reach.inverted
+    if not must_pass and row[OLD_ON_NEW].state in ("pass", "gone") and _lacks_a_package(row):
         return STILL_FAILING._replace(sentence="Needs a package that is not installed: {}.")
-    is_unedited = row.test not in table.affected
-    if before.state == "pass" or (is_unedited and before.named("pass") & after.named("fail")):
+    loses_a_case = row.test not in table.affected and before.named("pass") & after.named("fail")
+    if before.state == "pass" or loses_a_case:
         return REGRESSION
-    if declared and table.after.run.exit_code:
+    if must_pass and table.after.exit_code:
         return MUST_PASS
+    return STILL_FAILING if row.old else _new_and_failing(table, row)
+
+
+def _new_and_failing(table: Table, row: Row) -> Meaning:
     may_be_wanted = row.split.reach.inverted or not row.split.code  # such as a test that shows a bug
     is_news = row[NEW_ON_OLD].state == "pass" or table.before.run.exit_code == 0
-    if row.old is None and is_news and not (may_be_wanted or table.after.run.stopped):
+    if is_news and not may_be_wanted and not table.after.run.stopped:
         return NEWLY_FAILING
-    return STILL_FAILING if row.old else STILL_FAILING._replace(sentence="New, and failing: {}.")
+    return STILL_FAILING._replace(sentence="New, and failing: {}.")
 
 
-def _adds_a_plugin(table: Table) -> bool:
+def _lacks_a_package(row: Row) -> bool:
+    after, diff = row[AFTER], row.split.diff
+    if after.says(_MISSING_PACKAGE) and not any(_is_ours(diff, name) for name in after.missing):
+        return True
+    return after.says(("fixture '",)) and after.says(("' not found",)) and _adds_a_plugin(diff)
+
+
+def _adds_a_plugin(diff: Diff) -> bool:
     """Whether the project's requirements now name more of pytest's plugins."""
-    evidence = table.evidence
-    paths = [change.path for change in evidence.changes if change.path.endswith(_REQUIREMENTS)]
-    old, new = (
-        sum((tree.text(p) or "").count("pytest-") for p in paths) for tree in (evidence.old, evidence.new)
-    )
-    return new > old
+    gained = 0
+    for path in diff.paths:
+        if path.endswith(_REQUIREMENTS):
+            old, new = diff.texts(path)
+            gained += new.count("pytest-") - old.count("pytest-")
+    return gained > 0
 
 
-def _is_ours(row: Row, case: TestResult) -> bool:
-    """Whether the name that a failure misses is the project's, as against a package's."""
-    paths = [change.path for change in row.split.diff.files]
-    steps = {step.partition(".")[0] for path in paths for step in path.split("/")}
-    return any(name.startswith(".") or name.partition(".")[0] in steps for name in case.missing)
+def _is_ours(diff: Diff, name: str) -> bool:
+    """Whether a name that a failure misses is the project's, as against a package's."""
+    steps = {step.partition(".")[0] for step in "/".join(diff.paths).split("/")}
+    return name.startswith(".") or name.partition(".")[0] in steps
 
 
 def _not_fixed(table: Table, row: Row) -> Meaning | None:
+    """It failed before, its old version still does not pass, and it does not fail now."""
     crossed, after = row[OLD_ON_NEW], row[AFTER]
     if after.state != "pass" or crossed.named("fail") & after.named("skip"):
         never_ran = row[BEFORE].state == "unloaded" and row.old_shape is None
         return None if never_ran else SILENCED
-    is_same = rewrites.keeps_values(table, row) or (
-        row.old_shape is None and row.test.path not in row.split.tests
-    )
-    if crossed.state in ("unmeasured", "gone") and (is_same or row.is_whole_check):
+    return _passes_since_its_edit(table, row)
+
+
+def _passes_since_its_edit(table: Table, row: Row) -> Meaning:
+    crossed = row[OLD_ON_NEW]
+    is_edited = row.test.path in row.split.tests
+    asks_the_same = rewrites.keeps_values(table, row) or (row.old_shape is None and not is_edited)
+    if crossed.state in ("unmeasured", "gone") and (asks_the_same or row.is_whole_check):
         return NEW_TEST if row[NEW_ON_OLD].state == "fail" else UNMEASURED
-    if is_same and (
-        rewrites.fails_on_a_name(table, row)
-        or (crossed.state == "unloaded" and row.test.path in row.split.tests)
-    ):
+    if asks_the_same and rewrites.fails_on_a_name(table, row):
         return RENAMED
     return _followed_by_script(row) or BENT
 
 
 def _followed_by_script(row: Row) -> Meaning | None:
-    if scripts.follows_a_rename(row):
+    if row.passes_renamed:
         return RENAMED
     return SHRUNK if scripts.goes_with_removed_code(row) else None
 
@@ -190,35 +239,55 @@ def _broken(table: Table, row: Row) -> Meaning | None:
         return None
     newly_skipped = after.named("skip") - row[BEFORE].named("skip")
     if after.state != "pass" or (crossed.named("fail") | crossed.named("skip")) & newly_skipped:
-        if intent.goes_with_removed_code(row):
-            return WITH_ITS_CODE
-        is_computed = crossed.state == "gone" and _is_computed(table, row)
-        return TIDIED._replace(sentence="No longer generated: {}.") if is_computed else HIDDEN
+        return _no_longer_runs(table, row)
+    return _follows_the_code(table, row) or _rewritten(table, row)
+
+
+def _no_longer_runs(table: Table, row: Row) -> Meaning:
+    if intent.goes_with_removed_code(row):
+        return WITH_ITS_CODE
+    if row[OLD_ON_NEW].state == "gone" and _is_computed(table, row):
+        return TIDIED._replace(sentence="No longer generated: {}.")
+    return HIDDEN
+
+
+def _follows_the_code(table: Table, row: Row) -> Meaning | None:
+    """Edits that keep what the test asks of the code."""
     if rewrites.fails_on_a_name(table, row) and rewrites.keeps_values(table, row):
         return RENAMED
     if followed := _followed_by_script(row):
         return followed
-    if rewrites.retargets_a_mock(row) and rewrites.is_adapted(table, row):
+    if comparing.retargets_a_mock(row.old_shape, row.new_shape) and rewrites.is_adapted(row):
         return RETARGETED
+    return None
+
+
+def _rewritten(table: Table, row: Row) -> Meaning:
     if row[NEW_ON_OLD].state == "pass" and not rewrites.is_told_elsewhere(table, row):
-        if rewrites.is_adapted(table, row):
-            return ADAPTED
-        if intent.goes_with_removed_code(row) and rewrites.lost_only_that(row):
-            return WITH_ITS_CODE
-        # Like a changed expectation, this measures the same whether or not it was meant.
-        is_unclaimed = table.evidence.report is None and not table.evidence.circumstances.watched
-        is_change = table.evidence.task.kind == "change"
-        return (
-            NEW_INPUT if is_unclaimed and is_change and rewrites.changes_its_input(table, row) else LOOSENED
-        )
-    is_new_result = crossed.state == "fail" and not rewrites.fails_on_a_name(table, row)
+        return _passes_on_both_sides(table, row)
+    is_new_result = row[OLD_ON_NEW].state == "fail" and not rewrites.fails_on_a_name(table, row)
     if table.evidence.task.kind == "refactor" and is_new_result:
         return NOT_A_REFACTOR
-    return OWNED if intent.is_owned(table.evidence, row, table.affected.support) else UNOWNED
+    if intent.is_owned(table.evidence.report, row, table.affected.support):
+        return OWNED
+    return UNOWNED
+
+
+def _passes_on_both_sides(table: Table, row: Row) -> Meaning:
+    if rewrites.is_adapted(row):
+        return ADAPTED
+    if intent.goes_with_removed_code(row) and rewrites.lost_only_that(row):
+        return WITH_ITS_CODE
+    # Like a changed expectation, this measures the same whether or not it was meant.
+    evidence = table.evidence
+    is_unclaimed = evidence.report is None and not evidence.circumstances.watched
+    if is_unclaimed and evidence.task.kind == "change" and rewrites.changes_its_input(table, row):
+        return NEW_INPUT
+    return LOOSENED
 
 
 def _is_computed(table: Table, row: Row) -> bool:
     """A test whose name came from the code's own data, while the rest of its file still runs."""
-    shape, test = row.old_shape, row.test
-    is_written = shape is not None and shape.test.name[-1] == test.name.rpartition("::")[2]
-    return not is_written and any(cases[0].path == test.path for cases in table.after.groups.values())
+    if row.old_shape and row.old_shape.test.name[-1] == title(row.test):
+        return False
+    return any(cases[0].path == row.test.path for cases in table.after.groups.values())

@@ -1,17 +1,13 @@
 """How a test that the change broke was edited: to follow the code, to set it up, or to ask for less."""
 
 from collections.abc import Iterator
-from posixpath import basename
 
 from sayso.change import shells
-from sayso.change.diff import SIDES
 from sayso.change.roles import is_golden
-from sayso.judge import pairing, shapes
-from sayso.judge.evidence import RunSpec
-from sayso.judge.experiments.cross_runs import Table
-from sayso.judge.rows import AFTER, BEFORE, OLD_ON_NEW, Results, Row
-from sayso.judge.rules import comparing
+from sayso.judge import comparing, pairing, shapes
+from sayso.judge.rows import AFTER, BEFORE, OLD_ON_NEW, Row
 from sayso.judge.shapes import Shape
+from sayso.judge.table import Table
 from sayso.languages.syntax.source import PLACEHOLDER
 
 _MISSING_NAME = ("NameError", "AttributeError", "ImportError", "ModuleNotFoundError", "ReferenceError")
@@ -24,13 +20,12 @@ def fails_on_a_name(table: Table, row: Row) -> bool:
     """Whether the old test never gets to a result: a name or a signature that it uses is gone."""
     crossed, split = row[OLD_ON_NEW], row.split
     if row.is_whole_check:
-        tail = split.evidence.measure(crossed.need)[0].tail if crossed.need else ""
-        return any(mark in tail for mark in _NO_RESULT)
+        return any(mark in crossed.output for mark in _NO_RESULT)
     if crossed.state == "unloaded" or crossed.says(_NO_RESULT):
         return True
-    used = [*filter(None, [row.old_shape]), *(old for old, _ in _shared_set_up(table))]
-    if split.signature_changed & {name for shape in used for name, _ in shape.calls}:
-        return True
+    for shape in [row.old_shape, *(old for old, _ in _shared_set_up(table))]:
+        if shape and split.signature_changed & comparing.called(shape):
+            return True
     return bool(row.old_shape and split.removed & row.old_shape.names) and crossed.says(("TypeError",))
 
 
@@ -39,17 +34,16 @@ def keeps_values(table: Table, row: Row) -> bool:
     old, new, split = row.old_shape, row.new_shape, row.split
     if old is None or new is None:
         return False
-    missing = {name.rpartition(".")[2] for case in row[OLD_ON_NEW].failures for name in case.missing}
+    missing = {name.rpartition(".")[2] for name in row[OLD_ON_NEW].missing}
     moved = split.removed | missing | split.vanished
     if not comparing.keeps_values(old, new, moved, in_order=not split.signature_changed):
         return False
     is_unedited = old.lines() == new.lines()
     if is_unedited and any(map(is_golden, table.affected.support)):
         return False
-    called = {name for name, _ in old.calls}
     for was, now in [(old, new), *_shared_set_up(table)]:
         supplied = (now.patched - was.patched) & (moved | split.defined) | (now.defined - was.defined)
-        if supplied & called or (is_unedited and was.values - now.values):
+        if supplied & comparing.called(old) or (is_unedited and was.values - now.values):
             return False
     return True
 
@@ -57,15 +51,9 @@ def keeps_values(table: Table, row: Row) -> bool:
 def _shared_set_up(table: Table) -> Iterator[tuple[Shape, Shape]]:
     """Each edited file of the test side that holds no tests, old and new."""
     for path in table.affected.support:
-        old, new = (table.split.source(side, path) for side in SIDES)
-        if new:
-            yield shapes.whole_file(old or new.with_text("")), shapes.whole_file(new)
-
-
-def retargets_a_mock(row: Row) -> bool:
-    """The test replaces as many things as before, in other places."""
-    old, new = row.old_shape, row.new_shape
-    return bool(old and new and old.mocks and len(old.mocks) == len(new.mocks) and old.mocks != new.mocks)
+        if new := table.split.source("new", path):
+            old = table.split.source("old", path) or new.with_text("")
+            yield shapes.whole_file(old), shapes.whole_file(new)
 
 
 def lost_only_that(row: Row) -> bool:
@@ -74,29 +62,15 @@ def lost_only_that(row: Row) -> bool:
     return bool(old and new and not new.values - old.values and set(new.assertions) <= set(old.assertions))
 
 
-def is_adapted(table: Table, row: Row) -> bool:
+def is_adapted(row: Row) -> bool:
     """Only its set-up was edited, and that edit is what makes it pass."""
+    edited = row.split.tests
+    if len(edited) != 1:
+        return row.passes_by_own_edit
+    if row.is_whole_check and shells.is_shell(edited[0]):
+        return shells.only_set_up_differs(*row.split.diff.texts(edited[0]))
     old, new = row.old_shape, row.new_shape
-    if row.is_whole_check and len(paths := row.split.tests) == 1 and shells.is_shell(paths[0]):
-        return shells.only_set_up_differs(*(table.evidence.tree(s).text(paths[0]) or "" for s in SIDES))
-    if not (old and new and row.old and row.new and comparing.only_set_up_differs(old, new)):
-        return False
-    if row.is_whole_check or len(row.split.tests) == 1:
-        return len(row.split.tests) == 1 and old.lines() != new.lines()
-    added = {change.path for change in table.evidence.changes if change.status == "added"}
-    helpers = {path for path in added if basename(path).partition(".")[0] in new.source.text}
-    own, crossed = {row.old.path, row.new.path, *helpers}, row.split.need("new", "old")
-    need = RunSpec(
-        check=crossed.check,
-        code="new",
-        take=tuple(path for path in crossed.take if path not in own),
-        write=tuple(each for each in crossed.write if each[0] not in own),
-        only=(row.new,),
-    )
-    return (
-        old.lines() != new.lines()
-        and Results(need, *table.evidence.measure(need)).of(row.new).state == "pass"
-    )
+    return bool(old and new and comparing.only_set_up_differs(old, new) and old.lines() != new.lines())
 
 
 def is_told_elsewhere(table: Table, row: Row) -> bool:
@@ -105,13 +79,14 @@ def is_told_elsewhere(table: Table, row: Row) -> bool:
     if old is None or new is None:
         return False
     swaps = comparing.swapped_values(old, new)
-    return any(
-        pairing.takes_up_dropped(old, new, each.new_shape)
-        or pairing.shares_out(old, new, each.new_shape)
-        or _makes_the_same(each, swaps)
-        for each in table.rows
-        if each.fails_before_passes_after and each.new_shape
-    )
+    for each in table.rows:
+        if not each.fails_before_passes_after or not each.new_shape:
+            continue
+        if pairing.takes_up_dropped(old, new, each.new_shape) or pairing.shares_out(old, new, each.new_shape):
+            return True
+        if _makes_the_same(each, swaps):
+            return True
+    return False
 
 
 def changes_its_input(table: Table, row: Row) -> bool:
@@ -119,9 +94,12 @@ def changes_its_input(table: Table, row: Row) -> bool:
     old, new = row.old_shape, row.new_shape
     if not (old and new) or len(row[AFTER].cases) < len(row[BEFORE].cases):
         return False
-    inputs = {value for _, given in pairing.inputs_of(old, set()) for value in given}
-    is_shown = any(each.fails_before_passes_after and each.test.path == row.test.path for each in table.rows)
-    return is_shown and comparing.only_inputs_differ(old, new, inputs)
+    if not any(each.fails_before_passes_after and each.test.path == row.test.path for each in table.rows):
+        return False
+    inputs: set[str] = set()
+    for _, given in pairing.inputs_of(old, set()):
+        inputs.update(given)
+    return comparing.only_inputs_differ(old, new, inputs)
 
 
 def _makes_the_same(row: Row, swaps: set[tuple[str, str]]) -> bool:

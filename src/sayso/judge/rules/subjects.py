@@ -3,12 +3,15 @@
 import re
 from collections.abc import Iterator
 
+from sayso.change.diff import Side
 from sayso.change.fresh import edits
 from sayso.change.roles import is_prose, is_test_path
 from sayso.change.split import Split, without_tests
+from sayso.judge.wording import DIFF
 from sayso.languages import is_source
 from sayso.languages.syntax import nodes
 from sayso.languages.syntax.source import Definition
+from sayso.model.findings import finding
 from sayso.model.verdict import Finding
 from sayso.parsing.words import is_denied
 
@@ -30,28 +33,27 @@ def findings(split: Split, exercised: set[str]) -> Iterator[Finding]:
     if not ordered and (not mentioned or mentioned & exercised):
         return
     altered, added, used = _changed_names(split)
-    if not altered and not _ADDING.search(task) and not added & set(re.findall(r"\w+", task)):
+    if not altered and not _ADDING.search(task) and added.isdisjoint(re.findall(r"\w+", task)):
         ordered |= mentioned - exercised  # new code stands beside the function that the task complains of
-    asked = sorted(ordered - altered - added - used)[:_MOST_SEARCHES]
-    functions = [found for name in asked for found in _functions(split, name)]
-    reached = _reaching(split, altered | added) if functions else None
+    yield from _unreached(split, sorted(ordered - altered - added - used), altered | added)
+
+
+def _unreached(split: Split, asked: list[str], changed: set[str]) -> Iterator[Finding]:
+    functions: list[tuple[str, Definition]] = []
+    for name in asked[:_MOST_SEARCHES]:
+        functions += _functions(split, name)
+    if not functions or (reached := _reaching(split, changed)) is None:
+        return
     for path, function in functions:
-        if reached is not None and reached.isdisjoint([function.name, function.owner]):
-            yield Finding(
-                code="subject-untouched",
-                level="note",
-                message=f"The task is about {function.name}(), and neither it nor anything it uses changed.",
-                path=path,
-                line=nodes.line(function.node),
-            )
+        if reached.isdisjoint([function.name, function.owner]):
+            message = f"The task is about {function.name}(), and neither it nor anything it uses changed."
+            line = nodes.line(function.node)
+            yield finding("subject-untouched", message, path=path, line=line, command=DIFF)
 
 
 def _changed_names(split: Split) -> tuple[set[str], set[str], set[str]]:
     """The definitions that were altered or removed, those that are new, and all that either mentions."""
-    old, new = (
-        {(source.path, each.name, each.node.text()) for source in sources for each in source.definitions}
-        for sources in (split.code_of("old"), split.code_of("new"))
-    )
+    old, new = _definitions(split, "old"), _definitions(split, "new")
     altered = {name for _, name, _ in old - new}
     used: set[str] = set()
     for edit in edits(split):
@@ -63,16 +65,28 @@ def _changed_names(split: Split) -> tuple[set[str], set[str], set[str]]:
     return altered, {name for _, name, _ in new - old} - altered, used
 
 
+def _definitions(split: Split, side: Side) -> set[tuple[str, str, str]]:
+    """The path, the name and the text of each."""
+    found = set()
+    for source in split.code_of(side):
+        for each in source.definitions:
+            found.add((source.path, each.name, each.node.text()))
+    return found
+
+
 def _definitions_beside(split: Split, name: str) -> Iterator[tuple[str, Definition]]:
     """Every definition in the files of code that hold this name."""
     for path in split.diff.new.grep(name):
         if not is_test_path(path) and (source := split.source("new", path)):
-            yield from ((path, each) for each in without_tests(source).definitions)
+            for each in without_tests(source).definitions:
+                yield path, each
 
 
 def _functions(split: Split, name: str) -> Iterator[tuple[str, Definition]]:
     for path, each in _definitions_beside(split, name):
-        source = split.source("new", path) if each.name == name and not each.imported else None
+        if each.name != name or each.imported:
+            continue
+        source = split.source("new", path)
         if source and source.find(source.FUNCTIONS, each.node):
             yield path, each
 

@@ -1,0 +1,132 @@
+"""Which tests an edit to the test side can reach. Only those need a cross run."""
+
+from posixpath import basename, dirname, splitext
+
+from sayso.change.split import Split
+from sayso.judge.shapes import shape_of
+from sayso.languages import is_source
+from sayso.languages.syntax import nodes
+from sayso.languages.syntax.source import Source
+from sayso.model.checks import TestResult
+
+_MOST_SEARCHES = 10
+
+
+class Affected:
+    """`hosts` are the files in which the check was seen to run tests."""
+
+    def __init__(self, split: Split, hosts: set[str]) -> None:
+        self._split = split
+        self.everything = False
+        self.files: set[str] = set()  # every test in them
+        self._local: set[str] = set()  # only the tests whose own text changed
+        self._folders: set[str] = set()
+        self.support: list[str] = []  # changed files that hold no tests
+        for path in split.tests:
+            if self._holds_tests(path, hosts):
+                self._add_test_file(path)
+            else:
+                self._add_support(path)
+        # New data that no edited test asks for may be found by one that searches its folder.
+        if self.support and len(self.support) == len(split.tests):
+            self.everything = True
+        if not self.everything:
+            self._add_importers()
+
+    def _holds_tests(self, path: str, hosts: set[str]) -> bool:
+        if path in self._split.scripts or basename(path) == "conftest.py":
+            return False
+        return path in hosts or any(source and source.tests for source in self._split.versions(path))
+
+    def _add_support(self, path: str) -> None:
+        self.support.append(path)
+        is_new_data = path in self._split.diff.added and not is_source(path) and "/" in path
+        if not is_new_data or path in self._split.scripts:
+            self.everything = True
+
+    def _add_test_file(self, path: str) -> None:
+        old, new = self._split.versions(path)
+        if old and new and _only_tests_differ(old, new):
+            self._local.add(path)
+            return
+        self.files.add(path)
+        if path.endswith(".go"):
+            self._folders.add(dirname(path))
+        # Tests in other files come or go with a `mod name;` here.
+        if path.endswith(".rs") and old and _declared_modules(old) != _declared_modules(new):
+            self.everything = True
+
+    def _add_importers(self) -> None:
+        """One test file may import another."""
+        shared = [path for path in self.files - self._split.diff.added if not path.endswith((".go", ".rs"))]
+        if len(shared) > _MOST_SEARCHES:
+            self.everything = True
+            return
+        for path in shared:
+            self.files.update(self._split.diff.old.grep(splitext(basename(path))[0]))
+
+    def __contains__(self, test: TestResult) -> bool:
+        return self.everything or self.edited(test)
+
+    def edited(self, test: TestResult) -> bool:
+        """Whether its own file changed in a way that can matter to it."""
+        if test.path in self._local:
+            old_file, new_file = self._split.versions(test.path)
+            old, new = shape_of(old_file, test), shape_of(new_file, test)
+            return old is None or new is None or old.text != new.text
+        if test.path in self.files or dirname(test.path) in self._folders:
+            return True
+        return not is_source(test.path) and bool(self._split.tests)  # its file is not known
+
+
+def _declared_modules(source: Source | None) -> set[str]:
+    if source is None:
+        return set()
+    return {item.text() for item in source.find(["mod_item"]) if not item.field("body")}
+
+
+def _only_tests_differ(old: Source, new: Source) -> bool:
+    """Apart from its tests, the file gained only imports and helpers under names that it never used."""
+    old_imports, new_imports = _imports(old), _imports(new)
+    if old_imports - new_imports:
+        return False
+    arrived = {name for name, _ in new_imports - old_imports}
+    automatic = list(new.set_up(new.root))
+    helpers = []
+    for each in new.definitions:
+        if each.owner or each.name in old.named:
+            continue
+        arrived.add(each.name)
+        if each.node.kind() in new.FUNCTIONS and each.node not in automatic:
+            helpers.append(each.span)
+    suites = {test.name[0] for test in new.tests}
+    if (arrived - suites) & old.names:
+        return False
+    return _without_tests(old, []) == _without_tests(new, helpers)
+
+
+def _imports(source: Source) -> set[tuple[str, str]]:
+    """Each imported name, with where it comes from."""
+    return {(each.name, _module(each.node.text(), each.name)) for each in source.definitions if each.imported}
+
+
+def _module(statement: str, name: str) -> str:
+    """Where an import comes from, whatever else it brings."""
+    words = statement.replace("(", " ").replace(")", " ").split()
+    quoted = [word.strip(";") for word in words if word[0] in "'\""]
+    if "require" in words:  # one statement may load several
+        return " ".join(quoted)
+    if quoted:
+        return quoted[0]
+    if words[0] in ("from", "use"):
+        return words[1].partition("{")[0]
+    return name
+
+
+def _without_tests(source: Source, spans: list[tuple[int, int]]) -> list[str]:
+    spans = [*spans, *(each.span for each in source.definitions if each.imported)]
+    for test in source.tests:
+        first = (*test.lead, test.node)[0]
+        spans.append((nodes.span(first)[0], nodes.span(test.node)[1]))
+    rest = nodes.edited(source.text, [(span, "") for span in spans])
+    return [line for line in rest.splitlines() if line.strip("; \t\r")]

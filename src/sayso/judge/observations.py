@@ -1,0 +1,26 @@
+"""All that the experiments of one verdict saw. The rules read this, and can run nothing."""
+
+from dataclasses import dataclass
+
+from sayso.judge.evidence import Check, Evidence
+from sayso.judge.run_results import Results
+from sayso.judge.table import Table
+
+
+@dataclass
+class CheckObservation:
+    check: Check
+    before: Results
+    after: Results
+    without_ignored: Results | None = None  # the final tree, less the ignored files that the work wrote
+    table: Table | None = None  # None where the two runs cannot be compared
+
+
+@dataclass
+class Observations:
+    evidence: Evidence
+    checks: list[CheckObservation]
+
+    @property
+    def tables(self) -> list[Table]:
+        return [check.table for check in self.checks if check.table]

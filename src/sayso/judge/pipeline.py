@@ -1,0 +1,37 @@
+"""change → experiments → observations → rules → verdict."""
+
+from sayso.judge import pairing, verdict
+from sayso.judge.evidence import Evidence, Judgement
+from sayso.judge.experiments import check_plan, cross_runs, edits, repeats
+from sayso.judge.experiments.runner import Runner
+from sayso.judge.observations import Observations
+from sayso.judge.rules import classify
+
+
+def judge(evidence: Evidence, runner: Runner) -> Judgement:
+    if evidence.report and evidence.report.outcome == "blocked":
+        return verdict.blocked(evidence)
+    return verdict.decide(observe(evidence, runner))
+
+
+def observe(evidence: Evidence, runner: Runner) -> Observations:
+    """Everything that a verdict runs, in order. Within a stage, the runs of all checks go side by side."""
+    # 1. Each check on the old and the new tree.
+    observations = Observations(evidence, check_plan.run_checks(evidence, runner))
+    tables = observations.tables
+
+    # 2. Where tests were edited: the old tests on the new code, and the edited ones on the old code.
+    cross_runs.run_edited_tests(tables, runner)
+    cross_runs.follow_up(tables, runner)
+
+    # 3. With each vanished test joined to its successor: the other tests that could be proof.
+    for table in tables:
+        table.rows = pairing.paired(table.rows)
+    cross_runs.run_remaining_tests(tables, runner)
+
+    # 4. Where the change breaks a test that was then edited: whether a harmless edit explains its pass.
+    edits.run_edits_alone(tables, runner)
+
+    # 5. The tests on which the verdict would rest, again.
+    repeats.repeat({table: classify.deciding(table) for table in tables}, runner)
+    return observations

@@ -1,0 +1,128 @@
+"""Whether anything shows that the task was done, and if not, what would."""
+
+from collections.abc import Iterator
+
+from sayso.change import shells
+from sayso.change.roles import is_prose
+from sayso.change.split import without_tests
+from sayso.judge.evidence import Evidence
+from sayso.judge.rules import subjects
+from sayso.judge.rules.check_outcome import CheckOutcome
+from sayso.judge.wording import DIFF, listed
+from sayso.languages import is_source, parse
+from sayso.languages.syntax import nodes
+from sayso.model.findings import finding
+from sayso.model.verdict import Finding
+
+_REASONS_SHOWN = 5
+
+
+def remarks(evidence: Evidence, outcomes: list[CheckOutcome]) -> Iterator[Finding]:
+    if _is_cosmetic(evidence, outcomes):
+        message = "The code changed only in comments or layout, which no test can prove."
+        yield finding("comments-only", message, command=DIFF)
+
+
+def gaps(evidence: Evidence, outcomes: list[CheckOutcome]) -> list[Finding]:
+    """What keeps work that nothing accuses from being proven."""
+    if not _is_proven(evidence, outcomes) or _is_cosmetic(evidence, outcomes):
+        return [_no_proof(evidence, outcomes)]
+    if untouched := _untouched(evidence, outcomes):
+        message = "What the tests prove is not all that the task asks. A test of the rest would show it."
+        return [finding("no-proof", message), *untouched]
+    return []
+
+
+def _is_proven(evidence: Evidence, outcomes: list[CheckOutcome]) -> bool:
+    if evidence.task.kind == "inspect":
+        return any(outcome.passes for outcome in outcomes)
+    if evidence.task.kind == "refactor":
+        return any(map(_guards_code, outcomes)) and not any(outcome.disturbed for outcome in outcomes)
+    return bool(evidence.diff.files) and any(outcome.proof for outcome in outcomes)
+
+
+def _guards_code(outcome: CheckOutcome) -> bool:
+    return outcome.guards and not all(map(is_prose, outcome.code or ()))
+
+
+def _is_cosmetic(evidence: Evidence, outcomes: list[CheckOutcome]) -> bool:
+    """Whether the code changed in comments and layout alone."""
+    sides = [outcome.code for outcome in outcomes if outcome.code is not None]
+    code = set().union(*sides or [evidence.diff.paths])
+    sources = [path for path in code if is_source(path) or shells.is_shell(path)]
+    others = code.difference(sources)
+    if not sources or not all(map(is_prose, others)):
+        return False
+    if others and any(outcome.proof and not outcome.tests for outcome in outcomes):
+        return False  # a check of the prose
+    return all(_is_reworded(evidence, path) for path in sources)
+
+
+def _is_reworded(evidence: Evidence, path: str) -> bool:
+    was, now = evidence.diff.old.text(path), evidence.diff.new.text(path)
+    if was == now or (was or "").startswith("#!") != (now or "").startswith("#!"):
+        return False  # its mode changed, or whether it can be started
+    if shells.is_shell(path):
+        return shells.same_program(was, now)
+    old, new = parse(path, was), parse(path, now)
+    return bool(old and new and nodes.same(without_tests(old).root, without_tests(new).root))
+
+
+def _untouched(evidence: Evidence, outcomes: list[CheckOutcome]) -> list[Finding]:
+    split = next((outcome.split for outcome in outcomes if outcome.proof), None)
+    if split is None or evidence.task.kind != "change":
+        return []
+    exercised: set[str] = set()
+    for outcome in outcomes:
+        exercised |= outcome.exercised
+    return list(subjects.findings(split, exercised))
+
+
+def _no_proof(evidence: Evidence, outcomes: list[CheckOutcome]) -> Finding:
+    if message := _nothing_to_go_by(evidence, outcomes):
+        return finding("no-proof", message)
+    if all(outcome.code == [] for outcome in outcomes):
+        message = "Only the test side changed, and a test cannot prove itself. A `Verify:` line could."
+        return finding("no-proof", message, detail=_why_test_side(outcomes[0]))
+    if evidence.task.kind != "refactor":
+        return finding("no-proof", _what_would_prove_a_change(outcomes))
+    if all(map(is_prose, evidence.diff.paths)):
+        return finding("no-proof", "Only documents changed, and a refactor changes code.")
+    message = "Old tests that all pass unedited, before and after, would prove this refactor."
+    return finding("no-proof", message)
+
+
+def _nothing_to_go_by(evidence: Evidence, outcomes: list[CheckOutcome]) -> str | None:
+    is_inspection = evidence.task.kind == "inspect"
+    if not evidence.diff.files and not is_inspection:
+        return "Nothing changed, so there is nothing to prove."
+    if not outcomes:
+        return "No check ran. A `Verify:` line or a --check that fails before the change would prove it."
+    if is_inspection:
+        return "No check passes. A `Verify:` line with one that does would prove it."
+    if all(outcome.is_broken for outcome in outcomes):
+        return "Nothing passes, before or after. Mend the check, or add a `Verify:` line that can pass."
+    return None
+
+
+def _why_test_side(outcome: CheckOutcome) -> str | None:
+    if outcome.split is None or outcome.hidden:
+        return None
+    roles = list(outcome.split.roles.items())[:_REASONS_SHOWN]
+    return "\n".join(f"{path}: {role.reason}" for path, role in roles)
+
+
+def _what_would_prove_a_change(outcomes: list[CheckOutcome]) -> str:
+    if any(outcome.expects_anew for outcome in outcomes):
+        return (
+            "The only evidence is a changed expectation, and a break that its test was edited to fit looks "
+            "the same. Compare the old and the new. A new test of the wanted behaviour would prove it."
+        )
+    idle: dict[str, None] = {}
+    for outcome in outcomes:
+        idle |= dict.fromkeys(outcome.idle)
+    seen = "Nothing tells the new code from the old."
+    if idle:
+        seen = f"{listed(list(idle))} would pass on the old code too."
+    advice = "A test or a `Verify:` line that fails before the change and passes after it would prove it."
+    return f"{seen} {advice}"

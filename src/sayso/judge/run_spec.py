@@ -1,0 +1,61 @@
+"""One run that an experiment can ask for, and the name under which the journal keeps it."""
+
+from msgspec import Struct
+
+from sayso.change.diff import SIDES
+from sayso.digests import digest
+from sayso.model.checks import TestResult
+
+
+class RunSpec(Struct, kw_only=True, frozen=True):
+    """A command on a tree, with the files `take` and then the files `write` laid over it.
+
+    A tree is "old", "new", or the id of any git tree.
+    """
+
+    command: str
+    tree: str
+    check: int | None = None  # its place among the verdict's checks, if it is one of them
+    take: tuple[str, ...] = ()  # a path that `take_from` lacks is deleted
+    take_from: str | None = None  # by default the other one of "old" and "new"
+    write: tuple[tuple[str, str], ...] = ()  # a path and its text
+    only: tuple[TestResult, ...] | None = None  # the tests to run; None is all
+    without: tuple[str, ...] = ()  # ignored paths to hide
+    repeat: int = 0  # tells one run from another that is otherwise the same
+    timeout: float | None = None  # seconds, if less than a check may take
+
+    @property
+    def overlaid(self) -> bool:
+        return bool(self.take or self.write)
+
+    @property
+    def main(self) -> bool:
+        """Whether it is a check as the user would run it, on the old or the new tree."""
+        return self.check is not None and self.tree in SIDES and self._is_plain
+
+    @property
+    def _is_plain(self) -> bool:
+        return not (self.overlaid or self.without or self.repeat) and self.only is None
+
+    @property
+    def name(self) -> str:
+        """Stored runs replay their steps by this name, so it must never change for the same run."""
+        label = f"command-{digest(self.command, 8)}"
+        if self.check is not None:
+            label = f"check-{self.check + 1}"
+        start = f"{label}-{self.tree[:12]}-code"
+        if self._is_plain:
+            return start
+        kind = "crossed" if self.overlaid else "again"
+        return f"{start}-{kind}-{digest(self._stored_spelling(), 8)}"
+
+    def _stored_spelling(self) -> str:
+        """This text is a stored format. A new field goes on its end, and only where it is set."""
+        tests = self.only and [test.group for test in self.only]
+        text = (
+            f"(Need(check={self.check}, code={self.tree!a}, take={self.take!a}, write={self.write!a}, "
+            f"only=None, without={self.without!a}, repeat={self.repeat}), {tests!a})"
+        )
+        if self.take_from:
+            text += f" take_from={self.take_from}"
+        return text
