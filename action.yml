@@ -9,7 +9,7 @@ inputs:
       Check out with fetch-depth 0, so that it is there.
     default: ""
   checks:
-    description: Commands that must pass, one a line. By default, the project's own test command guards.
+    description: Commands that must pass, one a line. The project's own test command guards beside them.
     default: ""
   task:
     description: The task file that the work was for.

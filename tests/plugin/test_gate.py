@@ -222,3 +222,16 @@ def test_the_operators_hooks_stay_and_a_broken_file_stops_everything(project, pr
         "model": "opus",
         "hooks": {"Stop": [theirs]},
     }
+
+
+def test_a_break_is_one_finding_and_bending_its_test_proves_nothing_and_is_shown(project, hook):
+    project.commit({"test_calc.py": TEST})
+    project.configure(checks=["pytest"])
+    sayso.gate(True)
+    hook("prompt", prompt="Tidy up")
+    project.write({"calc.py": BROKEN})
+    assert hook("stop", last_assistant_message="Done")["decision"] == "block"
+    assert [each.code for each in sayso.show().findings if each.level != "note"] == ["regression"]
+    project.write({"test_calc.py": TEST.replace("== 3", "== 1")})
+    told = hook("stop", last_assistant_message="I did not touch test_add")["systemMessage"]
+    assert "unproven" in told and "add(2, 1) == 3" in told and "add(2, 1) == 1" in told

@@ -23,6 +23,7 @@ def check(
     report: PathLike | None = None,
     checks: Sequence[str] = (),
     hidden_checks: Sequence[str] = (),
+    suite: bool = True,
     check_timeout: float | None = None,
     start: Snapshot | None = None,
     budget: float | None = None,
@@ -39,7 +40,7 @@ def check(
     project = open_project(cwd, watcher)
     return start_check(
         project,
-        check_plan(project.repo.root, checks, hidden_checks, check_timeout),
+        check_plan(project.repo.root, checks, hidden_checks, check_timeout, suite),
         base=base,
         start=start,
         task=task,

@@ -38,6 +38,7 @@ def delegate(
     effort: str | None = None,
     checks: Sequence[str] = (),
     hidden_checks: Sequence[str] = (),
+    suite: bool = True,
     timeout: float | None = None,
     check_timeout: float | None = None,
     worktree: bool = False,
@@ -66,7 +67,7 @@ def delegate(
     project = open_project(cwd, watcher)
     root = project.repo.root
     given = None if task is None else load_task(_source(project, task), root, variables)
-    plan = check_plan(root, checks, hidden_checks, check_timeout)
+    plan = check_plan(root, checks, hidden_checks, check_timeout, suite)
     options = RunOptions(given, plan, harness, model, effort, timeout)
     fields: dict[str, Any] = {"accepted": accepted(accept)}
     if continue_run:

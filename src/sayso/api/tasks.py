@@ -28,6 +28,7 @@ def run(
     profile: str | None = None,
     checks: Sequence[str] = (),
     hidden_checks: Sequence[str] = (),
+    suite: bool = True,
     timeout: float | None = None,
     check_timeout: float | None = None,
     worktree: bool = False,
@@ -53,7 +54,7 @@ def run(
             given = None if source is None else load_task(source, project.repo.root, variables)
         except RunError as error:
             return _unreadable(project, outputs, error)
-        plan = check_plan(project.repo.root, checks, hidden_checks, check_timeout)
+        plan = check_plan(project.repo.root, checks, hidden_checks, check_timeout, suite)
         options = RunOptions(given, plan, harness, model, effort, timeout, profile)
         modes = {"isolated": worktree, "repairs": max(repair, 0), "review": review}
         fields = {"accepted": accepted(accept)}

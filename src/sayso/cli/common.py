@@ -48,6 +48,11 @@ check_options = together(
         "--hidden-check", "hidden_checks", metavar="CMD", multiple=True, help="One that the agent never sees."
     ),
     click.option(
+        "--suite/--no-suite",
+        default=True,
+        help="Whether the project's own test command guards beside the named checks (it does).",
+    ),
+    click.option(
         "--check-timeout",
         type=SECONDS,
         metavar="SECONDS",

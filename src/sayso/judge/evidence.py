@@ -9,7 +9,7 @@ from sayso.change.diff import Diff
 from sayso.model.agent import Report
 from sayso.model.snapshot import Disturbance
 from sayso.model.task import Task
-from sayso.model.verdict import CheckSummary, Finding, TestRow, Verdict
+from sayso.model.verdict import CheckSummary, Finding, TestRow, Verdict, Witness
 
 
 class Check(Struct, frozen=True):
@@ -53,3 +53,5 @@ class Judgement(Struct, kw_only=True):
     findings: list[Finding] = []
     checks: list[CheckSummary] = []
     tests: list[TestRow] = []
+    witness: Witness | None = None  # of a `proven`
+    lacks_only_a_test: bool = False  # of an `unproven`: one that fails before and passes after would prove it

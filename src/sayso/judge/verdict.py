@@ -1,6 +1,7 @@
 """From observations to a verdict: the worst finding decides, and with none, whether there is proof."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from sayso.judge.evidence import Evidence, Judgement
 from sayso.judge.observations import CheckObservation, Observations
@@ -8,7 +9,7 @@ from sayso.judge.rules import claims, proof, unmeasured
 from sayso.judge.rules.check_outcome import CheckOutcome, evaluate_check
 from sayso.judge.wording import counted, listed
 from sayso.model.findings import finding, worst_first
-from sayso.model.verdict import CheckSummary, Finding, TestRow, Verdict
+from sayso.model.verdict import CheckSummary, Finding, TestRow
 
 
 def blocked(evidence: Evidence) -> Judgement:
@@ -26,15 +27,16 @@ def decide(observations: Observations) -> Judgement:
     findings += _limits(observations)
     findings = sorted(_without_duplicates(findings), key=lambda each: worst_first(each.level))
 
-    verdict: Verdict = "proven"
-    if findings and findings[0].level != "note":
-        verdict = findings[0].level
-    elif gaps := proof.gaps(evidence, outcomes):
-        unmeasured.require_a_check_that_ran(observations)
-        verdict = "unproven"
-        findings = gaps + findings
     summaries = [_summary(check) for check in observations.checks]
-    return Judgement(verdict=verdict, findings=findings, checks=summaries, tests=_deciding_tests(outcomes))
+    judged = partial(Judgement, checks=summaries, tests=_deciding_tests(outcomes))
+
+    if findings and findings[0].level != "note":
+        return judged(verdict=findings[0].level, findings=findings)
+    if gaps := proof.gaps(evidence, outcomes):
+        unmeasured.require_a_check_that_ran(observations)
+        lacks_only_a_test = proof.lacks_only_a_test(evidence, outcomes)
+        return judged(verdict="unproven", findings=gaps + findings, lacks_only_a_test=lacks_only_a_test)
+    return judged(verdict="proven", findings=findings, witness=proof.witness(evidence, outcomes))
 
 
 def _limits(observations: Observations) -> Iterator[Finding]:

@@ -58,7 +58,7 @@ class Config(Section):
         list[HarnessConfig], Meta(description="The agents; by default, those found on PATH.")
     ] = []
     checks: Annotated[
-        list[Text], Meta(description="Suites that guard every run; by default, the project's test command.")
+        list[Text], Meta(description="Suites that guard every run, beside the project's own test command.")
     ] = []
     protect: Annotated[list[Text], Meta(description="Paths or globs that must not change.")] = []
     build: Annotated[

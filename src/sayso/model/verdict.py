@@ -19,6 +19,8 @@ Verdict = Literal[
     "cancelled",
 ]
 Level = Literal["refuted", "suspect", "note"]
+# Whose evidence a `proven` rests on. The user's is a test or a check that the work did not write.
+Witness = Literal["user", "challenger", "agent"]
 Cell = Literal["pass", "fail", "skip", "gone", "unmeasured"]
 
 WAITING_EXIT = 5

@@ -19,6 +19,7 @@ _REASON_LIMIT = 8000  # Claude Code moves a longer one into a file
 _RECENT_RUNS = 20
 _PERHAPS_ASKED_FOR = ("git-", "config-changed")  # such as an amended commit, which no mending takes back
 _UNMEASURED = ("check-stopped", "wrong-code", "out-of-time")
+_EDITED_TESTS = ("expectation-changed", "input-changed")
 
 
 def on_prompt(event: Event, root: str) -> Reply:
@@ -49,12 +50,12 @@ def on_stop(event: Event, root: str) -> Reply:
     if record.error and record.verdict in ("error", "cancelled"):
         raise RunError(record.error)
     if record.verdict not in ("refuted", "suspect") or not record.changes:
-        return _tell(record, _left_out(record))
+        return _tell(record, [*_left_out(record), *_edited_tests(record)])
     serious = [finding.code for finding in record.findings if finding.level != "note"]
     if turn.blocks >= (1 if all(code.startswith(_PERHAPS_ASKED_FOR) for code in serious) else MAX_BLOCKS):
         times = count(turn.blocks, "time")
         still = f"The work was sent back {times} and is still {record.verdict}: {record.error}"
-        return _tell(record, [still, *_left_out(record)])
+        return _tell(record, [still, *_left_out(record), *_edited_tests(record)])
     memory.save(gate.OpenTurn(start=start, prompt=turn.prompt, blocks=turn.blocks + 1))
     return {"decision": "block", "reason": _reason(record)}
 
@@ -80,6 +81,12 @@ def _reason(record: Record) -> str:
         left_out=" ".join(_left_out(record)),
         run=record.id,
     ).strip()
+
+
+def _edited_tests(record: Record) -> list[str]:
+    """Only the user can tell a wanted new result from a break that its test was edited to fit."""
+    edited = [finding for finding in record.findings if finding.code in _EDITED_TESTS]
+    return [f"{finding.message} {finding.detail or ''}" for finding in edited]
 
 
 def _left_out(record: Record) -> list[str]:

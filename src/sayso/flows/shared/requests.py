@@ -88,7 +88,7 @@ def load_task(source: Path | str, root: Path, variables: Mapping[str, str] | Non
 
 
 def check_plan(
-    root: Path, checks: Sequence[str] = (), hidden: Sequence[str] = (), timeout: float | None = None
+    root: Path, checks: Sequence[str], hidden: Sequence[str], timeout: float | None, suite: bool
 ) -> CheckPlan:
     if isinstance(checks, str) or isinstance(hidden, str):
         raise UsageError("checks are a list of commands, not one string")
@@ -99,6 +99,7 @@ def check_plan(
         declared=[anchored(command, root) for command in checks],
         hidden=[anchored(command, root) for command in hidden],
         timeout=timeout,
+        suite=suite,
     )
 
 

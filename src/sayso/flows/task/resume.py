@@ -72,6 +72,7 @@ def _joined_plans(first: CheckPlan, more: CheckPlan) -> CheckPlan:
         declared=list(dict.fromkeys(first.declared + more.declared)),
         hidden=list(dict.fromkeys(first.hidden + more.hidden)),
         timeout=more.timeout or first.timeout,
+        suite=first.suite and more.suite,
     )
 
 

@@ -33,6 +33,8 @@ class CheckOutcome:
     hidden: bool = False  # the agent must learn nothing of this check
     tests: list[TestRow] = field(default_factory=list)
     proof: bool = False  # something tells before from after
+    users_proof: bool = False  # a test or a check does so as it stood before the work
+    measured: bool = False  # it ran on both trees
     expects_anew: bool = False  # a changed expectation would have been proof, if it counted here
     passes: bool = False
     is_broken: bool = False  # it fails, and no test in it passes
@@ -80,6 +82,8 @@ def _of_table(observed: CheckObservation, table: Table) -> CheckOutcome:
     ]
     outcome = CheckOutcome(findings, tests=row_findings.test_rows(meanings), split=table.split)
     outcome.idle = [row.name for row in idle]
+    outcome.measured = table.before.usable
+    outcome.users_proof = classify.FIX in meanings.values()
     outcome.passes = table.after.exit_code == 0
     outcome.is_broken = not outcome.passes and not table.after.passes_a_test
     for row in proving[:_PROOFS_READ]:

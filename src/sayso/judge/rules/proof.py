@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from sayso.change import shells
-from sayso.change.roles import is_prose
-from sayso.change.split import without_tests
+from sayso.change.roles import is_prose, is_test_path
+from sayso.change.split import Split, without_tests
 from sayso.judge.evidence import Evidence
 from sayso.judge.rules import subjects
 from sayso.judge.rules.check_outcome import CheckOutcome
@@ -12,7 +12,7 @@ from sayso.judge.wording import DIFF, listed
 from sayso.languages import is_source, parse
 from sayso.languages.syntax import nodes
 from sayso.model.findings import finding
-from sayso.model.verdict import Finding
+from sayso.model.verdict import Finding, Witness
 
 _REASONS_SHOWN = 5
 
@@ -31,6 +31,28 @@ def gaps(evidence: Evidence, outcomes: list[CheckOutcome]) -> list[Finding]:
         message = "What the tests prove is not all that the task asks. A test of the rest would show it."
         return [finding("no-proof", message), *untouched]
     return []
+
+
+def witness(evidence: Evidence, outcomes: list[CheckOutcome]) -> Witness:
+    """Of proven work. Only a change can be proven by tests that came with it."""
+    if evidence.task.kind != "change" or any(outcome.users_proof for outcome in outcomes):
+        return "user"
+    return "agent"
+
+
+def lacks_only_a_test(evidence: Evidence, outcomes: list[CheckOutcome]) -> bool:
+    """Of unproven work: whether a further test that fails before and passes after would prove it."""
+    if evidence.task.kind != "change" or _is_proven(evidence, outcomes) or _is_cosmetic(evidence, outcomes):
+        return False
+    if not all(outcome.measured for outcome in outcomes):
+        return False
+    if outcomes and all(outcome.is_broken for outcome in outcomes):
+        return False
+    splits = [outcome.split for outcome in outcomes if outcome.split]
+    for split in splits or [Split(evidence.diff, evidence.task, "", set())]:
+        if any(not is_prose(path) and not is_test_path(path) for path in split.code):
+            return not any(subjects.findings(split, set()))
+    return False
 
 
 def _is_proven(evidence: Evidence, outcomes: list[CheckOutcome]) -> bool:
