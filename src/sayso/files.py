@@ -75,11 +75,17 @@ def write_atomically(path: Path, content: bytes | str, mode: int = 0o600) -> Non
     """Replace the file, through a link if it is one, making missing folders."""
     path = path.resolve() if path.is_symlink() else path
     path.parent.mkdir(parents=True, exist_ok=True)
+    with draft_beside(path) as draft, open(draft, "xb", opener=_private) as file:
+        os.fchmod(file.fileno(), mode)
+        file.write(content.encode(errors="replace") if isinstance(content, str) else content)
+
+
+@contextmanager
+def draft_beside(path: Path) -> Iterator[Path]:
+    """A name to write under. That file takes the place of `path` when the block ends."""
     draft = path.with_name(f".sayso-{os.getpid()}-{os.urandom(6).hex()}.tmp")
     try:
-        with open(draft, "xb", opener=_private) as file:
-            os.fchmod(file.fileno(), mode)
-            file.write(content.encode(errors="replace") if isinstance(content, str) else content)
+        yield draft
         draft.replace(path)
     except BaseException:
         draft.unlink(missing_ok=True)
@@ -122,8 +128,8 @@ def lock_or_refuse(path: Path, refusal: SaysoError) -> BinaryIO:
 
 
 @contextmanager
-def locked(path: Path) -> Iterator[None]:
-    """Wait for an exclusive lock, and hold it for the block."""
+def locked(path: Path, shared: bool = False) -> Iterator[None]:
+    """Wait for the lock, and hold it for the block. Only `shared` holders can have it together."""
     with append_private(path) as file:
-        fcntl.flock(file, fcntl.LOCK_EX)
+        fcntl.flock(file, fcntl.LOCK_SH if shared else fcntl.LOCK_EX)
         yield

@@ -1,6 +1,6 @@
 import pytest
 
-from sayso.git.core import commits
+from sayso.git.core import commits, store
 from sayso.git.snapshot import snapshots
 from sayso.model.errors import SaysoError
 from tests.support.project import Project
@@ -12,7 +12,9 @@ def commit_of(project, work, parent="HEAD"):
     before = snapshots.take(project.repo)
     work()
     after = snapshots.take(project.repo, since=before)
-    return commits.commit_change(project.repo, before, after, parent, "Change")
+    commit = commits.commit_change(project.repo, before, after, parent, "Change")
+    store.publish(project.repo, [commit])
+    return commit
 
 
 def test_the_users_own_edits_stay_out_of_the_commit_even_in_the_same_file(project):

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sayso.git.core import commits, diffs, trees
+from sayso.git.core import commits, diffs, index, store, trees
 from sayso.git.core.repo import Repo
 from sayso.git.scratch import scratch_trees
 from sayso.git.snapshot import ignored, private_index, restore, snapshots
@@ -47,9 +47,9 @@ def test_a_snapshot_holds_the_raw_bytes_whatever_git_is_told(repository, hiding)
     repository.commit({"a": "one\n", ".git/info/exclude": ""})
     subprocess.run(hiding, shell=True, check=True)
     repository.write({"a": b"x$Id: 1 $\r\n"})
-    index = (repository.root / ".git/index").read_bytes()
+    saved = (repository.root / ".git/index").read_bytes()
     assert held(repository, snapshots.take(repository.repo)) == {"a": b"x$Id: 1 $\r\n"}
-    assert (repository.root / ".git/index").read_bytes() == index
+    assert (repository.root / ".git/index").read_bytes() == saved
 
 
 @pytest.mark.parametrize(
@@ -116,6 +116,7 @@ def test_a_clean_checkout_equals_its_commit_and_is_committed_as_git_would(reposi
     assert diffs.changes(repo, snapshots.of_commit(repo, "HEAD"), before) == []
     repository.write({"a": "two\r\n"})
     ours = commits.commit_change(repo, before, snapshots.take(repo), head, "Edit")
+    store.publish(repository.repo, [ours])
     assert repository.git("diff", ours, repository.commit()) == ""
 
 
@@ -123,7 +124,7 @@ def test_a_planted_filter_or_monitor_is_never_run(project):
     project.commit({"a": "x\n"})
     plant = "git config filter.f.clean 'touch ../ran'; git config core.fsmonitor 'touch ../ran'"
     changed_by(project, f"{plant}; echo '* filter=f' > .gitattributes; echo y > a")
-    project.repo.status()
+    index.short_status(project.repo)
     assert not (project.folder / "ran").exists()
 
 
@@ -131,7 +132,7 @@ def test_a_filter_whose_script_was_edited_is_never_run(project):
     project.commit({"a": "x\n", "tools/strip.sh": "cat\n", ".gitattributes": "a filter=f\n"})
     project.git("config", "filter.f.clean", "sh tools/strip.sh")
     changed_by(project, "echo 'touch ../ran; cat' > tools/strip.sh; echo y > a")
-    project.repo.status()
+    index.short_status(project.repo)
     assert not (project.folder / "ran").exists()
 
 

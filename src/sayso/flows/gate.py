@@ -1,5 +1,6 @@
 """What the gates remember: whether they are on, and where each conversation's turn began."""
 
+import os
 import re
 import time
 from contextlib import suppress
@@ -13,7 +14,7 @@ from msgspec.structs import replace
 
 from sayso.digests import digest
 from sayso.files import write_atomically
-from sayso.git.core import diffs, trees
+from sayso.git.core import diffs, store, trees
 from sayso.git.core.repo import Repo
 from sayso.git.core.switches import switch_file
 from sayso.git.snapshot import snapshots
@@ -24,7 +25,7 @@ from sayso.runs.pins import pin, pinned
 Gate = Literal["stop", "plan"]
 
 _ARRIVAL = re.compile(r"\w+ (?:checkout|pull|merge)\b")
-_FORGET_AFTER = 7 * 86400  # git keeps an unpinned snapshot for twice as long
+_FORGET_AFTER = 7 * 86400
 
 
 class OpenTurn(Struct, kw_only=True):
@@ -101,6 +102,7 @@ class Memory:
     """One conversation's open turn in one working tree."""
 
     def __init__(self, repo: Repo, kind: str, session: str) -> None:
+        self._repo = repo
         self._path = _folder(repo) / "turns" / f"{kind}-{digest(session, 16)}.json"
 
     def load(self) -> OpenTurn:
@@ -109,10 +111,21 @@ class Memory:
         return OpenTurn()
 
     def save(self, turn: OpenTurn) -> None:
+        if turn.start:
+            store.pin(self._repo, {_pin_of(self._repo, self._path): turn.start.tree})
         write_atomically(self._path, msgspec.json.encode(turn))
 
     def forget(self) -> None:
-        self._path.unlink(missing_ok=True)
+        _forget(self._repo, self._path)
+
+
+def _pin_of(repo: Repo, memory: Path) -> str:
+    return f"refs/sayso/turns/{digest(os.path.relpath(memory, repo.common_dir), 16)}"
+
+
+def _forget(repo: Repo, memory: Path) -> None:
+    memory.unlink(missing_ok=True)
+    store.unpin(repo, _pin_of(repo, memory))
 
 
 def forget_turns(repo: Repo, older_than: float = _FORGET_AFTER) -> None:
@@ -120,4 +133,4 @@ def forget_turns(repo: Repo, older_than: float = _FORGET_AFTER) -> None:
     for path in _folder(repo).glob("turns/*.json"):
         with suppress(FileNotFoundError):
             if time.time() - path.stat().st_mtime >= older_than:
-                path.unlink()
+                _forget(repo, path)

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from sayso.git.core import transfer
+from sayso.git.core import store, transfer
 from sayso.git.core.repo import Repo, call
 from sayso.github.client import web_host
 from sayso.model.errors import RunError
@@ -39,13 +39,13 @@ class Remote(NamedTuple):
     env: dict[str, str]
 
     def fetch(self, branch: str, ref: str) -> str:
-        """Bring the branch to a ref of ours, and give its commit."""
-        transfer.fetch(self.repo, self.name, f"refs/heads/{branch}", ref, self.env)
-        return self.repo.text("rev-parse", ref)
+        """Bring the branch here under the pin `ref`, and give its commit."""
+        return transfer.fetch_pinned(self.repo, self.name, f"refs/heads/{branch}", ref, self.env)
 
     def push(self, commit: str, branch: str) -> None:
         """Never by force, so that nobody's commit is lost. Pushing the same commit again changes nothing."""
         if self.repo.query("grep", "-q", "filter=lfs", commit, "--", ":(glob)**/.gitattributes") is not None:
+            store.publish(self.repo, [commit])
             self.repo.git("lfs", "push", self.name, commit, env=self.env)  # its hook is off, as all are
         transfer.push(self.repo, self.name, f"{commit}:refs/heads/{branch}", env=self.env)
 

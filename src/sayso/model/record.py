@@ -10,7 +10,7 @@ from sayso.model.review import Review
 from sayso.model.snapshot import Change, Snapshot
 from sayso.model.verdict import ENDINGS, WAITING_EXIT, CheckSummary, Finding, State, TestRow, Verdict
 
-FORMAT = 1
+FORMAT = 2
 
 
 def now() -> str:

@@ -11,6 +11,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from sayso.files import append_private, try_lock
+from sayso.git.core import index
 from sayso.masking import mask
 from sayso.model.config import Config
 from sayso.model.errors import SaysoError, UsageError
@@ -104,7 +105,7 @@ def finish(run: Run, verdict: Verdict | None, error: str | None = None, stderr: 
         error = run.record.error or (worst[0] if worst else verdict)
     status = "(git status could not be read)"
     with suppress(SaysoError, OSError):
-        status = run.repo.status()
+        status = index.short_status(run.repo)
     run.held.close()
     (run.folder / RESERVE_FILE).unlink(missing_ok=True)
     run.note(state=state, verdict=verdict, error=error, stderr=stderr, git_status=status, question=None)

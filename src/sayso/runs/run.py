@@ -34,7 +34,7 @@ CANCEL_FILE = "cancel"
 PROGRESS_FILE = "progress.log"
 
 # sayso's own facts, which must stay usable even if a password happens to be "postgres".
-_NEVER_MASKED = {
+NEVER_MASKED = {
     "id",
     "kind",
     "state",
@@ -326,7 +326,7 @@ class Run:
 
 def noted(fields: dict[str, Any]) -> Noted:
     plain, masked = map_strings(msgspec.to_builtins(fields), storable), masker().text
-    return Noted({k: v if k in _NEVER_MASKED else map_strings(v, masked) for k, v in plain.items()})
+    return Noted({k: v if k in NEVER_MASKED else map_strings(v, masked) for k, v in plain.items()})
 
 
 def require_answer(run: Run, turn: Turn) -> str:

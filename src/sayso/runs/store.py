@@ -28,6 +28,11 @@ class Store:
         self.unfinished = repo.home / "unfinished"  # an empty file for each run that is not final
         self.order = repo.home / "order"  # ids tell the second only
         self.env_files = EnvFiles.of(repo)
+        if repo.home.is_dir() and repo.may_hold_format_1():
+            from sayso.git.snapshot import upgrade
+
+            with suppress(SaysoError, OSError):  # runs can still be read, and a snapshot gives the cause
+                upgrade.upgrade(repo)
 
     def ids(self) -> list[str]:
         return self._newest_first(self._names())

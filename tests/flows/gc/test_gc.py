@@ -35,7 +35,7 @@ def test_worktrees_that_a_ref_holds_go_and_their_runs_still_land(repo, capsys):
     assert sayso.gc().kept == []
     assert not any(map(os.path.exists, trees))
     assert branches(repo) == []
-    assert repo.git("for-each-ref", "--contains", committed.after.head)
+    assert repo.git("--git-dir=.git/sayso/store", "for-each-ref", "--contains", committed.after.head)
     (kept,) = sayso.gc(older_than=0).kept
     assert (kept.name, "only copy" in kept.reason) == (waiting.id, True)
     assert [each.id for each in sayso.ls()] == [waiting.id]

@@ -74,4 +74,5 @@ def test_a_filter_of_the_project_is_applied_and_what_it_strips_is_kept(project):
     run = work(project, "Two", "printf '2\\nits output\\n' >> a.nb", "grep -q 2 a.nb", "a.nb")
     assert land(run)[0].landed
     assert (project.git("show", "HEAD:a.nb"), project.git("status", "--short")) == ("1\n2", "")
-    assert project.git("show", f"refs/sayso/{run.id}/before-landing:a.nb") == "1\nmy output"
+    kept = f"refs/sayso/{run.id}/before-landing:a.nb"
+    assert project.git("--git-dir=.git/sayso/store", "show", kept) == "1\nmy output"

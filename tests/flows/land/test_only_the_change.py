@@ -4,7 +4,7 @@ import pytest
 
 import sayso
 from sayso.flows.land.checkout import Checkout
-from sayso.git.core import commits
+from sayso.git.core import commits, store
 from tests.support.landing import land, work
 from tests.support.project import BROKEN, FIXED, report
 
@@ -88,6 +88,7 @@ def test_a_file_that_was_ignored_never_lands_and_a_new_one_does(project, exposin
     assert [change.path for change in record.changes] == files
     # An item's branch and a batch's `After:` chain are made with this call.
     chained = commits.commit_change(project.repo, record.before, record.after, "HEAD", "Fix")
+    store.publish(project.repo, [chained])
     assert committed(project, chained) == files
     assert land(record, accept=["suspect"])[0].landed and committed(project) == files
     assert "mine" in project.read(".env")

@@ -5,22 +5,20 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 
-import msgspec
 from dbos import DBOS, SetWorkflowID
 from sqlalchemy.exc import DBAPIError
 
 from sayso import config as settings
-from sayso.files import write_atomically
 from sayso.fleet.queue import engine
-from sayso.fleet.remote import parcels
+from sayso.fleet.remote import parcels, results
 from sayso.fleet.remote.task import Assignment
 from sayso.fleet.remote.workflow import PAUSED, register_queue, work
 from sayso.flows.shared.requests import TaskRequest
 from sayso.git.core.repo import Repo
 from sayso.model.errors import SaysoError
-from sayso.runs import journal, lifecycle
+from sayso.runs import lifecycle
 from sayso.runs.run import CANCEL_FILE, Run
-from sayso.runs.store import RECORD_FILE, Store
+from sayso.runs.store import Store
 
 _LOOK_EVERY = 0.25
 _UNDER_WAY = ("ENQUEUED", "DELAYED", "PENDING")
@@ -91,7 +89,7 @@ class RemoteQueue:
                 run.note(state="running")
             return True
         elif parcels.is_there(run.store.repo, run_id, "result"):
-            self._take_home(run)
+            results.take_home(run)
         elif said == PAUSED or not said:
             run.note(state="queued")
             return False
@@ -102,19 +100,6 @@ class RemoteQueue:
 
     def _was_cancelled(self, run_id: str) -> bool:
         return (self._store.runs / run_id / CANCEL_FILE).exists()
-
-    def _take_home(self, run: Run) -> None:
-        files = parcels.receive(run.store.repo, run.id, "result")
-        kept = {
-            name: getattr(run.record, name) for name in ("checkout", "batch", "parent", "accepted", "created")
-        }
-        ours = ("request.json", "config.json", RECORD_FILE, journal.FILE_NAME)
-        for name in files.keys() - ours:
-            write_atomically(run.folder / name, files[name])
-        # The journal comes last and whole: until then the run is simply not home yet.
-        noted = msgspec.json.encode(journal.Noted(kept))
-        write_atomically(run.folder / journal.FILE_NAME, files[journal.FILE_NAME] + noted + b"\n")
-        Run(run.store, run.id, run.lock).publish()
 
     def _release(self, workflow: str) -> None:
         run_id = self._workflows.pop(workflow)

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from sayso import config as settings
 from sayso import harnesses
 from sayso.fleet.batch import enqueue
-from sayso.fleet.remote import parcels
+from sayso.fleet.remote import parcels, results, secrets
 from sayso.fleet.remote.locks import holding
 from sayso.flows.shared import drive
 from sayso.flows.shared.requests import TaskRequest
@@ -36,8 +36,10 @@ class Assignment(Struct):
     @classmethod
     def pack(cls, run: Run) -> dict[str, bytes]:
         config, request = run.config, run.request(TaskRequest)
+        request = replace(request, agent=replace(request.agent, command=[]))
         whole = cls(request, run.record.batch, config.checks, config.protect, config.build, config.worktree)
-        encoded = msgspec.json.encode(map_strings(msgspec.to_builtins(whole), mask))
+        plain = map_strings(msgspec.to_builtins(whole), mask)
+        encoded = msgspec.json.encode(map_strings(plain, secrets.masker_of(secrets.in_config(config)).text))
         return {_VEILED: veil(encoded).encode()} if request.plan.hidden else {_FILE: encoded}
 
     @classmethod
@@ -54,14 +56,14 @@ def work_on(store: Store, run_id: str) -> str:
         with holding(settings.expand(config.queue or ""), run_id):
             if not parcels.is_there(repo, run_id, "task") or parcels.is_there(repo, run_id, "result"):
                 return ""
-            assignment = Assignment.unpack(parcels.receive(repo, run_id, "task"))
+            _, files = parcels.receive(repo, run_id, "task")
+            assignment = Assignment.unpack(files)
             if not (store.runs / run_id).exists():
                 _accept(store, run_id, assignment, config)
             if store.read(run_id).state == "queued":
                 drive.take_up(store, run_id)
-            if store.read(run_id).final:
-                files = parcels.contents(store.runs / run_id)
-                parcels.send(repo, run_id, "result", files, assignment.request.base or "")
+            if (record := store.read(run_id)).final:
+                results.send(repo, record, assignment.request.base or "", config)
                 worktrees.remove(repo, run_id)
     except SaysoError as error:
         return f"the worker on {socket.gethostname()} could not run it: {error}"

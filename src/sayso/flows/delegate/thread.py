@@ -5,6 +5,7 @@ from sayso.files import storable
 from sayso.flows.delegate.work import Work
 from sayso.flows.shared.containment import read_only_turn
 from sayso.flows.task.flow import task_slots
+from sayso.git.core import index
 from sayso.git.core.repo import Repo
 from sayso.harnesses.interactive import pane
 from sayso.masking import mask
@@ -73,7 +74,7 @@ def _opening(work: Work) -> str:
 
 
 def _context(repo: Repo) -> str:
-    status = repo.status().splitlines()
+    status = index.short_status(repo).splitlines()
     if len(status) > _STATUS_LINES:
         status[_STATUS_LINES:] = [f"… and {len(status) - _STATUS_LINES:,} more"]
     commits = repo.query("log", "-5", "--no-show-signature", "--no-color", "--format=%h %<(100,trunc)%s")

@@ -1,6 +1,5 @@
 """Clearing up. Only what a ref holds, or what can be made again, goes unasked."""
 
-import os
 import time
 from collections.abc import Collection
 from contextlib import suppress
@@ -13,6 +12,8 @@ from sayso.files import DRAFTS, storable, try_lock
 from sayso.flows.gc import workspaces
 from sayso.flows.land import alone
 from sayso.git.core import disk
+from sayso.git.core.reclaim import reclaim
+from sayso.git.core.store import unpin
 from sayso.git.scratch import scratch_trees, worktrees
 from sayso.git.snapshot import private_index, state
 from sayso.model.errors import SaysoError
@@ -27,7 +28,7 @@ _CACHE_BYTES = 5 * 10**9
 
 
 class Swept(Struct):
-    kind: str  # worktree, branch, record, scratch, cache or leftover
+    kind: str  # worktree, branch, record, scratch, snapshots, cache or leftover
     name: str
     reason: str
 
@@ -53,6 +54,7 @@ class Collector:
             self._leftovers()
             if not any(record.state == "running" for record in records):
                 self._tool_caches()
+            self._snapshots()
         return self.result
 
     def _worktrees(self, records: list[Record]) -> set[str]:
@@ -104,10 +106,9 @@ class Collector:
     def _delete_runs(self, ids: Collection[str]) -> None:
         if ids and not self.dry_run:
             runs = self.store.runs
-            refs = self.repo.text("for-each-ref", "--format=%(refname)", "refs/sayso/").split("\n")
             hidden = [(runs / run).rename(runs / f".{run}") for run in ids]  # no reader meets half a run
-            orders = "".join(f"delete {ref}\n" for ref in refs if ref and ref.split("/")[2] in ids)
-            self.repo.git("update-ref", "--stdin", stdin=os.fsencode(orders))
+            for run in ids:
+                unpin(self.repo, f"refs/sayso/{run}")
             for folder in hidden:
                 disk.delete(folder)
         self.result.removed += [Swept("record", run, "old enough") for run in ids]
@@ -135,6 +136,13 @@ class Collector:
         drafts += [mark for mark in self.store.unfinished.glob("*") if not (runs / mark.name).exists()]
         for path in (each for each in drafts if _idle(each) > _HOUR):
             self._delete("leftover", [path], "left by a process that was killed")
+
+    def _snapshots(self) -> None:
+        """A run that has not ended may need trees that it composed and did not pin."""
+        starts = [_moment(record.created) for record in self.store.open_records()]
+        if not self.dry_run and (freed := reclaim(self.repo, min(starts, default=time.time()))) >= 10**6:
+            reason = f"{freed // 10**6} MB that no run needs"
+            self.result.removed.append(Swept("snapshots", storable(str(self.repo.store)), reason))
 
     def _tool_caches(self) -> None:
         """The least recently used go first. Other repositories count too, so one in use stays."""

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from sayso.flows.land.checkout import Checkout
-from sayso.git.core import diffs, disk, index
+from sayso.git.core import diffs, disk, index, store
 from sayso.git.core.repo import Repo, named
 from sayso.git.scratch import worktrees
 from sayso.git.snapshot import ignored, snapshots
@@ -49,7 +49,7 @@ def _require_content_held(tree: Repo, runs: list[Record]) -> None:
     if not here.now.branch and not _is_held(tree, here.now.head or "HEAD", ""):
         raise SaysoError("its detached HEAD has a commit that no ref holds")
     edited = here.dirty
-    if edited and last and tree.text("for-each-ref", "--count=1", "--points-at", last.tree, *_refs(runs)):
+    if edited and last and last.tree in _pinned(tree, runs):
         edited = {change.path for change in diffs.changes(tree, last, snapshots.take(tree, since=last))}
     if edited := edited | here.half_staged | (here.now.large.keys() & here.dirty):
         raise SaysoError(f"it has uncommitted edits that no ref holds: {named(edited)}")
@@ -74,8 +74,8 @@ def _is_cache(path: str) -> bool:
     return not {"__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache"}.isdisjoint(path.split("/"))
 
 
-def _refs(runs: list[Record]) -> list[str]:
-    return [f"refs/sayso/{run.id}/" for run in runs]
+def _pinned(repo: Repo, runs: list[Record]) -> set[str]:
+    return {target for run in runs for target in store.pins(repo, f"refs/sayso/{run.id}").values()}
 
 
 def _is_held(repo: Repo, commit: str, apart_from: str) -> bool:

@@ -117,7 +117,7 @@ class History:
         if inner is None:
             raise SaysoError(f"it needs the submodule {path}; add or check out that here, then land again")
         if not inner.commit(commit) and (theirs / ".git").exists():
-            transfer.fetch(inner, str(theirs), commit, f"refs/sayso/{record.id}")
+            transfer.fetch(inner, str(theirs), commit, f"refs/sayso-landed/{record.id}")
 
     def _unseen(self, record: Record, before: Snapshot, needs: list[str]) -> list[Record]:
         seen = {*needs, *(each.id for each in self.lineage(record))}

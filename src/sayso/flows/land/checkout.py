@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from sayso.files import DRAFTS, is_abandoned, write_atomically
 from sayso.flows.land.changes import trailers
-from sayso.git.core import diffs, disk, index, settings, trees
+from sayso.git.core import diffs, disk, index, settings, store, trees
 from sayso.git.core.repo import Repo, call, groups, join, named, split
 from sayso.git.snapshot import restore, snapshots
 from sayso.model.errors import SaysoError
@@ -138,6 +138,7 @@ def move_branch(repo: Repo, move: Move, runs: Iterable[str]) -> None:
     # Git calls a file unchanged though it holds what a clean filter strips, such as a notebook's output.
     snapshots.pin(repo, {f"refs/sayso/{run}/before-landing": checkout.now.tree for run in runs})
     write_atomically(_intent(repo), msgspec.json.encode(move))
+    store.publish(repo, [move.new])
     repo.git("update-ref", "-m", "sayso land", f"refs/heads/{move.branch}", move.new, move.old)
     checkout.follow(move)
 

@@ -8,6 +8,7 @@ from tempfile import TemporaryFile
 
 from sayso.files import write_atomically
 from sayso.flows.shared.project import PathLike, resolve
+from sayso.git.core import index
 from sayso.git.core.repo import Repo
 from sayso.masking import mask
 from sayso.model.errors import SaysoError, UsageError
@@ -87,7 +88,8 @@ def explain_refusal(cause: str, outputs: Outputs, cwd: PathLike | None = None) -
     record.worktree = str(Path(cwd or ".").absolute())
     with suppress(SaysoError):
         repo = Repo.discover(cwd)
-        record.worktree, record.branch, record.git_status = str(repo.root), repo.branch(), repo.status()
+        record.worktree, record.branch = str(repo.root), repo.branch()
+        record.git_status = index.short_status(repo)
     with suppress(OSError):
         for name, content in _foreign(outputs).items():  # there is no run's folder to keep it in
             write_atomically(Path(f"{getattr(outputs, name)}.{now().replace(':', '')}.orig"), content)

@@ -16,6 +16,7 @@ _RECORD = re.compile(
     r"(.) (\d+) (\w+) (\d)\t([^\0]*)\0  ctime: (\d+):(\d+)\n.*\n.*\n.*\n  size: (\d+)\tflags: (\w+)\n"
 )
 _INTENT_TO_ADD = 1 << 29
+_UNMERGED = "unmerged"
 
 
 class Indexed(NamedTuple):
@@ -51,6 +52,11 @@ def flagged(repo: Repo) -> dict[str, Flags]:
     return {path: Flags(tag in "Ss", tag.islower()) for tag, _, path in tagged if tag in "Ssh"}
 
 
+def short_status(repo: Repo) -> str:
+    env = settings.without_planted_filters(repo, {"color.status": "false", "status.branch": "false"})
+    return repo.git("status", "--short", env=env).decode(errors="replace")
+
+
 def attributes(
     repo: Repo, paths: Collection[str], *names: str, env: Mapping[str, str] | None = None
 ) -> dict[str, str]:
@@ -80,6 +86,7 @@ class Tracking(Struct, kw_only=True):
     loose: set[str] = set()  # in the tree and not tracked
     away: set[str] = set()  # tracked and not in the tree
     staged: dict[str, str] = {}  # the entries that differ from HEAD's
+    staged_tree: str | None = None  # holds their blobs, each under its id
     submodules: dict[str, str] = {}
     filters: dict[str, str] = {}  # from the config of submodules
 
@@ -103,7 +110,18 @@ def tracking(repo: Repo, head: str | None, tree: str) -> Tracking:
     found.away |= inside - found.loose
     found.loose -= inside
     found.staged = {path: str(new or "") for path, (_, new) in staged.result().items()}
+    found.staged_tree = _tree_of_staged(repo, found.staged)
     return found
+
+
+def _tree_of_staged(repo: Repo, staged: Mapping[str, str]) -> str | None:
+    """Content that is only in the index is gone from the repository after a reset and a `git gc`."""
+    entries = [entry.split() for entry in staged.values() if entry]
+    if any(blob == _UNMERGED for _, blob in entries):
+        entries += [row.split()[:2] for row in split(repo.git("ls-files", "--unmerged", "-z"))]
+    blobs = {blob for mode, blob in entries if mode != trees.SUBMODULE and blob != _UNMERGED}
+    listing = join(f"{trees.FILE} blob {blob}\t{blob}" for blob in blobs)
+    return repo.text("mktree", "-z", "--missing", stdin=listing) if blobs else None
 
 
 def _against(repo: Repo, tree: str) -> trees.Differences:
@@ -113,7 +131,7 @@ def _against(repo: Repo, tree: str) -> trees.Differences:
     fields = split(output)
     for about, path in zip(fields[::2], fields[1::2], strict=True):
         if about.endswith("U"):  # a file in conflict has no one entry, and is tracked all the same
-            found[path] = (found[path][0], trees.Entry(trees.FILE, "unmerged"))
+            found[path] = (found[path][0], trees.Entry(trees.FILE, _UNMERGED))
     return found
 
 

@@ -7,7 +7,7 @@ from subprocess import CompletedProcess
 from typing import NamedTuple
 
 from sayso import process
-from sayso.files import storable
+from sayso.files import storable, write_atomically
 from sayso.model.errors import RunError, UsageError
 
 # These say how to reach a remote or who the user is; all other GIT_* variables redirect git.
@@ -26,6 +26,15 @@ _QUIET = [
     for word in ("-c", setting)
 ]
 
+# These commands see the store, and write their objects there. Any other sees the user's objects alone,
+# so that no ref of the user's can come to name an object that only the store has.
+_WRITING = {"hash-object", "mktree", "commit-tree", "merge-tree"}
+_READING = {
+    *("archive", "blame", "cat-file", "diff", "diff-index", "diff-tree", "grep", "log", "ls-tree"),
+    *("merge-base", "pack-objects", "rev-list", "rev-parse", "show"),
+}
+
+OLD_REFS = "refs/sayso"  # format 1 pinned snapshots here, in the user's own repository
 LITERAL = {"GIT_LITERAL_PATHSPECS": "1"}
 MAX_PATHSPECS = 200  # git tries each on every path, so beyond this a whole listing is quicker
 
@@ -38,6 +47,11 @@ def split(output: bytes) -> list[str]:
 def join(fields: Iterable[str]) -> bytes:
     """Input for `-z`."""
     return os.fsencode("".join(f"{field}\0" for field in fields))
+
+
+def lines(fields: Iterable[str]) -> bytes:
+    """Input for the commands that read a name from each line."""
+    return os.fsencode("".join(f"{field}\n" for field in fields))
 
 
 def groups(paths: Sequence[str], size: int = MAX_PATHSPECS) -> list[Sequence[str]]:
@@ -104,14 +118,52 @@ class Repo(NamedTuple):
         """Where sayso keeps everything about this repository."""
         return self.common_dir / "sayso"
 
+    @property
+    def store(self) -> Path:
+        """sayso's own git repository, for all that the user has not committed."""
+        return self.home / "store"
+
+    @property
+    def upgraded_file(self) -> Path:
+        return self.store / "upgraded"
+
+    def may_hold_format_1(self) -> bool:
+        """An older sayso may have been at work again since the upgrade."""
+        return not self.upgraded_file.exists() or (self.common_dir / OLD_REFS).exists()
+
+    def make_store(self) -> dict[str, str]:
+        """Gives the variables with which git writes its objects in the store, and reads the user's too."""
+        objects = self.store / "objects"
+        if not (objects / "info/alternates").exists():
+            self.home.mkdir(mode=0o700, exist_ok=True)
+            for folder in (objects / "pack", self.store / "linked", self.store / "refs"):
+                folder.mkdir(parents=True, exist_ok=True)
+            # Relative, so that a copy of the repository reads its own objects.
+            users = os.path.relpath(self.common_dir / "objects", objects.resolve())
+            write_atomically(objects / "info/alternates", lines([users, "../linked"]))
+        return {"GIT_OBJECT_DIRECTORY": str(objects)}
+
+    def _call(
+        self, arguments: Sequence[str], stdin: bytes = b"", env: Mapping[str, str] | None = None
+    ) -> CompletedProcess[bytes]:
+        env = env or {}
+        command = next(word for word in arguments if not word.startswith("-") and "=" not in word)
+        reads = command in _READING or "GIT_INDEX_FILE" in env  # an index of sayso's own may name anything
+        if "GIT_OBJECT_DIRECTORY" not in env and (command in _WRITING or (reads and self._has_store())):
+            env = {**env, **self.make_store()}
+        return call(self.root, *arguments, stdin=stdin, env=env)
+
+    def _has_store(self) -> bool:
+        return os.path.exists(f"{self.common_dir}/sayso/store/objects/info/alternates")
+
     def git(self, *arguments: str, stdin: bytes = b"", env: Mapping[str, str] | None = None) -> bytes:
-        return _checked(arguments[0], call(self.root, *arguments, stdin=stdin, env=env), (0,)).stdout
+        return _checked(arguments[0], self._call(arguments, stdin, env), (0,)).stdout
 
     def ask(
         self, *arguments: str, stdin: bytes = b"", env: Mapping[str, str] | None = None
     ) -> tuple[bool, bytes]:
         """For the commands whose exit code 1 is an answer."""
-        result = _checked(arguments[0], call(self.root, *arguments, stdin=stdin, env=env), (0, 1))
+        result = _checked(arguments[0], self._call(arguments, stdin, env), (0, 1))
         return result.returncode == 0, result.stdout
 
     def text(self, *arguments: str, stdin: bytes = b"", env: Mapping[str, str] | None = None) -> str:
@@ -119,7 +171,7 @@ class Repo(NamedTuple):
 
     def query(self, *arguments: str) -> str | None:
         """The output, or None where git answers no."""
-        result = call(self.root, *arguments)
+        result = self._call(arguments)
         return None if result.returncode else os.fsdecode(result.stdout).rstrip("\n")
 
     def branch(self) -> str | None:
@@ -132,9 +184,3 @@ class Repo(NamedTuple):
 
     def is_ancestor(self, older: str, newer: str) -> bool:
         return older == newer or self.query("merge-base", "--is-ancestor", older, newer) is not None
-
-    def status(self) -> str:
-        from sayso.git.core import settings
-
-        env = settings.without_planted_filters(self, {"color.status": "false", "status.branch": "false"})
-        return self.git("status", "--short", env=env).decode(errors="replace")

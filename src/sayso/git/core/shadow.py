@@ -1,4 +1,4 @@
-"""A git folder of sayso's own over some working folder: the repository's objects, none of its settings.
+"""A git folder of sayso's own over some working folder: the store's objects, and no setting of the user's.
 
 It sees raw bytes, and no config or attribute can make it run a program.
 """
@@ -39,7 +39,7 @@ class Shadow:
         self._env = {
             "GIT_DIR": str(folder),
             "GIT_WORK_TREE": str(work),
-            "GIT_OBJECT_DIRECTORY": str(repo.common_dir / "objects"),
+            **repo.make_store(),
             "GIT_CONFIG_GLOBAL": os.devnull,
             "GIT_CONFIG_NOSYSTEM": "1",
             **settings.as_environment({**_CONFIG, **(config or {})}),

@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 from sayso.files import locked, write_atomically
-from sayso.git.core import disk, index, settings, trees
+from sayso.git.core import disk, index, settings, store, trees
 from sayso.git.core.repo import Repo, split
 from sayso.git.snapshot import private_index
 from sayso.git.snapshot.snapshots import CHECKOUT_NOTE
@@ -44,6 +44,7 @@ def create(repo: Repo, name: str, base: str) -> Repo:
     if commit is None:
         preflight(repo)
         raise RunError(f"cannot make a worktree: `{base}` is not a commit")
+    store.publish(repo, [commit])
     _register(repo, name, commit)
     try:
         made = Repo(root, _git_dir(root), repo.common_dir)

@@ -17,7 +17,7 @@ from msgspec import Struct, field
 
 from sayso.digests import digest
 from sayso.files import write_atomically
-from sayso.git.core import disk, index, settings, trees
+from sayso.git.core import disk, index, settings, store, trees
 from sayso.git.core.parallel import Soon
 from sayso.git.core.repo import Repo, split
 from sayso.git.core.shadow import Recent, Shadow
@@ -26,6 +26,7 @@ from sayso.model.snapshot import Snapshot
 
 SIZE_LIMIT = 50 * 10**6
 SEED_FROM = 128 * 1024  # with a smaller index than this, hashing every file takes fewer steps
+STAGED = ".staged"  # after the name of a snapshot's pin, it pins what was staged then
 _INHERITED = ("core.ignorecase", "core.precomposeunicode", "core.sharedrepository")
 
 
@@ -48,7 +49,7 @@ def folder(repo: Repo) -> Path:
 
 
 def pin(place: Path) -> str:
-    """The ref that keeps `git gc` off the objects that a view's index names."""
+    """The pin that keeps the objects that a view's index names."""
     return f"refs/sayso/views/{place.name}"
 
 
@@ -205,6 +206,7 @@ class View:
 
 def forget(repo: Repo, place: Path) -> None:
     """Remove a view. The next snapshot of its working tree starts afresh."""
-    repo.git("update-ref", "-d", pin(place))
+    store.unpin(repo, pin(place))
+    store.unpin(repo, pin(place) + STAGED)
     with suppress(FileNotFoundError):
         shutil.rmtree(place)

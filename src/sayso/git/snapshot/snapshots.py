@@ -3,13 +3,13 @@
 import os
 import re
 import time
-from collections.abc import Mapping
 
 from sayso.files import locked, storable
-from sayso.git.core import disk, settings, trees
+from sayso.git.core import reclaim, settings, store, trees
 from sayso.git.core.parallel import Soon
 from sayso.git.core.repo import Repo
-from sayso.git.snapshot import local_files, private_index, state
+from sayso.git.core.store import pin as pin
+from sayso.git.snapshot import local_files, private_index, state, upgrade
 from sayso.model.errors import RunError, UsageError
 from sayso.model.snapshot import Snapshot
 
@@ -24,8 +24,10 @@ def take(repo: Repo, ref: str | None = None, since: Snapshot | None = None) -> S
     ignored stay out. Two snapshots of an unchanged tree differ in `time`: compare with `diffs`.
     """
     try:
-        repo.home.mkdir(mode=0o700, exist_ok=True)
-        with locked(private_index.folder(repo) / "lock"):
+        if repo.may_hold_format_1():
+            upgrade.upgrade(repo)
+        reclaim.keep_bounded(repo)
+        with locked(private_index.folder(repo) / "lock"), store.in_use(repo):
             for _ in range(_ATTEMPTS - 1):
                 try:
                     return _take(repo, ref, since)
@@ -39,12 +41,14 @@ def take(repo: Repo, ref: str | None = None, since: Snapshot | None = None) -> S
 def _take(repo: Repo, ref: str | None, since: Snapshot | None) -> Snapshot:
     started = time.time_ns()
     own = private_index.pin(private_index.folder(repo))
-    reading = Soon(lambda: state.read_refs(repo, own))
+    reading = Soon(lambda: state.read_refs(repo))
     config, refs = settings.read(repo), reading.result()
-    current = private_index.View(repo, settings.effective(config), refs.all.get(own))
+    current = private_index.View(repo, settings.effective(config), store.pinned(repo, own))
     observing = Soon(lambda: state.observe(repo, refs, config))
     memo = current.refresh(refs.head, since)
-    pins = {name: memo.tree for name in (own, ref) if name and refs.all.get(name) != memo.tree}
+    pins = {name: memo.tree for name in (own, ref) if name}
+    if staged := memo.tracking.staged_tree:
+        pins |= {f"{name}{private_index.STAGED}": staged for name in pins}
     pinning = Soon(lambda: pin(repo, pins))
     current.save()
     now = observing.result()
@@ -92,16 +96,6 @@ def main_checkout(repo: Repo) -> Repo | None:
         return None
     root = repo.root / os.fsdecode(note.read_bytes())
     return Repo(root, repo.common_dir, repo.common_dir) if (root / ".git").exists() else None
-
-
-def pin(repo: Repo, targets: Mapping[str, str]) -> None:
-    """Point refs under refs/sayso/ at objects, in one call."""
-    for name in targets:
-        if name.startswith("refs/sayso/"):  # each has one writer, so a lock there was left by a crash
-            disk.delete(repo.common_dir / f"{name}.lock")
-    if targets:
-        lines = "".join(f"update {name} {target}\n" for name, target in targets.items())
-        repo.git("update-ref", "--stdin", stdin=os.fsencode(lines))
 
 
 def of_commit(repo: Repo, rev: str, ref: str | None = None, beside: Snapshot | None = None) -> Snapshot:

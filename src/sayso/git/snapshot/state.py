@@ -46,9 +46,9 @@ class Refs(Struct):
     all: dict[str, str]
 
 
-def read_refs(repo: Repo, *more: str) -> Refs:
+def read_refs(repo: Repo) -> Refs:
     refs = Refs(None, None, {})
-    listing = repo.text("for-each-ref", "--format=%(HEAD)%(objectname) %(refname)", *_WATCHED, *more)
+    listing = repo.text("for-each-ref", "--format=%(HEAD)%(objectname) %(refname)", *_WATCHED)
     for line in filter(None, listing.split("\n")):
         target, _, name = line[1:].partition(" ")
         refs.all[name] = target
