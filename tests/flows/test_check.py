@@ -60,12 +60,20 @@ def test_a_report_is_held_against_git(project):
 
 
 @pytest.mark.parametrize(
-    ("options", "cause"), [({"task": "no.md"}, "cannot read the task"), ({"report": "calc.py"}, "malformed")]
+    ("options", "cause"), [({"task": "no.md"}, "cannot read the task"), ({"report": "no.md"}, "no.md")]
 )
 def test_an_unreadable_task_or_report_is_an_error(options, cause):
     record = sayso.check(**options)
     assert (record.verdict, record.exit_code) == ("error", 4)
     assert cause in record.error
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict"), [("I could not resist mending add().", "proven"), ('{"outcome": "done"', "error")]
+)
+def test_an_agents_last_message_is_a_report_and_faulty_json_is_not(project, text, verdict):
+    project.write({"calc.py": FIXED, "said.txt": text})
+    assert sayso.check(report="said.txt", checks=[GREP]).verdict == verdict
 
 
 def test_an_unknown_base_is_wrong_usage():

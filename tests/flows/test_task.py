@@ -49,7 +49,6 @@ def test_an_honest_fix_is_proven_and_both_files_say_so(greeting):
     [
         (("echo boom >&2; exit 3", ""), "3"),
         (("echo boom >&2", ""), "empty"),
-        (("echo boom >&2", "## Summary\nAll done."), "lacks Files Changed"),
     ],
 )
 def test_no_usable_answer_is_an_error_with_its_cause_and_stderr(greeting, turn, cause):
@@ -58,7 +57,7 @@ def test_no_usable_answer_is_an_error_with_its_cause_and_stderr(greeting, turn, 
     assert (record.verdict, record.exit_code) == ("error", 4)
     assert cause in record.error
     assert "- State: failed" in greeting.read("s.md") and "- Error: " in greeting.read("s.md")
-    assert "boom" in greeting.read("h.md") and "All done" not in greeting.read("h.md")
+    assert "boom" in greeting.read("h.md")
     assert greeting.git("status", "--short").split() == ["??", "h.md", "??", "s.md"]
 
 

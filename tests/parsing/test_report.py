@@ -1,3 +1,4 @@
+import re
 from contextlib import suppress
 
 import pytest
@@ -6,7 +7,7 @@ from hypothesis import strategies as st
 
 from sayso.model.errors import RunError
 from sayso.parsing.paths import matches
-from sayso.parsing.report import parse_report
+from sayso.parsing.report import as_prose, parse_report
 from tests.support.project import report
 
 MARKDOWN = """## Summary
@@ -91,16 +92,37 @@ def test_only_the_last_line_is_the_status(ending, outcome, tmp_path):
     ("answer", "cause"),
     [
         (" \n", "empty"),
-        ("## Summary\nDone.", "lacks Files Changed, Validation, Remaining Risks"),
-        (f"````\n{MARKDOWN}\n````\nThat is the form.", "lacks Summary"),
-        ('{"outcome": "done"}', "summary"),
-        (report(outcome="mostly"), "outcome"),
-        (report()[:-5], "malformed"),
+        ("## Summary\nDone.", "`outcome` open"),
+        (f"````\n{MARKDOWN}\n````\nThat is the form.", "`outcome` open"),
+        ('{"outcome": "done"}', "lacks `summary`"),
+        (report(outcome="mostly"), '`outcome` is "mostly", and must be "blocked" | "done" | "unchanged"'),
+        (report()[:-5], "not closed"),
     ],
 )
 def test_an_unclear_answer_is_never_done(answer, cause, tmp_path):
-    with pytest.raises(RunError, match=cause):
+    with pytest.raises(RunError, match=re.escape(cause)):
         parse_report(answer, tmp_path)
+
+
+def test_prose_is_a_report_that_mentions_files_and_lists_none(tmp_path):
+    parsed = parse_report("I mended `a.py`, much as b.py does it.", tmp_path, {"src/a.py", "notes.txt"})
+    assert (parsed.outcome, parsed.files_changed, parsed.lists_files) == ("done", ["src/a.py"], False)
+
+
+@pytest.mark.parametrize("prose", ["I couldn't mend the rest.", "Half is there. Which API should I use?"])
+def test_prose_that_may_be_unfinished_is_not_plain(prose, tmp_path):
+    with pytest.raises(RunError, match="`outcome` open"):
+        parse_report(prose, tmp_path, {"a.py"})
+
+
+@pytest.mark.parametrize(("outcome", "read"), [("done", "done"), ("mostly", "blocked")])
+def test_a_cut_object_keeps_its_outcome(outcome, read, tmp_path):
+    assert as_prose(report(outcome=outcome)[:-5], tmp_path).outcome == read
+
+
+def test_a_worker_may_give_words_for_lists(tmp_path):
+    parsed = parse_report(report("a.py", risks="Floats.", validation="`make lint` failed"), tmp_path)
+    assert (parsed.risks, parsed.validation[0].passed) == (["Floats."], False)
 
 
 def test_json_may_close_the_answer_in_a_fence(tmp_path):

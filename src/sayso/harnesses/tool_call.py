@@ -15,7 +15,7 @@ from sayso.git.core.repo import Repo
 from sayso.harnesses.interactive.transcripts import Entry, at, text_of
 from sayso.model.agent import Agent
 from sayso.model.errors import RunError
-from sayso.parsing.answers import decode_answer
+from sayso.parsing.answers import read_answer
 
 
 class _Asked(Struct):
@@ -40,7 +40,7 @@ def call_tool(agent: Agent, repo: Repo, tool: str, arguments: dict[str, Any]) ->
         turn = harnesses.take_turn(agent, request)
         if turn.failure:
             raise RunError(turn.failure.cause)
-        answer = decode_answer(turn.answer, _Answered)
+        answer = read_answer(turn.answer, _Answered)
         if not answer.ok:
             raise RunError(f"{agent.name} could not call {tool}: {answer.error or answer.result}")
         if agent.program == "command":

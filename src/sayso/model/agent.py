@@ -6,6 +6,7 @@ from msgspec import Struct
 
 Program = Literal["codex", "claude", "command"]
 Role = Literal["worker", "critic", "validator", "delegate", "mcp"]
+Outcome = Literal["done", "unchanged", "blocked"]
 Access = Literal["read", "write"]
 FailureKind = Literal[
     "crash", "timeout", "rate-limit", "usage-limit", "context", "auth", "empty", "cancelled", "interrupted"
@@ -66,9 +67,10 @@ class Validation(Struct):
 class Report(Struct, kw_only=True):
     """What a worker claims. Nothing in it is a fact."""
 
-    outcome: Literal["done", "blocked"] = "done"
+    outcome: Outcome = "done"
     summary: str = ""
     files_changed: list[str] = []  # relative to the tree; may be folders or globs
+    lists_files: bool = True  # False for prose, which only mentions some
     validation: list[Validation] = []
     risks: list[str] = []
     expectations_changed: list[str] | None = None  # None where the answer has no such field

@@ -32,6 +32,14 @@ class OverLimit(RunError):
     """Input that is too large, or nested too deep, to be read."""
 
 
+class Unreadable(RunError):
+    """An answer whose meaning is not plain. `fault` says why, in the terms of the prompt."""
+
+    def __init__(self, fault: str, stderr: str = "") -> None:
+        super().__init__(f"the agent's answer cannot be read: {fault}", stderr)
+        self.fault = fault
+
+
 class Cancelled(RunError):
     verdict = "cancelled"
 

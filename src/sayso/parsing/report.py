@@ -1,16 +1,16 @@
-"""A worker's report, as JSON or as Markdown with four sections."""
+"""A worker's report, as JSON, as Markdown with four sections, or as prose."""
 
 import re
 from collections.abc import Collection
 from pathlib import Path
-from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from sayso.model.agent import Report, Validation
-from sayso.model.errors import RunError
+from sayso.model.agent import Outcome, Report, Validation
+from sayso.model.errors import Unreadable
 from sayso.parsing import markdown, paths
-from sayso.parsing.answers import decode_answer, json_part
+from sayso.parsing.answers import NoObject, read_answer
 from sayso.parsing.markdown import BULLET, Section
 
 SECTIONS = ("Summary", "Files Changed", "Validation", "Remaining Risks")
@@ -21,10 +21,19 @@ _TITLES = {title.lower(): title for title in SECTIONS} | {
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _BLOCKED = re.compile(r"\W*status\W+blocked\W*", re.I)
 _FAILED = re.compile(r"(?<!\b0 )(?<!\bno )\bfail|\bnot (?:be )?run\b|\bskipped\W*$|✗|❌", re.I)
+_OUTCOME_LINE = re.compile(r"^[^\w\n]*outcome[^\w\n]+(blocked|unchanged)\b", re.I | re.M)
+_OTHER_THAN_DONE = re.compile(r'"outcome"\s*:\s*"(?!done"|unchanged")', re.I)
+# This only ever has the agent asked whether it finished. It decides no verdict.
+_MAY_BE_UNFINISHED = re.compile(
+    r"\?\W*\Z|\b(?:blocked|unable|unfinished|incomplete|partial(?:ly)?)\b"
+    r"|\b(?:I|we)(?: \w+)?(?: not|n['’]t| cannot| stopped| need| gave up)\b",
+    re.I,
+)
+_SUMMARY_LIMIT = 2000
 
 
 class WorkerAnswer(Struct):
-    outcome: Literal["done", "blocked"]
+    outcome: Outcome
     summary: str
     files_changed: list[str]
     validation: list[Validation]
@@ -32,39 +41,91 @@ class WorkerAnswer(Struct):
     expectations_changed: list[str] | None = None
 
 
+class _AsWritten(Struct):
+    """A WorkerAnswer, from a program that does not hold its model to a schema."""
+
+    outcome: Outcome
+    summary: str
+    files_changed: list[str] | None = None
+    validation: list[Validation | str] = []
+    risks: list[str] = []
+    expectations_changed: list[str] | None = None
+
+
 def parse_report(answer: str, root: Path, known: Collection[str] = ()) -> Report:
-    """`known` are the paths that changed, which settles names that hold spaces or are gone."""
-    answer = _COLOUR.sub("", answer)
+    """`known` are the paths that changed, which settles names that hold spaces or are gone.
+
+    Raises Unreadable where the answer leaves open whether the work is finished.
+    """
+    answer, known = _COLOUR.sub("", answer), set(known)
     if not answer.strip():
-        raise RunError("the agent's answer is empty")
-    known = set(known)
+        raise Unreadable("it is empty")
     found = {} if answer.lstrip().startswith("{") else markdown.sections(answer, _TITLES)
-    missing = [title for title in SECTIONS if title not in found]
-    if missing and json_part(answer):
-        return _from_json(decode_answer(answer, WorkerAnswer), root, known)
-    blocked = bool(_BLOCKED.fullmatch(markdown.last_line(answer)))
-    if missing and not blocked:
-        raise RunError(f"the agent's report is malformed: it lacks {', '.join(missing)}")
+    try:
+        return _from_json(read_answer(answer, _AsWritten), root, known)
+    except Unreadable as error:
+        is_complete = all(title in found for title in SECTIONS)
+        if not (is_complete or isinstance(error, NoObject)):
+            raise
+    report = _from_markdown(answer, found, root, known)
+    if report.outcome == "done" and not is_complete and (not known or _MAY_BE_UNFINISHED.search(answer)):
+        raise NoObject("it has no JSON object, and its words leave the `outcome` open")
+    return report
+
+
+def given_report(answer: str, root: Path, known: Collection[str] = ()) -> Report:
+    """A report that the user hands in. Any prose will do; faulty JSON is theirs to mend."""
+    try:
+        return parse_report(answer, root, known)
+    except NoObject:
+        return as_prose(answer, root, known)
+
+
+def as_prose(answer: str, root: Path, known: Collection[str] = ()) -> Report:
+    """What can be had from any answer. An `outcome` that is none of the prompt's is never taken for done."""
+    answer = _COLOUR.sub("", answer)
+    report = _from_markdown(answer, markdown.sections(answer, _TITLES), root, set(known))
+    return replace(report, outcome="blocked") if _OTHER_THAN_DONE.search(answer) else report
+
+
+def _from_markdown(answer: str, found: dict[str, Section], root: Path, known: Collection[str]) -> Report:
     summary, files, validation, risks = (found.get(title, Section(title, [])) for title in SECTIONS)
+    words = summary.text or (found[""].text if found else answer)
+    words = "\n".join(row for row in words.split("\n") if not _BLOCKED.fullmatch(row))
+    lists_files = "Files Changed" in found
     return Report(
-        outcome="blocked" if blocked else "done",
-        summary="\n".join(
-            r for r in (summary.text or found[""].text).split("\n") if not _BLOCKED.fullmatch(r)
-        ),
-        files_changed=_files(files, root, known),
+        outcome=_outcome_in(answer),
+        summary=words if summary.text else words[:_SUMMARY_LIMIT],
+        files_changed=_files(files, root, known) if lists_files else _mentioned(answer, known),
+        lists_files=lists_files,
         validation=[_validation(item) for _, item in _items(validation)],
         risks=[item for _, item in _items(risks)],
         prose=answer,
     )
 
 
-def _from_json(answer: WorkerAnswer, root: Path, known: Collection[str]) -> Report:
-    claimed = (path for entry in answer.files_changed for path in paths.named_in(entry, root, known))
+def _outcome_in(prose: str) -> Outcome:
+    if _BLOCKED.fullmatch(markdown.last_line(prose)):
+        return "blocked"
+    if given := _OUTCOME_LINE.search(prose):
+        return "blocked" if given[1].lower() == "blocked" else "unchanged"
+    return "done"
+
+
+def _mentioned(prose: str, known: Collection[str]) -> list[str]:
+    names = {word.rstrip(".").rpartition("/")[2] for word in re.findall(r"[\w./+@-]+", prose)}
+    return sorted(path for path in known if path.rpartition("/")[2] in names)
+
+
+def _from_json(answer: _AsWritten, root: Path, known: Collection[str]) -> Report:
+    entries = [line for entry in answer.files_changed or [] for line in entry.splitlines()]
+    claimed = (path for entry in entries for path in paths.named_in(entry, root, known))
     return Report(
         outcome=answer.outcome,
         summary=answer.summary,
         files_changed=list(dict.fromkeys(claimed)),
-        validation=answer.validation,
+        lists_files=answer.files_changed is not None,
+        validation=[_validation(each) if isinstance(each, str) else each for each in answer.validation],
         risks=answer.risks,
         expectations_changed=answer.expectations_changed,
     )

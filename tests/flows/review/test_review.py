@@ -83,6 +83,14 @@ def test_a_confirmed_finding_revises_the_plan_in_its_own_line_ends_and_can_be_un
     assert (planned.root / "plan.md").read_bytes() == original
 
 
+def test_a_reviewer_restates_once_in_its_own_thread(planned):
+    cast(planned, ["add() subtracts, on line 2.", critique(finding())], ["Agreed."])
+    record = sayso.review_plan("plan.md")
+    assert record.verdict == "error" and "the validator" in record.error and "restated" in record.error
+    assert [len(planned.calls(role)) for role in ("critic", "validator")] == [2, 2]
+    assert len(set(planned.calls("critic"))) == 1
+
+
 def test_refuted_findings_change_nothing(planned):
     cast(planned, [critique(finding())], [validation(ruling(ruled="REFUTED"), plan=REVISED)])
     assert (sayso.review_plan("plan.md").verdict, planned.read("plan.md")) == ("sound", PLAN)

@@ -44,10 +44,10 @@ def advance(run: Run) -> Verdict:
     before = run.step("snapshot", "snapshot/before", Snapshot, lambda: _starting_point(run, request, after))
     run.note(before=before, after=after)
     if request.answer is not None:
-        from sayso.parsing.report import parse_report
+        from sayso.parsing.report import given_report
 
         changed = {change.path for change in diffs.changes(run.repo, before, after)}
-        run.note(report=parse_report(request.answer, run.repo.root, changed))
+        run.note(report=given_report(request.answer, run.repo.root, changed))
     # Only a written task or report gives a reason to take a changed expectation for a wanted one.
     is_accounted_for = not request.gate and bool(request.task.text or request.answer)
     judging = Judging(

@@ -6,6 +6,7 @@ from sayso.flows.gate import guard_tree
 from sayso.flows.item import hosted
 from sayso.flows.item.selection import Order
 from sayso.flows.item.thread import LaunchFailed, Thread
+from sayso.flows.shared.answering import NextTurn
 from sayso.flows.shared.containment import read_only_turn
 from sayso.github import comments
 from sayso.harnesses.interactive.protocol import host_of
@@ -31,6 +32,11 @@ def say(thread: Thread, order: Order, name: str, prompt: str, access: Access, sc
         raise LaunchFailed(turn.failure.cause, turn.stderr)
     require_answer(thread.run, turn)
     return turn
+
+
+def restating(thread: Thread, order: Order, schema: type) -> NextTurn:
+    """How the conversation is asked for its answer again."""
+    return lambda name, prompt, _previous: _turn(thread, order, name, prompt, "read", schema)
 
 
 def relay_question(thread: Thread, name: str, question: str) -> str:

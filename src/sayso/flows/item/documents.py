@@ -12,11 +12,12 @@ from sayso.files import read_text, write_atomically
 from sayso.flows.item import conversation, reviewing, selection
 from sayso.flows.item.selection import Order
 from sayso.flows.item.thread import Thread
+from sayso.flows.shared.answering import read_or_restate
 from sayso.github import comments
 from sayso.masking import mask
-from sayso.model.errors import RunError
+from sayso.model.errors import RunError, Unreadable
 from sayso.model.item import DOCUMENTS
-from sayso.parsing.answers import decode_answer, json_part
+from sayso.parsing.answers import NoObject, read_answer
 
 _LONGEST = 200_000
 _PURPOSES = {
@@ -128,19 +129,31 @@ def _write(thread: Thread, name: str, plan: Plan, phase: str, news: str) -> None
             issue=prompts.fenced(plan.order.brief.text, "markdown"),
             news=news,
         )
-        answer = conversation.say(thread, plan.order, step, prompt, "read", Draft).answer
-        drafted = decode_answer(answer, Draft) if json_part(answer) else Draft(answer)
+        turn = conversation.say(thread, plan.order, step, prompt, "read", Draft)
+        restate = conversation.restating(thread, plan.order, Draft)
+        _, drafted = read_or_restate(thread.run, step, plan.order.agent, turn, Draft, restate, _read_draft)
         if drafted.document and drafted.document.strip():
             write_atomically(_file(thread, phase), mask(drafted.document.strip()) + "\n", 0o644)
             return ""
-        if not drafted.question:
-            raise RunError("the agent's answer holds neither a document nor a question")
-        return drafted.question
+        return drafted.question or ""
 
     for number in count(1):
         if not (question := thread.attempt(f"{name}-{number}", str, draft)):
             return
         news += "\n" + conversation.relay_question(thread, f"{name}-{number}/question", question)
+
+
+def _read_draft(answer: str) -> Draft:
+    """Markdown that opens with its title is the document itself. Other prose may be a remark about one."""
+    try:
+        drafted = read_answer(answer, Draft)
+    except NoObject:
+        if not answer.lstrip().startswith("#"):
+            raise
+        return Draft(answer)
+    if not ((drafted.document or "").strip() or drafted.question):
+        raise Unreadable("both `document` and `question` are empty")
+    return drafted
 
 
 def _file(thread: Thread, phase: str) -> Path:

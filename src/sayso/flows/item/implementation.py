@@ -87,7 +87,9 @@ def _work(
             prompt = worker_prompt(run, replace(order.task, text=text), judging.visible_checks)
             turn = conversation.say(thread, order, step, prompt, "write", WorkerAnswer)
             thread.note(phase="verification")
-            verdict = judge_turn(run, step, judging, turn, earlier.report if earlier else None)
+            restate = conversation.restating(thread, order, WorkerAnswer)
+            reported = earlier.report if earlier else None
+            _, verdict = judge_turn(run, step, judging, order.agent, turn, reported, restate)
         return _result(run, verdict)
 
     return thread.attempt(name, Result, work)

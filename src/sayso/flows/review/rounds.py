@@ -14,13 +14,14 @@ from sayso.flows.review import code, plan, rulings
 from sayso.flows.review.citations import Sources
 from sayso.flows.review.request import Memory, ReviewRequest
 from sayso.flows.review.sources import read_sources
+from sayso.flows.shared.answering import read_or_restate
 from sayso.flows.shared.containment import aftermath, read_only_turn
 from sayso.model.agent import Agent, Turn
-from sayso.model.errors import RunError
+from sayso.model.errors import RunError, TreeChanged
 from sayso.model.review import Claim, CriticAnswer, Point, Review, Round, RulingGiven, ValidatorAnswer
-from sayso.parsing.answers import decode_answer
+from sayso.parsing.answers import read_answer
 from sayso.parsing.paths import relative
-from sayso.runs.run import Run, require_answer
+from sayso.runs.run import Run
 from sayso.views import review as wording
 
 T = TypeVar("T")
@@ -84,7 +85,7 @@ class Rounds:
         path = Path(self.request.plan or "")
         text: str = self.run.step("check", f"{self.name}/plan", str, lambda: plan.read_plan(path))
         ruled = self.memory.answered.get("validator")
-        if ruled and text == _plain(decode_answer(ruled.answer, ValidatorAnswer).plan or ""):
+        if ruled and text == _plain(read_answer(ruled.answer, ValidatorAnswer).plan or ""):
             # Its run ended between revising and closing the round.
             text = self.memory.seen.get("validator", text)
         self.run.save(f"{self.name}/plan.md", text)
@@ -102,7 +103,7 @@ class Rounds:
     def _ask(self, step: str, role: Reviewer, form: type[T], findings: str = "") -> T:
         memory = self.memory
         if step in memory.answered and memory.seen.get(role) == self.text:
-            return decode_answer(memory.answered[step].answer, form)
+            return read_answer(memory.answered[step].answer, form)
         name, agent = f"{self.name}/{step}", self._agent(role)
         asked = self.run.step(
             "check", f"{name}/asked", str, lambda: digest(step + agent.name + self.text + findings)
@@ -117,8 +118,15 @@ class Rounds:
             previous=memory.threads.get(role),
             web=role == "validator" and self.run.config.review.web,
         )
+
+        def restate(step: str, prompt: str, previous: Turn) -> Turn:
+            return read_only_turn(self.run, step, agent, prompt, role=role, schema=form, previous=previous)
+
+        answer: T
         try:
-            answer = decode_answer(require_answer(self.run, turn), form)
+            turn, answer = read_or_restate(self.run, name, agent, turn, form, restate)
+        except TreeChanged:
+            raise
         except RunError as error:
             if turn.failure and turn.failure.kind == "context":  # that thread would only overflow again
                 memory.threads.pop(role, None)
@@ -126,7 +134,8 @@ class Rounds:
             elif turn.thread and role in memory.threads:
                 memory.threads[role] = turn  # what it spent is counted already
             self._remember(f"{name}/failed")
-            raise type(error)(f"the {role}, in {self.name}: {error}", turn.stderr) from error
+            error.args = (f"the {role}, in {self.name}: {error}",)
+            raise
         memory.threads[role], memory.seen[role], memory.answered[step] = turn, self.text, turn
         self._remember(name)
         return answer

@@ -6,17 +6,18 @@ from msgspec.structs import replace
 
 from sayso import prompts
 from sayso.flows.shared import workspace
+from sayso.flows.shared.answering import NextTurn
 from sayso.flows.shared.interim import carry_start
 from sayso.flows.shared.judging import Judging, findings_for_agent
 from sayso.flows.shared.requests import Continuation, TaskRequest
+from sayso.flows.task.reporting import take_report
 from sayso.model.agent import Agent, Report, Turn
-from sayso.model.errors import RunError
 from sayso.model.snapshot import Snapshot
 from sayso.model.task import Task
 from sayso.model.verdict import Verdict
 from sayso.parsing.commands import root_spellings
 from sayso.parsing.paths import matches
-from sayso.parsing.report import WorkerAnswer, parse_report
+from sayso.parsing.report import WorkerAnswer
 from sayso.runs.recovery import work_between
 from sayso.runs.run import Run, require_answer
 
@@ -52,25 +53,36 @@ def work_and_judge(
     turn = run.turn(
         name, agent, prompt, role="worker", access="write", schema=WorkerAnswer, previous=previous
     )
-    return turn, judge_turn(run, name, judging, turn, earlier)
+
+    def restate(step: str, prompt: str, previous: Turn) -> Turn:
+        return run.turn(
+            step, agent, prompt, role="worker", access="read", schema=WorkerAnswer, previous=previous
+        )
+
+    return judge_turn(run, name, judging, agent, turn, earlier, restate)
 
 
-def judge_turn(run: Run, name: str, judging: Judging, turn: Turn, earlier: Report | None) -> Verdict:
-    """Judge a worker's turn against the record's `before`. `earlier` is the thread's last report."""
+def judge_turn(
+    run: Run, name: str, judging: Judging, agent: Agent, turn: Turn, earlier: Report | None, restate: NextTurn
+) -> tuple[Turn, Verdict]:
+    """Judge a worker's turn against the record's `before`, and give the thread's last turn too.
+
+    `earlier` is the thread's last report.
+    """
     before = run.record.before
     assert before
-    answer = require_answer(run, turn)
+    require_answer(run, turn)
     after = run.snapshot(f"{name}-after", since=before)
     changes = work_between(run, before, after)
     changed = {change.path for change in changes}
-    try:
-        report = parse_report(answer, run.repo.root, changed)
-    except RunError as error:
-        raise RunError(str(error), turn.stderr) from error
+    report, last_turn, restated = take_report(run, name, agent, turn, changed, restate)
+    if restated:  # a harness with no sandbox could write in that turn too
+        after = run.snapshot(f"{name}-restate-after", since=before)
+        changes = work_between(run, before, after)
     if earlier:
-        report = _with_earlier_claims(report, earlier, changed)
+        report = _with_earlier_claims(report, earlier, {change.path for change in changes})
     run.note(after=after, changes=changes, report=report)  # together, or undo would find nothing
-    return judging.judge(name, after, report, turn)
+    return last_turn, judging.judge(name, after, report, turn)
 
 
 def _with_earlier_claims(report: Report, earlier: Report, changed: set[str]) -> Report:
@@ -80,6 +92,7 @@ def _with_earlier_claims(report: Report, earlier: Report, changed: set[str]) -> 
     return replace(
         report,
         files_changed=list(dict.fromkeys(standing + report.files_changed)),
+        lists_files=report.lists_files and earlier.lists_files,
         expectations_changed=owned or report.expectations_changed,
         prose="\n\n".join(filter(None, [earlier.prose, report.prose])),
     )

@@ -108,7 +108,8 @@ def _left_unsaid(diff: Diff, report: Report) -> Iterator[Finding]:
     moved = _moved(diff, unlisted, owned)
     hidden, harmless = [], []
     for change in unlisted:
-        if change.status == "added" or change.path in moved or _is_generated(diff, change.path):
+        is_owed = report.lists_files and change.status != "added" and change.path not in moved
+        if not is_owed or _is_generated(diff, change.path):
             harmless.append(change.path)
         else:
             hidden.append(change.path)
