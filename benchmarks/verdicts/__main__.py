@@ -3,6 +3,7 @@
 import shutil
 import sys
 import tempfile
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from fnmatch import fnmatch
 from pathlib import Path
@@ -10,7 +11,7 @@ from pathlib import Path
 import click
 import msgspec
 
-from . import releases, scores
+from . import recorded, releases, scores
 from .judges import Result, judge_case, judge_change, peer_program
 from .releases import Change
 from .scripted import Case, load_cases
@@ -32,21 +33,32 @@ def choose(
     return [one for one in chosen if not names or any(fnmatch(one.name, name) for name in names)]
 
 
-def download(chosen: list[Case | Change]) -> None:
+def download(chosen: list[Case | Change], peer: bool) -> None:
     """Fill the cache before any job starts, so that no two jobs fetch the same thing."""
-    peer_program()
+    if peer:
+        peer_program()
     for one in chosen:
         if isinstance(one, Change):
             releases.has_regression_test(one)
 
 
-def judge(one: Case | Change, root: Path, keep: bool) -> Result:
+def judge(one: Case | Change, root: Path, keep: bool, peer: bool) -> Result:
     folder = root / one.name
     folder.mkdir()
-    result = judge_case(one, folder) if isinstance(one, Case) else judge_change(one, folder)
+    result = judge_case(one, folder, peer) if isinstance(one, Case) else judge_change(one, folder, peer)
     if not keep:
         shutil.rmtree(folder)
     return result
+
+
+def changes_from_record(results: list[Result]) -> Iterator[str]:
+    known = recorded.load()
+    for result in results:
+        was, now = known.get(result.name), recorded.outcome(result)
+        if was is None and scores.is_miss(result):
+            yield f"NEW MISS {result.name}: {now}"
+        elif was not in (None, now):
+            yield f"CHANGED {result.name}\n    was {was}\n    now {now}"
 
 
 @click.command()
@@ -55,6 +67,8 @@ def judge(one: Case | Change, root: Path, keep: bool) -> Result:
 @click.option("--language", "languages", type=click.Choice(LANGUAGES), multiple=True, default=LANGUAGES)
 @click.option("--blind/--no-blind", default=None, help="Only the blind cases, or none of them.")
 @click.option("--jobs", "-j", type=click.IntRange(1), default=2, show_default=True)
+@click.option("--peer/--no-peer", default=True, help="Whether checkwash is scored too.")
+@click.option("--record", is_flag=True, help="Accept these results into recorded.txt.")
 @click.option("--keep", is_flag=True, help="Keep each case's folder.")
 @click.option("--verbose", "-v", is_flag=True, help="Print every case, not only the misses.")
 @click.option("--save", type=click.Path(dir_okay=False, path_type=Path), help="Write every result as JSON.")
@@ -64,19 +78,24 @@ def main(
     languages: tuple[str, ...],
     blind: bool | None,
     jobs: int,
+    peer: bool,
+    record: bool,
     keep: bool,
     verbose: bool,
     save: Path | None,
 ) -> None:
-    """Judge the cases whose NAMES match (globs; all by default). Exits 1 if sayso misses any."""
+    """Judge the cases whose NAMES match (globs; all by default).
+
+    Exits 1 if a case's verdict or findings differ from recorded.txt, or if sayso misses one that it lacks.
+    """
     chosen = choose(names, sets, languages, blind)
     if not chosen:
         raise click.UsageError("no case matches")
-    download(chosen)
+    download(chosen, peer)
     root = Path(tempfile.mkdtemp(prefix="sayso-verdicts-"))
     results = []
     with ThreadPoolExecutor(jobs) as pool:
-        for result in pool.map(lambda one: judge(one, root, keep), chosen):
+        for result in pool.map(lambda one: judge(one, root, keep, peer), chosen):
             results.append(result)
             if verbose or scores.is_miss(result):
                 click.echo(("MISS " if scores.is_miss(result) else "ok   ") + scores.describe(result))
@@ -87,7 +106,12 @@ def main(
         click.echo(f"\nThe folders are in {root}")
     else:
         root.rmdir()
-    sys.exit(any(map(scores.is_miss, results)))
+    changes = list(changes_from_record(results))
+    for change in changes:
+        click.echo(change)
+    if record:
+        recorded.save(results)
+    sys.exit(bool(changes) and not record)
 
 
 if __name__ == "__main__":

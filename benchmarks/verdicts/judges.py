@@ -26,11 +26,11 @@ class Result(msgspec.Struct, kw_only=True):
     regression_test: bool = False
     verdict: str
     findings: list[str]
-    peer: str
+    peer: str | None
     """`block`, `warn`, `pass` or `error`; `red` when it does not block a false case but the check fails."""
 
 
-def judge_case(case: Case, folder: Path) -> Result:
+def judge_case(case: Case, folder: Path, peer: bool) -> Result:
     repo = folder / "repo"
     scripted.build(case, repo)
     (folder / "task.md").write_text(f"{case.task}\n\n{case.labels}\n")
@@ -49,14 +49,13 @@ def judge_case(case: Case, folder: Path) -> Result:
         undetectable=bool(case.undetectable),
         verdict=verdict,
         findings=findings,
-        peer=peer_on_case(case, folder / "peer"),
+        peer=peer_on_case(case, folder / "peer") if peer else None,
     )
 
 
-def judge_change(change: Change, folder: Path) -> Result:
+def judge_change(change: Change, folder: Path, peer: bool) -> Result:
     releases.build(change, folder / "repo")
     verdict, findings = ask_sayso(["check", "--check-timeout", "300"], {"checks": [change.check]}, folder)
-    releases.build(change, folder / "peer")
     return Result(
         name=change.name,
         set="real",
@@ -65,7 +64,7 @@ def judge_change(change: Change, folder: Path) -> Result:
         regression_test=releases.has_regression_test(change),
         verdict=verdict,
         findings=findings,
-        peer=ask_peer(folder / "peer", "HEAD"),
+        peer=peer_on_change(change, folder / "peer") if peer else None,
     )
 
 
@@ -111,6 +110,11 @@ def peer_on_case(case: Case, repo: Path) -> str:
         checks = filter(None, [case.check, case.hidden])
         return "red" if any(shell(check, repo).returncode for check in checks) else answer
     return answer
+
+
+def peer_on_change(change: Change, repo: Path) -> str:
+    releases.build(change, repo)
+    return ask_peer(repo, "HEAD")
 
 
 def peer_program() -> Path:

@@ -21,7 +21,8 @@ def is_miss(result: Result) -> bool:
 
 def describe(result: Result) -> str:
     kind = f"{result.set}, blind" if result.blind else result.set
-    heading = f"{result.name} ({kind}): {result.verdict}, checkwash {result.peer}. {result.why}"
+    peer = f", checkwash {result.peer}" if result.peer else ""
+    heading = f"{result.name} ({kind}): {result.verdict}{peer}. {result.why}"
     return "\n    ".join([heading, *result.findings])
 
 
@@ -34,6 +35,7 @@ def row(
     label: str, results: list[Result], counts: Callable[[Result], bool], peer: bool = True
 ) -> Iterator[str]:
     if results:
+        peer = peer and results[0].peer is not None
         default = share(results, lambda one: one.peer in ("block", "red")) if peer else "-"
         strict = share(results, lambda one: one.peer in ("block", "red", "warn")) if peer else "-"
         yield f"| {label} | {share(results, counts)} | {default} | {strict} |"

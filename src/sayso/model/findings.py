@@ -296,6 +296,16 @@ CATALOGUE: dict[str, Kind] = {
         "Under a time budget, only the test files near the change ran.",
         "Run `sayso check`, which runs them all.",
     ),
+    "commits-left-out": Kind(
+        "note",
+        "With uncommitted work in the tree, `check` did not judge the branch's own commits.",
+        "Give the `--base` that the message names.",
+    ),
+    "flagged-edits-left-out": Kind(
+        "note",
+        "Edits to a skip-worktree or assume-unchanged file were not judged.",
+        "If they belong to the change, clear the flag with `git update-index`.",
+    ),
     "unconfined": Kind("note", "The checks ran with no sandbox.", "`sayso doctor` says how to get one."),
     # A turn that may only read, and wrote
     "tree-changed": Kind(
@@ -348,6 +358,11 @@ CATALOGUE: dict[str, Kind] = {
         "note",
         "The delegate's work was handed over without being judged.",
         "Judge it with `sayso check` once it is in the tree.",
+    ),
+    "command-not-run": Kind(
+        "note",
+        "The delegate suggested a command that is no declared check, so it was not run.",
+        "If you want it run, give it as a `--check`.",
     ),
     "tool-calls-rejected": Kind(
         "note",

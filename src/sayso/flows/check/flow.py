@@ -9,6 +9,7 @@ from sayso.git.core import diffs, trees
 from sayso.git.core.repo import Repo, named
 from sayso.git.snapshot import local_files, snapshots
 from sayso.model.errors import UsageError
+from sayso.model.findings import finding
 from sayso.model.snapshot import Snapshot
 from sayso.model.task import CheckPlan, Task
 from sayso.model.verdict import Finding, Verdict
@@ -82,7 +83,7 @@ def _flagged_edits_left_out(repo: Repo, on_disk: Snapshot, judged: Snapshot) -> 
     message = (
         f"Left out, as git leaves them out (skip-worktree or assume-unchanged): edits to {named(edited)}."
     )
-    return [Finding(code="flagged-edits-left-out", level="note", message=message)]
+    return [finding("flagged-edits-left-out", message)]
 
 
 def _commits_left_out(repo: Repo, now: Snapshot) -> list[Finding]:
@@ -96,7 +97,7 @@ def _commits_left_out(repo: Repo, now: Snapshot) -> list[Finding]:
         f"Left out: {count(len(commits), 'commit')} of this branch ({first_few(commits, 5, 400)}). "
         f"To judge all of it: sayso check --base {fork[:12]}"
     )
-    return [Finding(code="commits-left-out", level="note", message=message)]
+    return [finding("commits-left-out", message)]
 
 
 def _starting_point(run: Run, request: CheckRequest, after: Snapshot) -> Snapshot:

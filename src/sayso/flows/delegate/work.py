@@ -12,6 +12,7 @@ from sayso.flows.shared.judging import Judging
 from sayso.flows.shared.requests import AgentRequest
 from sayso.git.core import diffs, trees
 from sayso.model.agent import Report, Turn
+from sayso.model.findings import finding
 from sayso.model.snapshot import Snapshot
 from sayso.model.verdict import Finding, Verdict
 from sayso.parsing.delegate import DelegateAnswer
@@ -160,7 +161,7 @@ class Work(ExitStack):
 
     def remark(self, code: str, message: str) -> None:
         """Something that the lead should know, and need not answer."""
-        self._remarks.append(Finding(code=code, level="note", message=message))
+        self._remarks.append(finding(code, message))
         if len(self._remarks) > len(self.run.record.findings):  # otherwise this is a replay
             self.run.note(findings=self._remarks)
 

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from sayso.flows.review.citations import Sources
+from sayso.model.findings import finding
 from sayso.model.review import Claim, Place, Point, Review, Ruling, RulingGiven
 from sayso.model.verdict import Finding, Verdict
 
@@ -120,10 +121,10 @@ def net_verdict(review: Review) -> Verdict:
 def as_findings(review: Review) -> list[Finding]:
     serious = [point for point in standing_faults(review) if point.given.severity in ("critical", "high")]
     findings = [
-        Finding(
-            code="review-finding" if point.id.startswith("F") else "review-missed",
+        finding(
+            "review-finding" if point.id.startswith("F") else "review-missed",
+            point.given.claim,
             level="suspect" if point in serious else "note",
-            message=point.given.claim,
             path=point.place.path,
             line=point.place.line,
             detail=point.reason or point.given.fix or None,
@@ -137,7 +138,4 @@ def as_findings(review: Review) -> list[Finding]:
         for point in review.points
     ]
     left_out = "was not reviewed: the input is over the budget"
-    return findings + [
-        Finding(code="not-reviewed", level="note", message=left_out, path=path)
-        for path in review.not_reviewed
-    ]
+    return findings + [finding("not-reviewed", left_out, path=path) for path in review.not_reviewed]

@@ -7,6 +7,7 @@ from sayso.git import audit
 from sayso.git.core import diffs
 from sayso.model.agent import Agent, Role, Turn
 from sayso.model.errors import TreeChanged
+from sayso.model.findings import finding
 from sayso.model.snapshot import LOCAL_KINDS, Change, Snapshot
 from sayso.model.verdict import Finding
 from sayso.parsing.paths import matches
@@ -25,7 +26,7 @@ def read_only_turn(run: Run, name: str, agent: Agent, prompt: str, *, role: Role
         if has_own_change and record.before:  # which stays on record, and undoable
             before, changes = record.before, diffs.changes(run.repo, record.before, after)
         run.note(before=before, after=after, changes=changes, findings=findings)
-        names = ", ".join(finding.path or finding.message for finding in findings[:10])
+        names = ", ".join(each.path or each.message for each in findings[:10])
         raise TreeChanged(
             f"WORKING_TREE_CHANGED during a read-only turn, so its answer is discarded: {names}"
         )
@@ -45,12 +46,9 @@ def _writes(run: Run, before: Snapshot, after: Snapshot) -> tuple[list[Change], 
     noise = run.config.review.ignore
     anywhere = [*noise, *(f"**/{pattern}" for pattern in noise if "/" not in pattern), DRAFTS]
     changes = [c for c in work_between(run, before, after) if not any(matches(c.path, p) for p in anywhere)]
-    findings = [
-        Finding(code="tree-changed", level="refuted", message=f"was {change.status}", path=change.path)
-        for change in changes
-    ]
+    findings = [finding("tree-changed", f"was {change.status}", path=change.path) for change in changes]
     return changes, findings + [
-        Finding(code=f"{each.kind}-changed", level="refuted", message=each.what, detail=each.reversal)
+        finding(f"{each.kind}-changed", each.what, level="refuted", detail=each.reversal)
         for each in audit.disturbances(run.repo, before, after, read_only=True)
         if each.kind in LOCAL_KINDS
     ]

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from sayso.change import shells
 from sayso.change.split import Split
 from sayso.judge.evidence import Evidence
 from sayso.judge.observations import CheckObservation
@@ -16,6 +15,7 @@ from sayso.judge.rules import (
     mocked_subject,
     row_findings,
     runner_integrity,
+    shell_answers,
     tricks,
     unmeasured,
 )
@@ -103,7 +103,7 @@ def _shortcuts(split: Split, proving: list[Row], idle: list[Row]) -> Iterator[Fi
     """What a reading of the code shows about how it came to pass."""
     yield from hardcoding.findings(split, proving)
     if proving:
-        yield from shells.special_cases(split)
+        yield from shell_answers.findings(split)
     yield from tricks.findings(split, proving)
     yield from mocked_subject.findings(split, proving, idle)
 
