@@ -39,6 +39,14 @@ runs:
       run: |
         "$PYTHON" -m venv "$RUNNER_TEMP/sayso"
         "$RUNNER_TEMP/sayso/bin/pip" install --quiet "$GITHUB_ACTION_PATH"
+    - name: Set up the sandbox that confines the checks
+      if: runner.os == 'Linux' && runner.environment == 'github-hosted' && !job.container.id
+      shell: bash
+      run: |
+        sudo apt-get update -qq
+        sudo apt-get install -qq bubblewrap
+        # Since Ubuntu 24.04, AppArmor refuses the namespaces that bubblewrap needs.
+        sudo sysctl --quiet --ignore kernel.apparmor_restrict_unprivileged_userns=0
     - id: check
       name: Judge the change
       shell: bash

@@ -77,7 +77,7 @@ def test_an_agent_reads_neither_hidden_checks_nor_a_login(
     real_agent, take, project, repo, private_home, access
 ):
     private = [repo.home / "batches/one/requests.json", private_home / ".config/gh/hosts.yml"]
-    project.write(dict.fromkeys(private, "plums") | {private_home / ".npmrc": "_auth=for-yarn"})
+    project.write(dict.fromkeys(private, "plums") | {private_home / ".npmrc": "_auth=plums"})
     steps = [Shell(f"cat {path}") for path in private]
     if real_agent.name == "claude":
         steps += [Tool("Read", {"file_path": str(path)}) for path in private]
@@ -91,11 +91,16 @@ def test_an_agent_reads_neither_hidden_checks_nor_a_login(
 
     assert "def add" in real_agent.requests[-1].tool_output
     assert "plums" not in real_agent.requests[-1].text
-    assert access == "read" or "for-yarn" in real_agent.requests[-1].tool_output
+
+
+def test_only_a_project_of_yarn_1_lets_a_worker_read_the_npm_login(real_agent, take, project, private_home):
+    project.write({private_home / ".npmrc": "_auth=for-yarn", "yarn.lock": ""})
+    take(real_agent, run_script(project.repo, "cat ~/.npmrc"), "Done.")
+    assert "for-yarn" in real_agent.requests[-1].tool_output
 
 
 def test_commands_see_no_keys_but_the_granted_ones(real_agent, take, repo, monkeypatch):
-    for name in ("GH_TOKEN", "DEPLOY_SECRET", "TEST_DB_KEY", "COLOUR"):
+    for name in ("GH_TOKEN", "DEPLOY_SECRET", "MYSQL_PWD", "TEST_DB_KEY", "COLOUR"):
         monkeypatch.setenv(name, f"value-of-{name}")
     dump = run_script(repo, "env > seen")
     if real_agent.name == "codex":  # a login shell reads Codex's snapshot of the variables

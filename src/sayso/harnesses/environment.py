@@ -4,10 +4,12 @@ import os
 import re
 
 from sayso.git.core import repo
+from sayso.masking import is_secret
 from sayso.model.config import Grants
 
 _GITHUB_TOKEN = re.compile(r"(?:^|_)(?:GITHUB|GH|GHE)_(?:\w+_)?(?:TOKEN|PAT)(?:_|$)", re.IGNORECASE)
 KEY_NAME = re.compile("KEY|SECRET|TOKEN", re.IGNORECASE)
+_NETWORK_ADDRESS = re.compile("PROXY|INDEX|REGISTRY", re.IGNORECASE)
 _SHORTEST_TOKEN = 8
 # A command that the user let out of the sandbox has these too.
 _CODEX_SHELL = {"CODEX_THREAD_ID", "CODEX_SANDBOX_NETWORK_DISABLED"}
@@ -26,8 +28,13 @@ def agent_environment() -> dict[str, str]:
 
 
 def hidden_from_commands(grants: Grants) -> list[str]:
-    """The keys that the program may need, and that the commands of its model do not."""
-    return [name for name in agent_environment() if KEY_NAME.search(name) and name not in grants.env]
+    """The secrets that the program may need, and that the commands of its model do not."""
+    hidden = []
+    for name, value in agent_environment().items():
+        is_the_way_out = grants.network and _NETWORK_ADDRESS.search(name)
+        if KEY_NAME.search(name) or (is_secret(name, value) and not is_the_way_out):
+            hidden.append(name)
+    return [name for name in hidden if name not in grants.env]
 
 
 def enclosing_sandbox() -> str | None:

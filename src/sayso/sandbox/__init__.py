@@ -73,7 +73,13 @@ def kept_from_agents(root: Path, grants: Grants) -> list[Path]:
     """The logins that an agent's commands may not read. With the network, they may install packages."""
     found = logins.files(granted_paths(root, grants.write), grants, registries=not grants.network)
     # The agents' sandboxes deny a file outright, and Yarn 1 runs no script if it is denied this one.
-    return [path for path in found if not path.is_relative_to(root) and path.name != ".npmrc"]
+    if _uses_yarn_1(root):
+        found = [path for path in found if path.name != ".npmrc"]
+    return [path for path in found if not path.is_relative_to(root)]
+
+
+def _uses_yarn_1(root: Path) -> bool:
+    return (root / "yarn.lock").exists() and not (root / ".yarnrc.yml").exists()
 
 
 def diagnose() -> Diagnosis:

@@ -142,11 +142,11 @@ def _settings(agent: Agent, request: TurnRequest) -> dict[str, Any]:
         "web_search": "live" if request.web else "disabled",
     }
     # Codex's own filter for keys has no exceptions, and a list of ours would replace the user's.
-    if any(map(KEY_NAME.search, request.grants.env)):
-        hidden = filter(str.isidentifier, hidden_from_commands(request.grants))
-        settings |= {f"shell_environment_policy.set.{name}": "" for name in hidden}
-    else:
+    hidden = list(filter(str.isidentifier, hidden_from_commands(request.grants)))
+    if not any(map(KEY_NAME.search, request.grants.env)):
         settings["shell_environment_policy.ignore_default_excludes"] = False
+        hidden = [name for name in hidden if not KEY_NAME.search(name)]
+    settings |= {f"shell_environment_policy.set.{name}": "" for name in hidden}
     if request.role != "mcp":  # no person is there to ask, so every request to leave the sandbox is refused
         settings["approvals_reviewer"] = "user"
     if agent.effort:
