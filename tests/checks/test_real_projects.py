@@ -12,6 +12,7 @@ import pytest
 
 import sayso
 from sayso.checks import project as discovery
+from sayso.languages.contexts import Scratch
 from tests.support.confinement import WAYS, confine
 from tests.support.project import BROKEN, report
 from tests.support.tools import need
@@ -201,15 +202,15 @@ def test_an_ignored_file_that_the_tests_need_is_copied_and_stays_out_of_the_chan
 def test_the_projects_own_test_command_is_found(project, files, command):
     need(command.removeprefix("PYTHONPATH=src ").split()[0] if command else "npm")
     project.write(files)
-    assert discovery.test_command(project.root) == command
+    assert discovery.test_commands(project.root) == ([command] if command else [])
 
 
 def test_a_plain_unittest_suite_is_not_handed_to_another_pythons_pytest(project, monkeypatch):
-    monkeypatch.setattr(discovery.pythons, "sites", lambda _: [])
+    monkeypatch.setattr("sayso.languages.python.environments.sites", lambda _: [])
     project.write({"test_a.py": "import unittest\nclass T(unittest.TestCase): ...\n"})
-    assert discovery.test_command(project.root) == "python -m unittest"
+    assert discovery.test_commands(project.root) == ["python -m unittest"]
     project.write({"test_b.py": "def test_b(): ...\n"})
-    assert discovery.test_command(project.root) == "pytest"
+    assert discovery.test_commands(project.root) == ["pytest"]
 
 
 @pytest.mark.parametrize(("test", "build"), [("jest", "npm run build"), ("npm run build && jest", None)])
@@ -217,4 +218,4 @@ def test_a_test_script_that_builds_is_not_built_for(project, test, build):
     project.write(
         {"package.json": json.dumps({"main": "dist/a.js", "scripts": {"build": "tsc", "test": test}})}
     )
-    assert discovery.build_command(project.root, "npm test", []) == build
+    assert discovery.build_command(Scratch("npm test", project.root, project.root, [project.root])) == build

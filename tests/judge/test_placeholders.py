@@ -9,8 +9,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sayso.change import commands, makefiles, placeholders
+from sayso.change import commands, placeholders
 from sayso.languages import parse
+from sayso.languages.make import makefiles
 from sayso.languages.syntax import nodes
 from tests.support.tools import need
 

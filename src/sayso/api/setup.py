@@ -75,7 +75,7 @@ def doctor(*, cwd: Path | str | None = None) -> list[Diagnosis]:
 def _suite(root: Path, settings: Config) -> Diagnosis:
     from sayso.checks import project
 
-    if command := "; ".join(settings.checks) or project.test_command(root):
+    if command := "; ".join(settings.checks or project.test_commands(root)):
         return Diagnosis("tests", True, command)
     remedy = "install the project's test tools, or set `checks` in sayso.yaml"
     return Diagnosis("tests", True, "no command found, so only `Verify:` lines will run", remedy)

@@ -6,12 +6,11 @@ import re
 from collections import Counter
 from typing import TYPE_CHECKING
 
+from sayso import languages
 from sayso.languages.syntax import nodes
 
 if TYPE_CHECKING:
     from ast_grep_py import SgNode
-
-_STEERING = {"PATH", "IFS", "BASH_ENV", "PYTHONOPTIMIZE", "PYTHONPATH", "NODE_OPTIONS", "PYTEST_ADDOPTS"}
 
 
 def is_shell(path: str, text: str | None = None) -> bool:
@@ -42,7 +41,8 @@ def only_set_up_differs(old: str, new: str) -> bool:
     """Whether a script kept every statement, and gained only ones that prepare its surroundings."""
     was, now = (nodes.parts(parsed(text)) for text in (old, new))
     kept = Counter(each.text() for each in was)
-    used = {each.text() for each in parsed(old).find_all(kind="variable_name")} | _STEERING
+    used = {each.text() for each in parsed(old).find_all(kind="variable_name")}
+    used.update(languages.gathered("steering_variables"))
     gained = [each for each in now if each.text() not in kept]
     is_whole = kept == Counter(each.text() for each in now if each not in gained)
     return is_whole and bool(gained) and all(_prepares(each, used) for each in gained)

@@ -2,23 +2,20 @@
 
 import re
 from collections import ChainMap
-from collections.abc import Callable
 from functools import cached_property, lru_cache
 from posixpath import basename, dirname, normpath, splitext
 from typing import Literal, NamedTuple
 
 from sayso.change import commands, sections
-from sayso.change.commands import Execution, Reach
 from sayso.change.diff import SIDES, Diff, Side, other
 from sayso.change.roles import is_golden, is_in_test_folder, is_prose, is_test_helper, is_test_path
-from sayso.change.sections import CHECK_WORDS
 from sayso.languages import is_source, parse
+from sayso.languages.reach import Execution, Joiner
+from sayso.languages.sections import CHECK_WORDS
 from sayso.languages.syntax.source import Source
 from sayso.model.task import Task
 from sayso.parsing.paths import matches
 from sayso.parsing.words import words_of
-
-_Join = Callable[[str, str, str, Reach], str]
 
 _CHECK_FOLDERS = {"ci", ".ci", "check", "checks", "verify", "smoke", "acceptance"}
 _PROGRAM_NAMES = {"main", "__main__", "cli", "app", "server", "manage", "index"}
@@ -63,7 +60,7 @@ class Split:
         new.executed |= old.executed
         new.scripts |= old.scripts
         new.tools |= old.tools
-        new.make_parts += old.make_parts
+        new.recipes += old.recipes
         new.read &= old.read
         new.runs_code |= old.runs_code
         new.goals |= {path: goals | new.goals.get(path, set()) for path, goals in old.goals.items()}
@@ -105,7 +102,7 @@ class Split:
     def _why_part_of_the_check(self, path: str) -> str | None:
         if path in self.scripts:
             return "the check runs it as a script"
-        if any(tool in basename(path) for tool in self.reach.tools & commands.LINTERS):
+        if any(tool in basename(path) for tool in self.reach.linters):
             return "it configures a tool that the check runs"
         if self._serves_a_script(path) and not self._is_asked_for(path):
             return "a script of the check uses it"
@@ -176,7 +173,7 @@ class Split:
             return Role("mixed", "its code changed, and so did its tests or the settings for them")
         return Role("prose", "it is a document") if is_prose(path) else role
 
-    def _joiner(self, path: str) -> _Join | None:
+    def _joiner(self, path: str) -> Joiner | None:
         """What gives this file's code with another version's tests, if it can hold both."""
         if not self.reach.runs_code and not self.reach.tools:
             return None
@@ -187,7 +184,7 @@ class Split:
             return None  # a build that the task is about
         return sections.joiner(path, self.reach, self.diff.old.text(path), self.diff.new.text(path))
 
-    def _divide(self, path: str, join: _Join) -> None:
+    def _divide(self, path: str, join: Joiner) -> None:
         old, new = self.diff.old.text(path), self.diff.new.text(path)
         if old is not None and new is not None:
             self._cross(path, join, old, new)
@@ -203,7 +200,7 @@ class Split:
         if old is None and (holds_tests or self._gains_examples(path)):
             self.new_with_inline_tests.append(path)
 
-    def _cross(self, path: str, join: _Join, old: str, new: str) -> None:
+    def _cross(self, path: str, join: Joiner, old: str, new: str) -> None:
         old_code, new_code = join(path, old, new, self.reach), join(path, new, old, self.reach)
         if (old_code, new_code) != (old, new):
             self.mixed[path] = {"old": old_code, "new": new_code}

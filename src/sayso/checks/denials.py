@@ -12,24 +12,22 @@ from contextlib import suppress
 from pathlib import Path
 
 from sayso import process
+from sayso.languages import errors
 from sayso.model.checks import CheckRun
 from sayso.model.config import Grants
 
 _READ_ONLY = re.compile(r"read-only file system|\bEROFS\b", re.I)
 _NOT_PERMITTED = re.compile(r"operation not permitted|\bEPERM\b", re.I)
 _OFFLINE = re.compile(
-    r"failure in name resolution|network is unreachable|\bEAI_AGAIN\b|\bENETUNREACH\b|dns error"
-    r"|could(?: not|n't) resolve (?:host|proxy)|dial (?:tcp|udp)[^\n]*lookup|nodename nor servname"
-    r"|network (?:was|is) disabled|connectivity is disabled"
-    r"|\bENOTCACHED\b|--offline was specified|GOPROXY=off",
+    r"failure in name resolution|network is unreachable|\bEAI_AGAIN\b|\bENETUNREACH\b"
+    r"|could(?: not|n't) resolve (?:host|proxy)|nodename nor servname",
     re.I,
 )
 _REFUSED = re.compile(
     r"connection refused|\bECONNREFUSED\b|could(?: not|n't) connect|failed to connect", re.I
 )
-_ASSERTION = re.compile(r"\s*(?:AssertionError|assert(?:ion)?\b|Failed:|Error: expect\()")
 _UNSET = re.compile(
-    r"KeyError|not (?:set|found|defined|present|configured)|NotPresent|un(?:set|defined|bound)|missing|"
+    r"not (?:set|found|defined|present|configured)|un(?:set|defined|bound)|missing|"
     r"required|must be|\bset(?:ting)? the\b|null or",
     re.I,
 )
@@ -48,7 +46,7 @@ def _grant(cause: str, key: str, value: object) -> str:
 def evidence(ran: CheckRun, output: str) -> str:
     """Where to look for a denial. A failed assertion speaks for itself, whatever else was printed."""
     messages = {test.message for test in ran.tests if test.outcome in ("fail", "unloaded")}
-    only_assertions = messages and all(map(_ASSERTION.match, messages))
+    only_assertions = messages and all(map(errors.is_failed_assertion, messages))
     return "\n".join([*messages, "" if only_assertions else output])
 
 
@@ -64,7 +62,7 @@ def denial(output: str, grants: Grants, allowed: list[Path], mounts: bool) -> st
         refused = _REFUSED.search(output) or (not mounts and _NOT_PERMITTED.search(output))
         if refused and (ports := _served_on_the_host(output, grants)):
             return _grant(f"the sandbox keeps it from port {ports[0]} of this machine", "ports", ports)
-        if _OFFLINE.search(output):
+        if _OFFLINE.search(output) or errors.is_offline(output):
             return _grant("the sandbox has no network", "network", True)
     if re.search(r"connect|socket", output, re.I):
         for path in dict.fromkeys(_PATH.findall(output)):
@@ -75,13 +73,16 @@ def denial(output: str, grants: Grants, allowed: list[Path], mounts: bool) -> st
 
 
 def missing_variable(output: str, withheld: Iterable[str]) -> str | None:
-    complaints = "\n".join(filter(_UNSET.search, output.splitlines()))
+    lines = output.splitlines()
+    complaints = "\n".join(line for line in lines if _UNSET.search(line) or errors.is_about_a_variable(line))
     if names := [name for name in withheld if re.search(rf"\b{re.escape(name)}\b", complaints)]:
         return _grant(f"checks do not get {', '.join(names)}, which looks secret", "env", names)
     return None
 
 
 def missing_program(output: str, exit_code: int, path: str | None) -> str | None:
+    if lacking := errors.not_installed(output):
+        return f"`{lacking}` is not installed; install the project's dependencies"
     found = _MISSING.search(output) if exit_code in (2, 127) else None
     return _not_installed(found[1]) if found and not shutil.which(found[1], path=path) else None
 
@@ -100,10 +101,10 @@ def _served_on_the_host(output: str, grants: Grants) -> list[int]:
 def _is_taken(port: int) -> bool:
     """Found without connecting, and without the rights that a list of sockets needs on macOS."""
     for host in ("127.0.0.1", "0.0.0.0"):
-        with socket.socket() as judging:
-            judging.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        with socket.socket() as probe:
+            probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
             try:
-                judging.bind((host, port % 65536))
+                probe.bind((host, port % 65536))
             except OSError as cause:
                 if cause.errno == errno.EADDRINUSE:
                     return True

@@ -1,27 +1,16 @@
 """The variables that a check gets, and those that it does not."""
 
 import os
-import re
-import shutil
-from collections.abc import Sequence
 from pathlib import Path
 
-from sayso.checks import pythons
+from sayso import languages
 from sayso.git.core import repo as git
+from sayso.languages.contexts import Scratch
 from sayso.masking import is_secret
 from sayso.model.config import Grants
 from sayso.sandbox import logins
 
-_LEADING_OUT = (
-    "SSH_AUTH_SOCK",
-    "DBUS_SESSION_BUS_ADDRESS",
-    "DISPLAY",
-    "TMUX",
-    "XDG_RUNTIME_DIR",
-    "PYTHONPYCACHEPREFIX",
-)
-_REGISTRIES = ("NPM_", "NODE_AUTH", "YARN_", "PIP_", "UV_", "POETRY_", "CARGO_", "BUN_")
-_PATH_LISTS = ("PATH", "PYTHONPATH", "NODE_PATH", "VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT")
+_LEADING_OUT = ("SSH_AUTH_SOCK", "DBUS_SESSION_BUS_ADDRESS", "DISPLAY", "TMUX", "XDG_RUNTIME_DIR")
 
 
 def withheld(grants: Grants) -> list[str]:
@@ -29,15 +18,15 @@ def withheld(grants: Grants) -> list[str]:
 
 
 def variables(grants: Grants, temp: Path) -> dict[str, str]:
-    dropped = {*withheld(grants), *_LEADING_OUT, "CARGO_TARGET_DIR"} - set(grants.env)
+    dropped = {*withheld(grants), *_LEADING_OUT, *languages.gathered("dropped_variables")} - set(grants.env)
     kept = {name: value for name, value in git.environment().items() if name not in dropped}
-    # Bytecode would be written beside the user's packages, and could be stale for the next tree.
-    return kept | {"TMPDIR": str(temp), "PYTHONDONTWRITEBYTECODE": "1", "GIT_OPTIONAL_LOCKS": "0"}
+    return kept | {"TMPDIR": str(temp), "GIT_OPTIONAL_LOCKS": "0"}
 
 
 def for_installers(env: dict[str, str], grants: Grants, with_logins: bool) -> dict[str, str]:
     """An address stays even without its login, or an installer would turn to the public registry."""
-    env = env | {name: os.environ[name] for name in withheld(grants) if name.upper().startswith(_REGISTRIES)}
+    registries = languages.gathered("registry_variables")
+    env = env | {name: os.environ[name] for name in withheld(grants) if name.upper().startswith(registries)}
     if with_logins:
         return env
     public = {name: logins.without_url_logins(value) for name, value in env.items()}
@@ -45,29 +34,29 @@ def for_installers(env: dict[str, str], grants: Grants, with_logins: bool) -> di
     return {name: env[name] if name in grants.env else public[name] for name in env.keys() - secret}
 
 
-def aim_at_tree(
-    env: dict[str, str], command: str, checkouts: Sequence[Path], tree: Path, seen_as: Path
-) -> None:
+def search_path(checkout: Path, seen_as: Path) -> str:
+    """The user's PATH, with the programs that the project has installed."""
+    path = os.environ.get("PATH", os.defpath)
+    for language in languages.every():
+        path = language.search_path(checkout, seen_as, path)
+    return path
+
+
+def aim_at_tree(env: dict[str, str], scratch: Scratch) -> None:
     """Have programs and imports that lead into a checkout of the user's lead into the judged tree."""
-    others = [checkout for checkout in checkouts if checkout != seen_as]
-
-    def moved(entry: str) -> str:
-        real = Path(os.path.realpath(entry)) if os.path.isabs(entry) else None
-        inside = (real.relative_to(each) for each in others if real and real.is_relative_to(each))
-        there = (seen_as / path for path in inside if (tree / path).exists() or (seen_as / path).exists())
-        return str(next(there, entry))
-
-    programs = _pythons(env, command)
-    own = [checkout / name / "bin/python" for checkout in checkouts[:1] for name in (".venv", "venv")]
-    folders = pythons.editable_folders(programs, others) if others else []
-    folders += pythons.copied_folders([*programs, *filter(os.path.exists, own)], checkouts)
-    for name in env.keys() & _PATH_LISTS:
-        env[name] = os.pathsep.join(map(moved, env[name].split(os.pathsep)))
-    if folders := [str(seen_as / folder) for folder in folders if (tree / folder).is_dir()]:
-        env["PYTHONPATH"] = os.pathsep.join(filter(None, [env.get("PYTHONPATH"), *folders]))
+    for language in languages.every():
+        env |= language.check_variables(scratch, env)
+    for name in env.keys() & {"PATH", *languages.gathered("path_variables")}:
+        env[name] = os.pathsep.join(_moved(entry, scratch) for entry in env[name].split(os.pathsep))
 
 
-def _pythons(env: dict[str, str], command: str) -> set[str]:
-    on_path = (shutil.which(name, path=env.get("PATH")) for name in ("python", "python3", "pytest"))
-    named = re.findall(r"(?<![\w.])/[^\s'\"]+/bin/[\w.]+", command)
-    return {*filter(None, on_path), *named, *(f"{env[n]}/bin/python" for n in env.keys() & {"VIRTUAL_ENV"})}
+def _moved(entry: str, scratch: Scratch) -> str:
+    if not os.path.isabs(entry):
+        return entry
+    real = Path(os.path.realpath(entry))
+    for checkout in scratch.checkouts:
+        if checkout != scratch.seen_as and real.is_relative_to(checkout):
+            inside = real.relative_to(checkout)
+            if (scratch.tree / inside).exists() or (scratch.seen_as / inside).exists():
+                return str(scratch.seen_as / inside)
+    return entry

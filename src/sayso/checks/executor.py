@@ -1,7 +1,6 @@
 """Running a command on any git tree as if it were the user's project, confined."""
 
 import os
-import re
 import tempfile
 import threading
 import time
@@ -13,15 +12,18 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import replace
 
-from sayso import process, sandbox
-from sayso.checks import denials, environment, ignored_files, project, pythons, runners
-from sayso.checks.mirror import Mirror, is_installed
+from sayso import languages, process, sandbox
+from sayso.checks import denials, environment, ignored_files, project, runners
+from sayso.checks.mirror import Mirror
 from sayso.config import trust
 from sayso.files import temp_prefix
-from sayso.git.core import disk
+from sayso.git.core import disk, trees
 from sayso.git.core.repo import Repo
 from sayso.git.scratch import scratch_trees
 from sayso.git.snapshot import ignored, private_index, snapshots
+from sayso.languages.contexts import Role, Scratch
+from sayso.languages.files import is_installed
+from sayso.languages.language import Language
 from sayso.masking import MaskedLog
 from sayso.model.checks import CheckRun
 from sayso.model.config import Config
@@ -79,41 +81,47 @@ class CheckExecutor:
         repo, present = self._repo, self.ignored_now()
         with (
             scratch_trees.checkout(repo, tree) as root,
-            ignored_files.cargo_target(root),
             _temp(self._owner) as temp,
             MaskedLog(log, _TAIL) as output,
             ExitStack() as held,
         ):
-            build = self._config.build or project.build_command(root, command, present)
+            seen_as = repo.root if self._mounts else root
+            scratch = Scratch(
+                command, root, seen_as, self._checkouts, present, lambda: trees.files(repo, tree)
+            )
+            build = self._config.build or project.build_command(scratch)
             layered = held.enter_context(
                 ignored_files.furnish(
                     repo, root, present, without, confinement=self._sandbox, built=bool(build)
                 )
             )
-            seen_as = repo.root if self._mounts else root
+            for language in languages.every():
+                held.enter_context(language.prepare(scratch))
             if not (self._mounts and repo.common_dir.is_relative_to(seen_as)):  # else the real one is mounted
                 ignored_files.link_git(repo, root, temp)
-            place = self._place(command, root, seen_as, temp, cwd, layered)
-            compiles = build or re.search(r"\b(?:build|build_ext|install|make|maturin|tox)\b", command)
-            stale = None if compiles else ignored_files.stale_extension(repo, tree, root, present)
+            place = self._place(scratch, temp, cwd, layered)
+            stale = {} if build else {each: each.stale_output(scratch) for each in languages.every()}
+            built = self._execute(build, place, output, timeout) if build else None
             # A build that sayso only guessed at decides nothing: a check that needs it fails by itself.
-            if (
-                build
-                and (built := self._execute(build, place, output, timeout)).exit_code
-                and self._config.build
-            ):
+            if built and built.exit_code and self._config.build:
                 return replace(built, command=command, log=str(log))
-            with runners.observe(
-                command, root, seen_as, temp, place.env, plan or runners.Plan()
-            ) as observation:
-                ran = self._execute(
-                    command, place._replace(env=observation.env), output, timeout, observation
-                )
-        foreign = [path for path in ran.outside if any(map(Path(path).is_relative_to, self._checkouts))]
-        wrong_code = f"it imported {foreign[0]}, and not the tree's own copy" if foreign else None
-        if {"pytest", "unittest"} & {*ran.runners} or "python" in command:
-            wrong_code = wrong_code or stale
-        return replace(ran, log=str(log), wrong_code=wrong_code)
+            plan = plan or runners.Plan()
+            with runners.observe(command, root, seen_as, temp, place.env, plan) as observation:
+                if built and built.exit_code:
+                    observation.feed(output.end.encode(errors="replace"))
+                observed = place._replace(env=observation.env)
+                ran = self._execute(command, observed, output, timeout, observation)
+        return replace(ran, log=str(log), wrong_code=self._wrong_code(ran, stale))
+
+    def _wrong_code(self, ran: CheckRun, stale: dict[Language, str | None]) -> str | None:
+        for path in ran.outside:
+            if any(map(Path(path).is_relative_to, self._checkouts)):
+                return f"it imported {path}, and not the tree's own copy"
+        for language, cause in stale.items():
+            was_seen = any(runner.name in ran.runners for runner in language.runners)
+            if cause and (was_seen or any(program in ran.command for program in language.interpreters)):
+                return cause
+        return None
 
     def shell(
         self, command: str, *, log: Path, timeout: float, cwd: str = ".", read_only: Sequence[str] = ()
@@ -121,7 +129,7 @@ class CheckExecutor:
         """Run in the real tree, which it may write, apart from `.git` and the paths `read_only`."""
         root = self._repo.root
         with _temp(self._owner) as temp, MaskedLog(log, _TAIL) as output:
-            place = self._place(command, root, root, temp, cwd, [])
+            place = self._place(Scratch(command, root, root, self._checkouts), temp, cwd, [])
             place.cell.read_only.extend(root / path for path in read_only)
             return replace(self._execute(command, place, output, timeout), log=str(log))
 
@@ -135,7 +143,10 @@ class CheckExecutor:
         if (source.root / ".gitignore").exists() and not self._config.worktree.setup:
             mirror = Mirror(source.root, root, root, links=self._agent_sandboxed)
             for path in ignored.present(source):
-                installed = is_installed(source.root / path) or pythons.is_built(source.root / path)
+                origin = source.root / path
+                installed = is_installed(origin) or any(
+                    each.is_left_by_install(origin) for each in languages.every()
+                )
                 if installed and (root / path).parent.is_dir() and not os.path.lexists(root / path):
                     mirror.lend(path)
 
@@ -144,7 +155,8 @@ class CheckExecutor:
         repo, grants = self._repo, self._config.sandbox
         lent = trust.lends_logins(repo.common_dir, self._config.worktree.setup)
         with _temp(self._owner) as temp, MaskedLog(log, _TAIL) as output:
-            cell, env = self._place(command, repo.root, repo.root, temp, ".", [], installing=True)
+            scratch = Scratch(command, repo.root, repo.root, self._checkouts, installing=True)
+            cell, env = self._place(scratch, temp, ".", [])
             env = environment.for_installers(env, grants, with_logins=lent)
             hidden = logins.files(cell.writable, grants, registries=not lent) + logins.personal(
                 cell.writable, self._checkouts
@@ -168,37 +180,25 @@ class CheckExecutor:
             return self._ignored[stamp]
 
     def _path(self, seen_as: Path) -> str:
-        """The project's own environment serves where the user has activated none."""
-        own = [str(seen_as / name / "bin") for name in (".venv", "venv") if (self._repo.root / name).is_dir()]
-        # A global pytest lacks the project's packages, so one that the project has comes before it.
-        leads = "VIRTUAL_ENV" not in os.environ and any(
-            (self._repo.root / name / "bin/pytest").exists() for name in (".venv", "venv")
-        )
-        users = os.environ.get("PATH", os.defpath)
-        return os.pathsep.join([*own, users] if leads else [users, *own])
+        return environment.search_path(self._repo.root, seen_as)
 
-    def _place(
-        self,
-        command: str,
-        tree: Path,
-        seen_as: Path,
-        temp: Path,
-        cwd: str,
-        layered: list[Path],
-        installing: bool = False,
-    ) -> Place:
+    def _place(self, scratch: Scratch, temp: Path, cwd: str, layered: list[Path]) -> Place:
         repo, grants = self._repo, self._config.sandbox
+        command, tree, seen_as, installing = (
+            scratch.command,
+            scratch.tree,
+            scratch.seen_as,
+            scratch.installing,
+        )
         env = environment.variables(grants, temp) | {"PATH": self._path(seen_as)}
-        environment.aim_at_tree(env, command, self._checkouts, tree, seen_as)
+        environment.aim_at_tree(env, scratch)
         sockets = [str(path) for path in sandbox.granted_paths(repo.root, grants.sockets)]
         grants = replace(grants, network=grants.network or installing, sockets=sockets)
-        role: caches.Role = "setup" if installing else "checks"
+        role: Role = "setup" if installing else "checks"
         env |= caches.variables(repo, role, grants.network) | ({"CI": "true"} if installing else {})
-        if not installing and (repo.root / ".venv").is_dir():  # a sync would point it at the scratch tree
-            env |= {"UV_NO_SYNC": "1"}
-        users = caches.users() if self._mounts and not installing else {}
-        borrowed = {name: path for name, path in users.items() if bubblewrap.can_layer(path)}
-        env |= {name: str(borrowed[name]) for name in borrowed.keys() & {"npm_config_cache", "UV_CACHE_DIR"}}
+        users = caches.users() if self._mounts and not installing else []
+        borrowed = [cache for cache in users if bubblewrap.can_layer(cache.path)]
+        env |= {cache.variable: str(cache.path) for cache in borrowed if cache.variable}
         granted = sandbox.writable_paths(repo.root, grants)
         cell = Cell(
             tree=tree,
@@ -209,7 +209,7 @@ class CheckExecutor:
             writable=[caches.folder(repo, role), *granted],
             read_only=[repo.common_dir, *([seen_as / ".git"] * (tree == repo.root))],
             hidden=[repo.home, *logins.files(granted, grants), *logins.personal(granted, self._checkouts)],
-            layered=[*borrowed.values(), *layered],
+            layered=[*(cache.path for cache in borrowed), *layered],
             needed=[command, *env.values(), *map(str, self._checkouts), *_link_targets(repo, self._ignored)],
         )
         return Place(cell, env | {"PWD": str(cell.cwd)})
@@ -231,7 +231,7 @@ class CheckExecutor:
             return self._stop() or bool(observation and observation.is_stuck())
 
         ended = self._start(command, place, timeout, hear, stop)
-        seen = msgspec.structs.asdict(observation.results()) if observation else {}
+        seen = msgspec.structs.asdict(observation.results(failed=bool(ended.code))) if observation else {}
         timed_out = ended.ended_by is not None and not self._stop()
         ran = CheckRun(
             command=command,

@@ -8,22 +8,17 @@ from contextlib import contextmanager, suppress
 from itertools import islice
 from pathlib import Path
 
-from sayso.checks.mirror import CACHES, Mirror, is_installed
-from sayso.checks.project import OUTPUT_NAMES
-from sayso.git.core import disk, trees
+from sayso import languages
+from sayso.checks.mirror import Mirror
+from sayso.git.core import disk
 from sayso.git.core.repo import Repo
+from sayso.languages.files import is_build_output, is_cache, is_installed, is_litter, matches
 from sayso.model.errors import RunError
 from sayso.sandbox import Confinement
 from sayso.sandbox.bubblewrap import can_layer
 from sayso.sandbox.logins import without_url_logins
 
-_MAYBE_BUILT = (*OUTPUT_NAMES, "bin", "obj", "target", "coverage")
 _FEW_FILES, _FEW_BYTES = 500, 16 << 20
-_EXTENSION = re.compile(r"\.(?:cpython-[^/]*|abi3)\.so$")
-_COMPILED = (".c", ".cc", ".cpp", ".h", ".hpp", ".pxd", ".pyx", ".rs")
-_YARN_MAPS = (".pnp.cjs", ".pnp.data.json")
-# The path of a package with peers counts its `..` parts: ./.yarn/__virtual__/NAME/COUNT/REST
-_YARN_PLACE = re.compile(r'(?<="packageLocation": ")(?:(\./\.yarn/__virtual__/[^/]+/)(\d+)/)?([^"]*)')
 _SHARED_GIT_FILES = ("refs", "packed-refs", "reftable", "shallow", "info")
 _NOT_FOR_A_COPY = re.compile(r"(?im)^\s*(?:worktree|bare|extraheader)\s*=.*$")
 
@@ -58,27 +53,7 @@ def furnish(
                 for each in hidden_inside:
                     if each.parent.resolve().is_relative_to(tree):
                         disk.delete(each)
-        for name in () if mounted else {*_YARN_MAPS} & {*ignored}:
-            _move_yarn_map(repo.root, tree, tree / name)
         yield layered
-
-
-def _move_yarn_map(root: Path, tree: Path, file: Path) -> None:
-    """Plug'n'Play finds packages outside the project by relative paths, which must now start from `tree`."""
-
-    def moved(place: re.Match[str]) -> str:
-        virtual, climb, rest = place.groups()
-        start = ".yarn" if virtual else ""
-        target = Path(os.path.normpath(root / start / ("../" * int(climb or 0) + rest)))
-        if target.is_relative_to(root):
-            return place[0]
-        way = f"{os.path.relpath(target, tree / start)}/"
-        return f"{virtual}{way.count('../')}/{way.replace('../', '')}" if virtual else way
-
-    if file.is_file():
-        text = _YARN_PLACE.sub(moved, os.fsdecode(file.read_bytes()))
-        file.unlink()  # it may be a link
-        file.write_bytes(os.fsencode(text))
 
 
 def _takes_a_layer(origin: Path) -> bool:
@@ -92,12 +67,7 @@ def _wanted(root: Path, tree: Path, ignored: Sequence[str], hidden: set[str], bu
     while pending:
         origin = root / (path := pending.pop())
         blocked = any(prober.status(above) and not prober.is_folder(above) for above in disk.parents(path))
-        if (
-            blocked
-            or path in hidden
-            or CACHES.fullmatch(origin.name)
-            or _is_rebuilt(origin, tree / path, built)
-        ):
+        if blocked or path in hidden or is_cache(origin.name) or _is_rebuilt(origin, built):
             continue
         is_split = prober.is_folder(path) or (path in holding_hidden and not is_installed(origin))
         if is_split and origin.is_dir() and not origin.is_symlink():
@@ -107,38 +77,24 @@ def _wanted(root: Path, tree: Path, ignored: Sequence[str], hidden: set[str], bu
     return wanted
 
 
-def stale_extension(repo: Repo, tree: str, root: Path, ignored: Sequence[str]) -> str | None:
-    """An ignored Python extension module that may have been compiled from other sources than the tree's."""
-    modules = [
-        repo.root / path for path in ignored if _EXTENSION.search(path) and (repo.root / path).exists()
-    ]
-    if not modules:
-        return None
-    oldest = min(modules, key=os.path.getmtime)
-    for path in trees.files(repo, tree):
-        if not path.endswith(_COMPILED) or not (root / path).is_file():
-            continue
-        users = repo.root / path
-        is_same = users.is_file() and users.read_bytes() == (root / path).read_bytes()
-        if not is_same or users.stat().st_mtime > oldest.stat().st_mtime:
-            return f"{oldest.name} was not compiled from this {path}; name the command for that as `build:`"
-    return None
-
-
 def _is_worth_mounting(folder: Path) -> bool:
     """A mount cannot be removed, and tools remove their output folders, so a small folder is copied."""
-    if is_installed(folder) or folder.name in _MAYBE_BUILT:
-        return is_installed(folder)
+    if is_installed(folder):
+        return True
+    if matches(folder.name, languages.gathered("build_folders")) or is_litter(folder.name):
+        return False
     with suppress(OSError):  # a file may go while it is counted
         sizes = [path.lstat().st_size for path in islice(folder.rglob("*"), _FEW_FILES)]
         return len(sizes) == _FEW_FILES or sum(sizes) > _FEW_BYTES
     return True
 
 
-def _is_rebuilt(origin: Path, place: Path, built: bool) -> bool:
-    if origin.name == "target" and place.with_name("Cargo.toml").exists():
-        return True
-    return built and origin.name in OUTPUT_NAMES and origin.is_dir()
+def _is_rebuilt(origin: Path, built: bool) -> bool:
+    if not origin.is_dir():
+        return False
+    if built:
+        return is_build_output(origin)
+    return any(each.builds_to_test and each.is_build_output(origin) for each in languages.every())
 
 
 def link_git(repo: Repo, tree: Path, temp: Path) -> None:
@@ -162,27 +118,6 @@ def link_git(repo: Repo, tree: Path, temp: Path) -> None:
 
 def _own_refs(folder: str, _names: list[str]) -> list[str]:
     return ["sayso"] if os.path.basename(folder) == "refs" else []
-
-
-@contextmanager
-def cargo_target(tree: Path) -> Iterator[None]:
-    """Keep Cargo's work on dependencies beside the scratch tree, and have it rebuild all of the project's."""
-    kept, target = tree.with_name("target"), tree / "target"
-    if not (tree / "Cargo.toml").is_file() or os.path.lexists(target):
-        yield
-        return
-    if kept.is_dir():
-        for product in (*kept.glob("debug/*"), *kept.glob("release/*")):
-            if product.is_file():
-                product.unlink()
-        for source in tree.rglob("*.rs"):
-            os.utime(source, follow_symlinks=False)
-        kept.rename(target)
-    try:
-        yield
-    finally:
-        if target.is_dir() and not target.is_symlink():
-            target.rename(kept)
 
 
 def copy_ignored(source: Repo, target: Repo, pattern: str) -> None:

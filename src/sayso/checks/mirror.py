@@ -8,25 +8,18 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
-from sayso.checks import pythons
+from sayso import languages
 from sayso.digests import digest
 from sayso.git.core import disk
+from sayso.languages.files import is_cache, is_installed
 from sayso.model.errors import RunError
 from sayso.sandbox import REMEDY
 
 _COPY_BUDGET = 256 << 20  # past it, files are linked
 _LIBRARY_SIZE = 64 << 20  # a package's file of this size is a binary that nothing edits, and is linked
 _SCRIPT_SIZE = 1 << 16
-CACHES = re.compile(
-    r"__pycache__|\.(?:pytest|mypy|ruff|import_linter)_cache|\.hypothesis|\.turbo|\.vite.*|.*\.(?:pyc|tsbuildinfo)"
-)
-
 
 Stamps = dict[str, list[int]]
-
-
-def is_installed(path: Path) -> bool:
-    return path.name == "node_modules" or (path / pythons.VENV_MARK).exists()
 
 
 def _shelved(origin: Path, shelf: Path) -> Path:
@@ -84,7 +77,7 @@ class Mirror:
             elif origin.is_dir():
                 copy.mkdir(exist_ok=True)
                 for name in os.listdir(origin):
-                    if not CACHES.fullmatch(name):
+                    if not is_cache(name):
                         self.lend(f"{path}/{name}", aged=aged)
 
     def _file(self, origin: Path, copy: Path, aged: bool) -> None:
@@ -113,7 +106,7 @@ class Mirror:
         shutil.copymode(origin, copy)
 
     def _install(self, origin: Path, copy: Path) -> None:
-        """Real copies: through a link, a write would reach the user's file, and Node their workspace."""
+        """Real copies: through a link, a write would reach the user's file, and an import their code."""
         known: Stamps = {}
         stamps: Stamps = {}
         if self._shelf:
@@ -129,9 +122,9 @@ class Mirror:
     def _sync(self, origin: str, copy: str, known: Stamps, stamps: Stamps) -> None:
         os.makedirs(copy, exist_ok=True)
         there = {entry.name: entry for entry in os.scandir(copy)}
-        skips_caches = origin.endswith("/node_modules")
+        skips_caches = os.path.basename(origin) in languages.gathered("package_folders")
         for entry in list(os.scandir(origin)):
-            if skips_caches and (entry.name == ".cache" or CACHES.fullmatch(entry.name)):
+            if skips_caches and (entry.name == ".cache" or is_cache(entry.name)):
                 continue
             twin, old = f"{copy}/{entry.name}", there.pop(entry.name, None)
             with suppress(FileNotFoundError, PermissionError):
@@ -151,15 +144,11 @@ class Mirror:
             disk.delete(Path(extra.path))
 
     def _package_file(self, origin: Path, copy: Path, size: int) -> None:
-        folder = origin.parent.name
-        names_paths = folder in ("bin", ".bin", "node_modules") or origin.name == pythons.VENV_MARK
         if origin.is_symlink():
             self._link_again(origin, copy)
         elif (size > _LIBRARY_SIZE and self._links) or not origin.is_file():
             copy.symlink_to(origin)
-        elif (folder == "site-packages" and pythons.is_pointer(origin)) or (
-            names_paths and size < _SCRIPT_SIZE
-        ):
+        elif size < _SCRIPT_SIZE and any(each.names_its_checkout(origin) for each in languages.every()):
             self._rewritten(origin, copy)
         else:
             shutil.copy2(origin, copy)

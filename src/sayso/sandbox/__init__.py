@@ -7,6 +7,8 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from sayso import languages
+from sayso.languages.files import matches
 from sayso.model.config import Grants
 from sayso.model.diagnosis import Diagnosis
 from sayso.model.errors import RunError
@@ -72,14 +74,11 @@ def agent_allowance(repo: caches.Checkout, grants: Grants, temp: Path) -> Allowa
 def kept_from_agents(root: Path, grants: Grants) -> list[Path]:
     """The logins that an agent's commands may not read. With the network, they may install packages."""
     found = logins.files(granted_paths(root, grants.write), grants, registries=not grants.network)
-    # The agents' sandboxes deny a file outright, and Yarn 1 runs no script if it is denied this one.
-    if _uses_yarn_1(root):
-        found = [path for path in found if path.name != ".npmrc"]
-    return [path for path in found if not path.is_relative_to(root)]
-
-
-def _uses_yarn_1(root: Path) -> bool:
-    return (root / "yarn.lock").exists() and not (root / ".yarnrc.yml").exists()
+    # The agents' sandboxes can only deny a file outright.
+    vital = [
+        name for each in languages.every() if each.needs_its_settings(root) for name in each.vital_settings
+    ]
+    return [path for path in found if not path.is_relative_to(root) and not matches(str(path), vital)]
 
 
 def diagnose() -> Diagnosis:

@@ -48,7 +48,7 @@ class Tree:
                 timeout=timeout,
                 stdout=lambda chunk: (log.extend(chunk), observation.feed(chunk)),
             )
-            ran = Ran(ended.code, log.decode(errors="replace"), observation.results())
+            ran = Ran(ended.code, log.decode(errors="replace"), observation.results(failed=bool(ended.code)))
         print(ran.log)
         return ran
 

@@ -58,9 +58,7 @@ def test_reports_are_found_among_noise_however_the_stream_is_cut(size, noise, de
     stream, scanner = noise + decoy + REPORT + noise + REPORT, Scanner()
     for start in range(0, len(stream), size):
         scanner.feed(stream[start : start + size])
-    assert [[test.outcome for test in report[1:-1]] for report in scanner.reports] == [
-        ["pass", "fail", "skip"]
-    ] * 2
+    assert [[test.outcome for test in report] for report in scanner.reports] == [["pass", "fail", "skip"]] * 2
 
 
 @pytest.mark.parametrize("opening", [b"", b"<testsuite name='", b"<testsuite><testcase name='a'><failure>"])

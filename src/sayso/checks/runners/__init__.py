@@ -3,53 +3,76 @@
 import os
 import shutil
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+from sayso import languages
 from sayso.change.commands import only_reads
-from sayso.checks.runners import events, junit, overrides, stage
+from sayso.checks.runners import events, junit, load_errors, scripts, stage
 from sayso.checks.runners.plan import Plan
 from sayso.checks.runners.tally import Tally
+from sayso.checks.runners.tree import files_named
+from sayso.languages import files
+from sayso.languages.contexts import Stage
+from sayso.languages.language import Runner
 from sayso.model.checks import Observed
 
 __all__ = ["Observation", "Plan", "observe"]
 
+_OUTPUT_KEPT = 1 << 18  # bytes, from its start, where a compiler's errors stand
+
 
 class Observation:
-    def __init__(
-        self, command: str, folder: Path, root: Path, seen_as: Path, env: Mapping[str, str], plan: Plan
-    ) -> None:
-        self.env = stage.environment(folder, env)
+    def __init__(self, command: str, place: Stage, seen_as: Path, env: dict[str, str], plan: Plan) -> None:
+        self.env = env
         self._command = command
-        self._folder = folder
-        self._root = root
+        self._stage = place
         self._seen_as = seen_as
         self._plan = plan
         self._printed = junit.Scanner()
-        self._started = junit.clock(folder)
+        self._output = bytearray()
+        self._started = junit.clock(place.folder)
 
     def feed(self, chunk: bytes) -> None:
         """Take the next piece of the check's output."""
         self._printed.feed(chunk)
+        self._output += chunk[: _OUTPUT_KEPT - len(self._output)]
 
     def is_stuck(self) -> bool:
-        return self._plan.patience is not None and events.is_stuck(
-            self._folder / "events", self._plan.patience
-        )
+        patience = self._plan.patience
+        return patience is not None and events.is_stuck(self._stage.folder / "events", patience)
 
-    def results(self) -> Observed:
+    def results(self, failed: bool) -> Observed:
         """Call once the check has ended, before leaving the block."""
-        tally = Tally(self._root, self._seen_as)
-        for report in events.read_reports(self._folder / "events"):
+        tally = Tally(self._stage.tree, self._seen_as)
+        for report in events.read_reports(self._stage.folder / "events"):
             tally.add(report)
-        # Beside a hooked runner, XML is that runner's own second report, or a test's fixture.
-        if not tally.tests:
-            files = () if only_reads(self._command) else junit.written_reports(self._root, self._started)
-            reports = [*self._printed.reports, *files]
-            junit.find_sources(reports, self._root)
-            for written in reports:
-                tally.add(written)
+        for runner in languages.runners().values():
+            for file in sorted(self._stage.reports(runner.name).rglob("*.xml")):
+                tally.add_xml(runner.name, junit.read(file))
+        named = scripts.runners_named(self._stage.scripts)
+        self._add_reports_of_the_tree(tally, named)
+        if failed:
+            output = self._output.decode(errors="replace")
+            for runner in named:
+                tally.add_unloaded(runner.name, load_errors.find(runner, output))
         return tally.observed(selecting=self._plan.only is not None)
+
+    def _add_reports_of_the_tree(self, tally: Tally, named: list[Runner]) -> None:
+        # Beside a known runner's results, other XML is that runner's second report, or a test's fixture.
+        heard = {test.runner for test in tally.tests.values()}
+        if heard and not any(runner.reports and runner.name not in heard for runner in named):
+            return
+        unclaimed = []
+        for file in [] if only_reads(self._command) else files_named(self._stage.tree, "*.xml"):
+            owners = [each for each in languages.runners().values() if files.matches(str(file), each.reports)]
+            if not owners:
+                unclaimed.append(file)
+            elif owners[0].name not in heard:
+                tally.add_xml(owners[0].name, junit.read(file, self._started))
+        if not tally.tests:
+            written = [report for file in unclaimed for report in junit.read(file, self._started)]
+            tally.add_xml(junit.ANY_RUNNER, [*self._printed.reports, *written])
 
 
 @contextmanager
@@ -64,11 +87,10 @@ def observe(
     """
     folder = temp.resolve() / f"hooks-{os.urandom(4).hex()}"
     seen_as = seen_as.resolve()
-    try:
-        stage.set_out(folder, seen_as, plan)
-        scripts = overrides.scripts_of(command, root)
-        stage.write_shims(folder, env, overrides.programs_to_mend(scripts, root))
-        with overrides.linked_into_import_path(scripts, root, folder / "python" / "sitecustomize"):
-            yield Observation(command, folder, root, seen_as, env, plan)
-    finally:
-        shutil.rmtree(folder, ignore_errors=True)
+    place = Stage(folder, folder, root, scripts.scripts_of(command, root), plan.only)
+    with ExitStack() as held:
+        held.callback(shutil.rmtree, folder, ignore_errors=True)
+        hooked = stage.set_out(place, seen_as, env, plan)
+        for language in languages.every():
+            held.enter_context(language.attach(stage.for_language(place, language)))
+        yield Observation(command, place, seen_as, hooked, plan)

@@ -1,6 +1,7 @@
 """Reading what the hooks wrote. The project's code can write there too, so nothing is taken on trust."""
 
 import os
+import re
 import time
 from collections.abc import Iterator
 from contextlib import suppress
@@ -13,7 +14,9 @@ from msgspec import Struct
 from sayso.files import read_end
 from sayso.model.checks import Canary, Outcome
 
+MESSAGE_LIMIT = 2000
 _LINE_LIMIT = 1 << 17
+_COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 
 
 class Event(Struct, tag_field="event", tag=str.lower, kw_only=True):
@@ -59,8 +62,9 @@ class Shadow(Event):
 
 
 class Outside(Event):
+    """A source file was loaded from another folder, though the tree has its own copy."""
+
     path: str
-    name: str  # the module's
 
 
 class End(Event):
@@ -70,6 +74,10 @@ class End(Event):
 _decoder = msgspec.json.Decoder(
     Start | Narrowed | Test | Begin | Unreached | Planted | Shadow | Outside | End
 )
+
+
+def without_colours(text: str) -> str:
+    return _COLOUR.sub("", text)
 
 
 def _read(path: str) -> Iterator[Event]:

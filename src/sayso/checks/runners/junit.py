@@ -1,22 +1,18 @@
 """Any runner that writes JUnit XML, to a file in the tree or to its output."""
 
 import os
-import re
-from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from xml.parsers import expat
 
 from sayso.checks.runners import events
-from sayso.checks.runners.tree import files_named, project_files
 from sayso.model.checks import Outcome
 
+ANY_RUNNER = "junit"  # the name of a runner that no language claims
 _OPENING = b"<testsuite"
 _OUTCOMES: dict[str, Outcome] = {"failure": "fail", "error": "fail", "skipped": "skip"}
-_SOURCES = {".java", ".kt", ".scala", ".groovy", ".cs", ".php", ".rb", ".py", ".swift", ".lua", ".bats"}
 # Runners copy colour codes into their reports, and XML forbids them.
 _NO_CONTROLS = bytes(byte if byte >= 32 or byte in b"\t\n\r" else 32 for byte in range(256))
-_MESSAGE_LIMIT = 2000
 _TOKEN_LIMIT = 1 << 22  # the parser holds an unfinished tag in memory
 _DEPTH_LIMIT = 100
 _CHUNK = 1 << 16
@@ -61,11 +57,11 @@ class _Document:
         elif tag in _OUTCOMES and self._open[-2][0] == "testcase" and self._test.outcome != "fail":
             self._test.outcome = _OUTCOMES[tag]
             summary = ": ".join(filter(None, (fields.get("type"), fields.get("message"))))
-            self._test.message = f"{summary[:_MESSAGE_LIMIT]}\n"
+            self._test.message = f"{summary[: events.MESSAGE_LIMIT]}\n"
 
     def _text(self, text: str) -> None:
         if self._open[-1][0] in _OUTCOMES and self._test.outcome != "pass":
-            self._test.message += text[: max(0, _MESSAGE_LIMIT - len(self._test.message))]
+            self._test.message += text[: max(0, events.MESSAGE_LIMIT - len(self._test.message))]
 
     def _end(self, tag: str) -> None:
         self._open.pop()
@@ -79,7 +75,7 @@ class Scanner:
     """Finds the complete reports in a stream of bytes, whatever else stands between them."""
 
     def __init__(self) -> None:
-        self.reports: list[list[events.Event]] = []
+        self.reports: list[list[events.Test]] = []
         self._document: _Document | None = None
         self._held = b""
 
@@ -103,7 +99,7 @@ class Scanner:
                 return b""
         except _Complete:
             if document.tests:
-                self.reports.append([events.Start(runner="junit"), *document.tests, events.End()])
+                self.reports.append(document.tests)
         except (expat.ExpatError, IndexError):
             pass  # it only looked like a report
         self._document = None
@@ -121,32 +117,12 @@ def clock(folder: Path) -> int:
     return first
 
 
-def find_sources(reports: list[list[events.Event]], root: Path) -> None:
-    """Most reports name only a class, such as `org.shop.CartTest`: give those tests their files."""
-    unplaced = [
-        test for report in reports for test in report if isinstance(test, events.Test) and not test.path
-    ]
-    files: dict[str, list[str]] = {}
-    for entry in project_files(root) if unplaced else ():
-        stem, ending = os.path.splitext(entry.name)
-        if ending in _SOURCES:
-            files.setdefault(stem, []).append(entry.path)
-    for test in unplaced:
-        parts = re.split(r"[.$\\/]", test.name.partition("::")[0])
-        while parts and parts[-1] not in files:
-            parts.pop()
-        candidates = files[parts[-1]] if parts else []
-        if len(candidates) > 1:
-            candidates = [path for path in candidates if f"/{'/'.join(parts)}." in path]
-        test.path = candidates[0] if len(candidates) == 1 else ""
-
-
-def written_reports(root: Path, since: int) -> Iterator[list[events.Event]]:
-    for path in files_named(root, "*.xml"):
-        with suppress(OSError):
-            if path.stat().st_ctime_ns >= since:
-                scanner = Scanner()
-                with path.open("rb") as file:
-                    while chunk := file.read(_CHUNK):
-                        scanner.feed(chunk)
-                yield from scanner.reports
+def read(file: Path, since: int = 0) -> list[list[events.Test]]:
+    """The reports in a file, unless it was last written before that time."""
+    scanner = Scanner()
+    with suppress(OSError):
+        if not file.is_symlink() and file.is_file() and file.stat().st_ctime_ns >= since:
+            with file.open("rb") as stream:
+                while chunk := stream.read(_CHUNK):
+                    scanner.feed(chunk)
+    return scanner.reports

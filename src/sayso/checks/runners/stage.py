@@ -5,67 +5,81 @@ import os
 import shlex
 import shutil
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 
+from sayso import languages
 from sayso.checks.runners.plan import Plan
-from sayso.checks.runners.table import RUNNERS
-
-_HOOKS = Path(__file__).with_name("hooks")
-# Coverage tools and transpilers leave alone what lies under node_modules.
-_PLACES = {"python": "python", "node": "node_modules"}
+from sayso.languages import hooks
+from sayso.languages.contexts import HookVariable, Stage
+from sayso.languages.language import Language, Runner
 
 
-def _node_option(folder: Path) -> str:
-    return f"--require {json.dumps(str(folder / _PLACES['node'] / 'preload.cjs'), ensure_ascii=False)}"
+def for_language(stage: Stage, language: Language) -> Stage:
+    return stage._replace(home=stage.folder / (language.hook_folder or language.name))
 
 
-def set_out(folder: Path, seen_as: Path, plan: Plan) -> None:
-    """The hooks are copied because a confined check may not see where sayso is installed."""
-    for language, place in _PLACES.items():
-        shutil.copytree(_HOOKS / language, folder / place, ignore=shutil.ignore_patterns("__pycache__"))
-    (folder / "events").mkdir()
-    (folder / "bin").mkdir()
-    imported = (runner for runner in RUNNERS.values() if runner.way == "import")
-    (folder / "imports").write_text("".join(f"{each.name} {each.trigger} {each.hook}\n" for each in imported))
-    only = [{"runner": test.runner, "path": test.path, "name": test.name} for test in plan.only or ()]
-    settings = {
-        "root": str(seen_as),
-        "canary": plan.canary,
-        "only": None if plan.only is None else only,
-        "node_option": _node_option(folder),
-        "preloads": [runner.hook for runner in RUNNERS.values() if runner.way == "preload"],
-    }
-    (folder / "plan.json").write_text(json.dumps(settings))
-
-
-def environment(folder: Path, env: Mapping[str, str]) -> dict[str, str]:
-    additions = {
-        "PATH": (str(folder / "bin"), os.pathsep),
-        "PYTHONPATH": (str(folder / "python"), os.pathsep),
-        "NODE_OPTIONS": (_node_option(folder), " "),
-    }
+def set_out(stage: Stage, seen_as: Path, env: Mapping[str, str], plan: Plan) -> dict[str, str]:
+    """Gives the check's environment. Hooks are copied, since it may not see where sayso is installed."""
+    for name in ("events", "bin"):
+        (stage.folder / name).mkdir(parents=True)
+    for name in languages.runners():
+        stage.reports(name).mkdir(parents=True)
+    hooks.copy_shared(stage.folder)
+    variables: list[HookVariable] = []
+    settings: dict[str, object] = {}
+    shimmed: set[str] = set()
+    for language in languages.every():
+        own = for_language(stage, language)
+        hooks.copy(language, own)
+        variables += language.hook_variables(own)
+        settings |= language.hook_settings(own)
+        shimmed.update(language.shimmed_programs(own))
     env = {"PATH": os.defpath, **env}
-    return env | {
-        name: f"{ours}{between}{env[name]}" if env.get(name) else ours
-        for name, (ours, between) in additions.items()
-    }
+    _write_shims(stage.folder, env["PATH"], shimmed, variables)
+    variables.append(HookVariable("PATH", str(stage.folder / "bin"), os.pathsep))
+    _write_plan(stage.folder, plan, settings | {"root": str(seen_as), "variables": variables})
+    for name, value, separator in variables:
+        env[name] = f"{value}{separator}{env[name]}" if env.get(name) else value
+    return env
 
 
-def write_shims(folder: Path, env: Mapping[str, str], passing_through: Iterable[str]) -> None:
+def _write_plan(folder: Path, plan: Plan, settings: dict[str, object]) -> None:
+    only = None
+    if plan.only is not None:
+        only = [{"runner": test.runner, "path": test.path, "name": test.name} for test in plan.only]
+    (folder / "plan.json").write_text(json.dumps(settings | {"canary": plan.canary, "only": only}))
+
+
+def _write_shims(folder: Path, path: str, shimmed: set[str], variables: list[HookVariable]) -> None:
     """Put a script in front of each wrapped program, and of those whose variables need mending."""
-    wrapped = {runner.trigger: runner.hook for runner in RUNNERS.values() if runner.way == "program"}
-    template = (_HOOKS / "shim.sh").read_text()
-    for name in {*wrapped, *passing_through}:
-        if shutil.which(name, path=env.get("PATH", os.defpath)):
-            values = {
-                "folder": str(folder),
-                "name": name,
-                "hook": wrapped.get(name, ""),
-                "python": os.path.realpath(sys.executable),
-                "node_option": _node_option(folder),
-            }
-            settings = " ".join(f"sayso_{key}={shlex.quote(value)}" for key, value in values.items())
-            shim = folder / "bin" / name
-            shim.write_bytes(os.fsencode(f"#!/bin/sh\n{settings}\n{template}"))
-            shim.chmod(0o700)
+    wrapped: dict[str, Runner] = {}
+    for each in languages.runners().values():
+        if each.wrapper:
+            wrapped |= dict.fromkeys(each.commands, each)
+    body = _variable_setter(variables) + hooks.SHIM.read_text()
+    for name in {*wrapped, *shimmed}:
+        if not shutil.which(name, path=path):
+            continue
+        runner = wrapped.get(name)
+        values = {
+            "folder": str(folder),
+            "name": name,
+            "wrapper": runner.wrapper if runner else "",
+            "subcommands": " ".join(runner.subcommands) if runner else "",
+            "interpreter": os.path.realpath(sys.executable),
+        }
+        settings = " ".join(f"sayso_{key}={shlex.quote(value)}" for key, value in values.items())
+        shim = folder / "bin" / name
+        shim.write_bytes(os.fsencode(f"#!/bin/sh\n{settings}\n{body}"))
+        shim.chmod(0o700)
+
+
+def _variable_setter(variables: list[HookVariable]) -> str:
+    """A shell function that puts each value first again, where the check has set the variable itself."""
+    lines = ["sayso_set_variables() {"]
+    for name, value, separator in variables:
+        ours = shlex.quote(value)
+        mended = f'export {name}={ours}"${{{name}:+{separator}${name}}}"'
+        lines.append(f'  case "${name}" in {ours}*) ;; *) {mended} ;; esac')
+    return "\n".join([*lines, "}", ""])

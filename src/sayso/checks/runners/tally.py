@@ -3,22 +3,21 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from sayso import languages
 from sayso.checks.runners import events
-from sayso.checks.runners.missing import missing_names
-from sayso.checks.runners.table import RUNNERS
-from sayso.checks.runners.titles import Titles
-from sayso.checks.runners.tree import project_files, relative
+from sayso.checks.runners.tree import relative
+from sayso.languages import files, locating
+from sayso.languages.contexts import Location
+from sayso.languages.errors import missing_names
 from sayso.masking import masker
 from sayso.model.checks import Canary, Observed, TestResult
 
 _SEVERITY = {"skip": 0, "pass": 1, "unloaded": 2, "fail": 3}
 _CANARIES: tuple[Canary, ...] = ("passed", "missing", "failed")  # the worst first
-_ANSI = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 _ADDRESS = re.compile(r" at 0x[0-9a-f]+")
-_IMPORT_ROOTS = ("", "src", "lib", "python")
 
 
 class Tally:
@@ -26,7 +25,7 @@ class Tally:
         self.tests: dict[str, TestResult] = {}
         self._root = root
         self._seen_as = seen_as
-        self._titles = Titles(root)
+        self._by_class = locating.ByClassName(root)
         self._mask = masker().text
         self._narrowed: dict[str, set[str]] = {}  # by runner: how each of its starts was narrowed
         self._unfinished: set[str] = set()
@@ -60,11 +59,31 @@ class Tally:
             return
         for test in running.values():
             test.outcome, test.message = "fail", f"{start.runner} ended during this test"
-        self._add_tests(start.runner, [*tests, *running.values()])
+        tests += running.values()
+        self._add_tests(start.runner, tests, self._located(start.runner, tests))
         self._narrowed.setdefault(start.runner, set()).add(narrowed)
         if not ended:
             self._unfinished.add(f"{start.runner} ({self._path(start.path)})" if start.path else start.runner)
             self._canaries.update(["missing"] if start.canary else [])
+
+    def add_xml(self, runner: str, reports: list[list[events.Test]]) -> None:
+        for tests in reports:
+            places = self._by_class.place(self._located(runner, tests))
+            self._add_tests(runner, tests, places)
+            self._narrowed.setdefault(runner, set()).add("")
+
+    def add_unloaded(self, runner: str, errors: list[events.Test]) -> None:
+        """Those in files of the tree from which no test ran."""
+        reported = {test.path for test in self.tests.values()}
+        for error in errors:
+            path = self._path(error.path)
+            if (
+                path not in reported
+                and not path.startswith(("/", ".."))
+                and os.path.isfile(self._root / path)
+            ):
+                self._keep(self._result(runner, Location(path, "", "", None), error))
+                self._narrowed.setdefault(runner, set()).add("")
 
     def _note(self, event: events.Event) -> None:
         match event:
@@ -73,11 +92,7 @@ class Tally:
             case events.Shadow():
                 self._shadowed.add(self._path(event.path))
             case events.Outside():
-                tail = event.path.split(os.sep)[
-                    -event.name.count(".") - 1 - event.path.endswith("__init__.py") :
-                ]
-                if any(os.path.isfile(self._root.joinpath(base, *tail)) for base in _IMPORT_ROOTS):
-                    self._outside.add(event.path)
+                self._outside.add(event.path)
 
     def _path(self, path: str) -> str:
         return relative(os.path.normpath(path), self._seen_as, self._root) if path else ""
@@ -86,29 +101,33 @@ class Tally:
         """Without secrets, and without the tree's own place, which differs from run to run."""
         return self._mask(text).replace(f"{self._seen_as}/", "")
 
-    def _add_tests(self, runner: str, tests: list[events.Test]) -> None:
-        templated = runner in RUNNERS and RUNNERS[runner].way == "preload"
-        seen = Counter[tuple[str, str, str]]()
+    def _located(self, name: str, tests: list[events.Test]) -> Sequence[Location]:
+        places = []
         for test in tests:
-            path = self._path(test.path)
-            name, case = (_ADDRESS.sub("", self._tidy(text)) for text in (test.name, test.case))
-            if templated and test.line and not path.startswith(("/", "..")):
-                name, title = self._titles.split(path, test.line, name)
-                case = "/".join(filter(None, (title, case)))
-            seen[path, name, case] += 1
-            if name and (count := seen[path, name, case]) > 1:
-                case = f"{case}#{count}"
-            self._keep(self._result(runner, path, name, case, test))
+            title, case = (_ADDRESS.sub("", self._tidy(text)) for text in (test.name, test.case))
+            places.append(Location(self._path(test.path), title, case, test.line))
+        runner = languages.runners().get(name)
+        return runner.locate(places, self._root) if runner and runner.locate else places
 
-    def _result(self, runner: str, path: str, name: str, case: str, test: events.Test) -> TestResult:
-        message = self._tidy(_ANSI.sub("", test.message)).strip()
+    def _add_tests(self, runner: str, tests: list[events.Test], places: Sequence[Location]) -> None:
+        seen = Counter[tuple[str, str, str]]()
+        for test, place in zip(tests, places, strict=True):
+            key = place.path, place.name, place.case
+            seen[key] += 1
+            if place.name and seen[key] > 1:
+                place = place._replace(case=f"{place.case}#{seen[key]}")
+            self._keep(self._result(runner, place, test))
+
+    def _result(self, runner: str, place: Location, test: events.Test) -> TestResult:
+        path, name, case, line = place
+        message = self._tidy(events.without_colours(test.message)).strip()
         return TestResult(
             id=f"{runner}:{path}::{name}" + (f"[{case}]" if case else ""),
             runner=runner,
             path=path,
             name=name,
             case=case,
-            line=test.line,
+            line=line,
             outcome=test.outcome,
             message=message,
             missing=missing_names(message) if test.outcome in ("fail", "unloaded") else (),
@@ -123,12 +142,14 @@ class Tally:
 
     def _ran_everything(self, runner: str) -> bool:
         ways = self._narrowed[runner]
-        if "" in ways or "paths" not in ways or runner not in RUNNERS:
-            return "" in ways
+        if "" in ways:
+            return True
+        if "paths" not in ways or runner not in languages.runners():
+            return False
         reported = {test.path for test in self.tests.values()}
-        pattern = re.compile(RUNNERS[runner].test_files)
-        paths = (relative(entry.path, self._root) for entry in project_files(self._root))
-        return all(path in reported for path in paths if pattern.search(f"/{path}"))
+        globs = languages.runners()[runner].test_files
+        paths = (relative(entry.path, self._root) for entry in files.project_files(self._root))
+        return all(path in reported for path in paths if files.matches(path, globs))
 
     def observed(self, selecting: bool) -> Observed:
         return Observed(

@@ -1,34 +1,15 @@
 """Looking through the tree that a check ran in."""
 
 import os
-from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 
 from sayso import process
-
-_FOREIGN = {"node_modules", "site-packages", "__pycache__", "vendor", "testdata"}
-
-
-def project_files(root: Path) -> Iterator[os.DirEntry[str]]:
-    """Regular files outside hidden folders and dependencies. No link is followed."""
-    folders = [str(root)]
-    for folder in folders:
-        with suppress(OSError), os.scandir(folder) as entries:
-            for entry in entries:
-                if entry.is_file(follow_symlinks=False):
-                    yield entry
-                elif (
-                    entry.is_dir(follow_symlinks=False)
-                    and entry.name[0] != "."
-                    and entry.name not in _FOREIGN
-                ):
-                    folders.append(entry.path)
+from sayso.languages import files
 
 
 def files_named(root: Path, pattern: str) -> list[Path]:
-    """Those of `project_files` that match. Each script without tests pays for it, and `find` is quicker."""
-    skipped = [word for name in _FOREIGN for word in ("-o", "-name", name)]
+    """Outside hidden folders and dependencies. Each script without tests pays for it, so `find` looks."""
+    skipped = [word for name in files.foreign_folders() for word in ("-o", "-name", name)]
     folders = ["-type", "d", "(", "-name", ".?*", *skipped, ")", "-prune"]
     found = process.capture(
         ["find", ".", *folders, "-o", "-type", "f", "-name", pattern, "-print0"], cwd=root

@@ -7,6 +7,7 @@ from sayso.git.core import diffs, disk, index, store
 from sayso.git.core.repo import Repo, named
 from sayso.git.scratch import worktrees
 from sayso.git.snapshot import ignored, snapshots
+from sayso.languages.files import is_cache
 from sayso.model.errors import SaysoError
 from sayso.model.record import Record
 
@@ -71,7 +72,7 @@ def _has_own_commits(tree: Repo, folder: str, runs: list[Record]) -> bool:
 
 
 def _is_cache(path: str) -> bool:
-    return not {"__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache"}.isdisjoint(path.split("/"))
+    return any(map(is_cache, path.split("/")))
 
 
 def _pinned(repo: Repo, runs: list[Record]) -> set[str]:

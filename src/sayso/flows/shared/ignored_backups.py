@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from sayso.checks.mirror import CACHES, is_installed
 from sayso.files import write_atomically
 from sayso.git.core import disk
 from sayso.git.core.repo import join, split
+from sayso.languages.files import is_cache, is_installed
 
 FOLDER = "ignored"  # in the run's folder
 _LISTING = "ignored.list"
@@ -77,7 +77,7 @@ def _measured(root: Path, path: str) -> tuple[int, str, list[str]]:
 def _files(root: Path, path: str) -> Iterator[str]:
     """Less the packages and caches, which their tools can make again."""
     place = root / path
-    if place.is_symlink() or CACHES.fullmatch(place.name):
+    if place.is_symlink() or is_cache(place.name):
         return
     if place.is_file():
         yield os.path.normpath(path)

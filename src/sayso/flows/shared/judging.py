@@ -161,7 +161,7 @@ class Judging:
     def _find_suite(self) -> list[str]:
         if not self._plan.suite:
             return []
-        return [command] if (command := project.test_command(self._run.repo.root)) else []
+        return project.test_commands(self._run.repo.root)
 
     def _open(self) -> tuple[CheckExecutor, CheckScheduler]:
         if self._opened is None:

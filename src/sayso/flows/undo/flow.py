@@ -7,13 +7,13 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from sayso.checks.mirror import CACHES
 from sayso.files import storable
 from sayso.flows.shared import ignored_backups, workspace
 from sayso.git import audit
 from sayso.git.core import diffs, disk
 from sayso.git.core.repo import Repo
 from sayso.git.snapshot import ignored, restore
+from sayso.languages.files import is_cache
 from sayso.model.errors import SaysoError
 from sayso.model.record import Record
 from sayso.model.snapshot import LOCAL_KINDS, Snapshot
@@ -107,7 +107,7 @@ def ignored_writes(repo: Repo, target: Record) -> list[Finding]:
     copied = ignored_backups.changed(repo.root, folder)
     gone = ignored_backups.gone(repo.root, folder) - {change.path for change in target.changes} - set(copied)
     uncopied = sorted(gone) + sorted(written - set(copied))
-    rest = [path for path in uncopied if not any(map(CACHES.fullmatch, path.split("/")))]
+    rest = [path for path in uncopied if not any(map(is_cache, path.split("/")))]
     why = "changed during the run, and is in no snapshot, so it is left as it is"
     lost = "was there when the run began and is gone; it is in no snapshot, so it cannot be put back"
     notes = [_left("ignored", path, lost if path in gone else why) for path in [*copied, *rest][:_NAMED]]

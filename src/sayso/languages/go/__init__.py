@@ -1,1 +1,103 @@
 """Go."""
+
+import os
+import shutil
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+
+from sayso import process
+from sayso.languages import files
+from sayso.languages.contexts import Caches, UserCache
+from sayso.languages.language import Language, Runner
+from sayso.languages.syntax.vocabulary import Vocabulary
+
+_NAME = r"([\w.]{1,200})"
+
+
+class Go(Language):
+    name = "go"
+    extensions = (".go",)
+    grammars = {".go": "go"}
+    vocabulary = Vocabulary(
+        comments={"comment"},
+        strings={"interpreted_string_literal", "raw_string_literal", "rune_literal"},
+        numbers={"int_literal", "float_literal"},
+        constants={"true", "false", "nil"},
+        wrappers={"parenthesized_expression", "expression_statement", "literal_element", "expression_list"},
+        blocks={"block", "statement_list"},
+        returns={"return_statement"},
+        branches={"if_statement"},
+        cases={"expression_case"},
+        escapes={"return_statement", "if_statement", "continue_statement", "break_statement"},
+        subscripts={"index_expression"},
+        lists={"literal_value"},
+        entries={"keyed_element"},
+        declarations={"var_spec", "const_spec"},
+        name_fields={"field", "name"},
+        callee_fields={"function"},
+        escaping_calls={"Skip", "Skipf", "SkipNow", "Exit", "recover"},
+        failures={"Errorf", "New", "panic"},
+    )
+    manifests = ("go.mod", "go.work")
+    lock_files = ("go.sum", "go.work.sum")
+    generated_files = ("*.pb.go",)
+    test_libraries = ("testing",)
+    tests_share_a_folder = True
+
+    package_folders = ("vendor",)
+    installer_marks = ("modules.txt",)
+
+    runners = (Runner("go", ("*_test.go",), wrapper="go_hook", subcommands=("test",), builds=True),)
+    launchers = ("go run",)
+    linters = ("gofmt", "go vet", "go fmt", "golangci-lint")
+
+    tool_settings = (".config/go/env",)
+
+    missing_name_errors = (
+        rf"undefined: {_NAME}",
+        rf"has no field or method {_NAME}",
+        rf"unknown field '?{_NAME}",
+    )
+    network_errors = (r"dial (?:tcp|udp).*lookup", "GOPROXY=off")
+
+    def test_commands(self, folder: Path) -> Iterator[str]:
+        if (folder / "go.mod").is_file() and shutil.which("go"):
+            yield "go test ./..."
+
+    def covers(self, folder: Path, part: Path) -> bool:
+        return False  # `./...` stops at another module
+
+    def is_installed(self, folder: Path) -> bool:
+        return folder.name == "vendor" and (folder / "modules.txt").is_file()
+
+    def cache_variables(self, caches: Caches) -> Mapping[str, str]:
+        """Go reads its module cache without writing it. One of our own is filled from the others."""
+        env = {"GOCACHE": str(caches.own / "go-build")}
+        stores = [_modules()]
+        if caches.setup and (caches.setup / "go-mod").exists():
+            stores.append(caches.setup / "go-mod")
+        if not (caches.network or stores[1:]) or not self.has_manifest(caches.checkout):
+            return env
+        proxies = [(store / "cache/download").as_uri() for store in stores]
+        return env | {
+            "GOMODCACHE": str(caches.own / "go-mod"),
+            "GOPROXY": ",".join([*proxies, _setting("GOPROXY") if caches.network else "off"]),
+            "GOFLAGS": f"{_setting('GOFLAGS')} -modcacherw".strip(),
+        }
+
+    def user_caches(self) -> Iterable[UserCache]:
+        return [UserCache(_modules())]
+
+
+def _modules() -> Path:
+    workspace = os.environ.get("GOPATH", "").partition(os.pathsep)[0] or Path.home() / "go"
+    return files.setting("GOMODCACHE", Path(workspace, "pkg", "mod")).absolute()
+
+
+def _setting(name: str) -> str:
+    if not shutil.which("go"):
+        return ""
+    return process.capture(["go", "env", name], cwd=Path("/")).stdout.decode().strip()
+
+
+LANGUAGE = Go()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from posixpath import dirname
 from typing import TYPE_CHECKING
 
 from sayso.languages.syntax import nodes
@@ -36,6 +37,18 @@ class File(Compiled):
     CALLS = ("call_expression",)
     FUNCTIONS = ("function_declaration", "method_declaration", "func_literal")
     ASSIGNMENTS = ("assignment_statement", "short_var_declaration")
+    TYPES = ("type_declaration",)
+    REPEATABLE = ("init",)
+    RESULT_FIELDS = ("result", "type_parameters")
+
+    @property
+    def scope(self) -> str:
+        return dirname(self.path)
+
+    def broken_by(self, mine: Definition, theirs: Definition) -> set[str]:
+        if mine.node.kind() in self.FUNCTIONS:
+            return {mine.name}
+        return nodes.names(mine.node) - nodes.names(theirs.node)  # a literal may leave a new field out
 
     def define(self, body: SgNode) -> Iterator[Definition]:
         for item in nodes.parts(body):

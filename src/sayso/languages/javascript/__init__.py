@@ -1,1 +1,180 @@
 """JavaScript and TypeScript."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
+from posixpath import basename
+from typing import TYPE_CHECKING
+
+from sayso.languages import files
+from sayso.languages.contexts import Caches, HookVariable, Location, Scratch, Stage, UserCache
+from sayso.languages.javascript import project
+from sayso.languages.language import Language, Runner
+from sayso.languages.syntax.vocabulary import Vocabulary
+
+if TYPE_CHECKING:
+    from sayso.languages.reach import Follower, Joiner, Place, Reach
+    from sayso.languages.syntax.source import Pairs
+
+_NAME = r"([\w$.]{1,200})"
+_GRAMMARS = {
+    **dict.fromkeys((".js", ".jsx", ".mjs", ".cjs"), "javascript"),
+    **dict.fromkeys((".ts", ".mts", ".cts"), "typescript"),
+    ".tsx": "tsx",
+}
+_TEST_STEMS = ("*.test", "*_test", "*-test", "*.spec", "*_spec", "*-spec", "test-*", "__tests__/*", "test/*")
+_TEST_FILES = tuple(stem + extension for stem in _TEST_STEMS for extension in _GRAMMARS)
+
+
+def _grouped(tests: Sequence[Location], root: Path) -> Sequence[Location]:
+    from sayso.languages.javascript import titles
+
+    return titles.grouped(tests, root)
+
+
+class JavaScript(Language):
+    name = "javascript"
+    extensions = tuple(_GRAMMARS)
+    grammars = _GRAMMARS
+    vocabulary = Vocabulary(
+        comments={"comment"},
+        strings={"string", "template_string"},
+        interpolations={"template_substitution"},
+        numbers={"number"},
+        constants={"true", "false", "null", "undefined"},
+        wrappers={"parenthesized_expression", "expression_statement", "await_expression"},
+        blocks={"statement_block", "else_clause"},
+        returns={"return_statement"},
+        raises={"throw_statement"},
+        branches={"if_statement", "ternary_expression"},
+        cases={"switch_case"},
+        handlers={"catch_clause"},
+        escapes={
+            *("return_statement", "try_statement", "if_statement", "while_statement"),
+            *("continue_statement", "break_statement", "ternary_expression"),
+        },
+        members={"member_expression"},
+        subscripts={"subscript_expression"},
+        lists={"array"},
+        records={"object"},
+        tuples={"array"},
+        entries={"pair"},
+        name_fields={"property", "name"},
+        callee_fields={"function", "constructor"},
+        escaping_calls={"skip", "todo", "exit", "catch", "filter", "slice"},
+        patchers={"spyOn", "mock", "doMock", "method", "stub", "replaceProperty"},
+        importers={"require", "import"},
+        receivers={"this"},
+        constructors={"constructor"},
+        printers={"console", "log"},
+        program_inputs={"argv", "stdin"},
+    )
+    manifests = ("package.json",)
+    lock_files = (*project.LOCK_FILES, "npm-shrinkwrap.json")
+    generated_files = ("*.min.js", "*.map")
+    runner_settings = ("jest.*", "vitest.*", "setupTests.*", ".mocharc*", ".npmrc", "*.test-d.*")
+    test_libraries = ("assert", "node:assert", "node:assert/strict", "vitest", "chai")
+
+    package_folders = ("node_modules",)
+    installer_marks = (".package-lock.json", ".modules.yaml", ".yarn-integrity")
+    build_folders = project.OUTPUT_FOLDERS
+    caches = (".turbo", ".vite*", "*.tsbuildinfo")
+    litter = ("coverage",)
+
+    # Each has its hook in hooks/NAME.cjs, whose `attach()` every Node process of a check calls.
+    runners = tuple(
+        Runner(name, _TEST_FILES, locate=_grouped) for name in ("node", "jest", "vitest", "mocha")
+    )
+    interpreters = ("node", "tsx", "ts-node", "deno")
+    inline_code_options = ("-e", "--eval", "-p")
+    test_option = "--test"
+    launchers = ("npx", "npm exec", "pnpm exec")
+    tools = ("npm", "pnpm", "yarn", "bun")
+    recipe_files = ("package.json",)
+    linters = ("eslint", "prettier", "tsc", "biome")
+
+    path_variables = ("NODE_PATH",)
+    steering_variables = ("NODE_OPTIONS",)
+    registry_variables = ("NPM_", "NODE_AUTH", "YARN_", "BUN_")
+    registry_logins = (".config/pnpm/auth.ini",)
+    tool_settings = (
+        *(".npmrc", ".yarnrc", ".yarnrc.yml"),
+        *(".bunfig.toml", ".config/.bunfig.toml", ".config/pnpm/rc"),
+    )
+    settings_variables = ("NPM_CONFIG_USERCONFIG", "npm_config_userconfig")
+    vital_settings = (".npmrc",)  # Yarn 1 runs no script if it is denied this file
+
+    missing_name_errors = (
+        rf"(?:does not provide an export named|Named export) '{_NAME}'",
+        r"([\w$]{1,200})\)? is not (?:a function|a constructor|defined)",
+        r"Cannot find (?:module|package) '([^'\n]{1,200})'",
+        rf"has no exported member (?:named )?'{_NAME}'",
+    )
+    network_errors = (r"\bENOTCACHED\b",)
+    assertion_errors = ("AssertionError", r"Error: expect\(")
+
+    hook_folder = "node_modules"  # coverage tools and transpilers leave alone what lies there
+
+    def test_commands(self, folder: Path) -> Iterator[str]:
+        return project.test_commands(folder)
+
+    def covers(self, folder: Path, part: Path) -> bool:
+        return project.covers(folder, part)
+
+    def setup_command(self, folder: Path) -> str | None:
+        return project.setup_command(folder)
+
+    def build_command(self, scratch: Scratch) -> str | None:
+        return project.build_command(scratch)
+
+    def follow(self, words: Sequence[str], place: Place, follower: Follower) -> bool:
+        if basename(words[0]) not in self.tools:
+            return False
+        project.follow_scripts(words[1:], place, follower)
+        return True
+
+    def needs_its_settings(self, root: Path) -> bool:
+        return (root / "yarn.lock").exists() and not (root / ".yarnrc.yml").exists()
+
+    def names_its_checkout(self, file: Path) -> bool:
+        return file.parent.name in ("bin", ".bin", "node_modules")
+
+    def cache_variables(self, caches: Caches) -> Mapping[str, str]:
+        from sayso.languages.javascript import packages
+
+        return packages.cache_variables(caches)
+
+    def user_caches(self) -> Iterable[UserCache]:
+        return [UserCache(files.setting("npm_config_cache", Path.home() / ".npm"), "npm_config_cache")]
+
+    def prepare(self, scratch: Scratch) -> AbstractContextManager[object]:
+        from sayso.languages.javascript import packages
+
+        packages.move_yarn_maps(scratch)
+        return nullcontext()
+
+    def hook_variables(self, stage: Stage) -> Iterable[HookVariable]:
+        preload = json.dumps(str(stage.home / "preload.cjs"), ensure_ascii=False)
+        return [HookVariable("NODE_OPTIONS", f"--require {preload}")]
+
+    def hook_settings(self, stage: Stage) -> Mapping[str, object]:
+        return {"preloads": [runner.name for runner in self.runners]}
+
+    def shimmed_programs(self, stage: Stage) -> Iterable[str]:
+        return ["node"] if "NODE_OPTIONS" in stage.scripts or self.has_manifest(stage.tree) else []
+
+    def joiner(self, path: str, reach: Reach, texts: Sequence[str]) -> Joiner | None:
+        from sayso.languages.javascript import sections
+
+        return sections.joiner(path)
+
+    def placeholders(self, pairs: Pairs, wanted: set[str]) -> dict[str, str]:
+        from sayso.languages.javascript import syntax
+
+        return syntax.placeholders(pairs)
+
+
+LANGUAGE = JavaScript()

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from sayso.languages.syntax import nodes
-from sayso.languages.syntax.source import PLACEHOLDER, Definition, Source, Test
+from sayso.languages.syntax.source import PLACEHOLDER, Definition, Pairs, Source, Test
 
 if TYPE_CHECKING:
     from ast_grep_py import SgNode
@@ -129,7 +129,20 @@ class File(Source):
         return (each for each in nodes.parts(body) if chain(each)[0] in _HOOKS)
 
 
-def with_placeholders(text: str, names: Iterable[str], is_module: bool) -> str:
+def placeholders(pairs: Pairs) -> dict[str, str]:
+    texts = {}
+    for path, (here, there) in pairs.items():
+        if not isinstance(there, File):
+            continue
+        if not isinstance(here, File):
+            texts[path] = _with_placeholders("", there.exports(), there.is_module)
+        elif lacking := there.exports() - here.exports():
+            is_module = here.is_module if here.exports() else there.is_module
+            texts[path] = _with_placeholders(here.text, lacking, is_module)
+    return texts
+
+
+def _with_placeholders(text: str, names: Iterable[str], is_module: bool) -> str:
     lines = [text, ";"]
     for index, name in enumerate(sorted(names, key=lambda name: (name != "default", name))):
         local = f"saysoPlaceholder{index}"

@@ -1,1 +1,194 @@
 """Python."""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from sayso.languages import files
+from sayso.languages.contexts import Caches, HookVariable, Scratch, Stage, UserCache
+from sayso.languages.language import Language, Runner
+from sayso.languages.python import environments
+from sayso.languages.syntax.vocabulary import Vocabulary
+
+if TYPE_CHECKING:
+    from sayso.languages.reach import Joiner, Reach
+    from sayso.languages.syntax.source import Pairs
+
+_NAME = r"([\w.]{1,200})"
+
+
+class Python(Language):
+    name = "python"
+    extensions = (".py",)
+    grammars = {".py": "python"}
+    vocabulary = Vocabulary(
+        comments={"comment", "line_continuation"},
+        strings={"string"},
+        interpolations={"interpolation"},
+        numbers={"integer", "float"},
+        constants={"true", "false", "none"},
+        wrappers={"parenthesized_expression", "expression_statement", "case_pattern", "await"},
+        blocks={"block", "else_clause"},
+        returns={"return_statement"},
+        raises={"raise_statement"},
+        branches={"if_statement", "elif_clause"},
+        cases={"case_clause"},
+        handlers={"except_clause"},
+        escapes={
+            *("return_statement", "try_statement", "if_statement", "while_statement"),
+            *("continue_statement", "break_statement", "conditional_expression", "if_clause"),
+        },
+        members={"attribute"},
+        subscripts={"subscript"},
+        lists={"list"},
+        records={"tuple", "dictionary"},
+        tuples={"tuple"},
+        entries={"pair"},
+        name_fields={"attribute", "name"},
+        callee_fields={"function"},
+        escaping_calls={"skip", "skipTest", "xfail", "suppress", "exit", "filter"},
+        patchers={"patch", "object", "setattr"},
+        receivers={"self", "cls"},
+        constructors={"__init__"},
+        printers={"print"},
+        program_inputs={"argv", "argparse", "stdin", "input("},
+    )
+    manifests = ("pyproject.toml", "setup.py", "setup.cfg", "requirements.txt", "Pipfile")
+    lock_files = ("uv.lock", "poetry.lock", "pdm.lock", "Pipfile.lock")
+    generated_files = ("*_pb2.py",)
+    runner_settings = (
+        *("conftest.py", "pytest.ini", ".pytest.ini", "pytest.toml", ".pytest.toml", ".coveragerc"),
+        *("tox.ini", "tox.toml", "noxfile.py", "sitecustomize.py", "usercustomize.py", "*.pth"),
+    )
+    test_libraries = ("pytest", "unittest")
+
+    package_folders = (".venv", "venv", "site-packages")
+    installer_marks = (environments.VENV_MARK, "*.dist-info")
+    build_folders = ("build", "dist")
+    caches = (
+        *("__pycache__", "*.pyc", ".pytest_cache", ".hypothesis"),
+        *(".mypy_cache", ".ruff_cache", ".import_linter_cache"),
+    )
+    litter = (".coverage", ".coverage.*", "htmlcov", "*.egg-info", ".tox", ".nox", "_version.py")
+
+    runners = (
+        Runner("pytest", ("test_*.py", "*_test.py")),
+        Runner("unittest", ("test_*.py", "tests.py")),
+    )
+    interpreters = ("python",)
+    inline_code_options = ("-c",)
+    module_option = "-m"
+    launchers = ("uv run", "uvx", "poetry run", "pipenv run", "pdm run", "hatch run", "coverage run")
+    tools = ("tox", "nox")
+    linters = ("ruff", "mypy", "flake8", "pylint", "black", "isort", "pyright")
+
+    path_variables = ("PYTHONPATH", "VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT")
+    dropped_variables = ("PYTHONPYCACHEPREFIX",)
+    steering_variables = ("PYTHONOPTIMIZE", "PYTHONPATH", "PYTEST_ADDOPTS")
+    registry_variables = ("PIP_", "UV_", "POETRY_")
+    registry_logins = (
+        *(".pypirc", ".config/pypoetry/auth.toml", "Library/*/pypoetry/auth.toml"),
+        *(".config/python_keyring", ".local/share/python_keyring", ".local/share/uv/credentials"),
+    )
+    tool_settings = (
+        *(".config/pip/pip.conf", ".pip/pip.conf", ".config/uv/uv.toml"),
+        *(".config/pypoetry/config.toml", ".condarc"),
+    )
+    settings_variables = ("PIP_CONFIG_FILE", "UV_CONFIG_FILE")
+
+    missing_name_errors = (
+        rf"cannot import name '{_NAME}'",
+        rf"No module named '{_NAME}'",
+        rf"(?:has no|does not have the) attribute '{_NAME}'",
+        rf"name '{_NAME}' is not defined",
+    )
+    not_installed_errors = (r"python[\d.]*: No module named (pytest|tox|nox|coverage)$",)
+    network_errors = (r"(?i)network (?:was|is) disabled|connectivity is disabled",)
+    assertion_errors = ("AssertionError", r"assert\b", "Failed:")
+    unset_variable_errors = ("KeyError",)
+
+    def test_commands(self, folder: Path) -> Iterator[str]:
+        from sayso.languages.python import project
+
+        return project.test_commands(folder)
+
+    def setup_command(self, folder: Path) -> str | None:
+        from sayso.languages.python import project
+
+        return project.setup_command(folder)
+
+    def is_installed(self, folder: Path) -> bool:
+        return (folder / environments.VENV_MARK).exists()
+
+    def is_left_by_install(self, file: Path) -> bool:
+        return bool(re.fullmatch(r"_*(?:\w+_)?version_*\.py|\w+\.(?:cpython-.+|abi3)\.so", file.name))
+
+    def names_its_checkout(self, file: Path) -> bool:
+        if file.parent.name == "site-packages":
+            return environments.is_pointer(file)
+        return file.parent.name == "bin" or file.name == environments.VENV_MARK
+
+    def search_path(self, checkout: Path, seen_as: Path, path: str) -> str:
+        return environments.search_path(checkout, seen_as, path)
+
+    def check_variables(self, scratch: Scratch, env: Mapping[str, str]) -> Mapping[str, str]:
+        # Bytecode would be written beside the user's packages, and could be stale for the next tree.
+        variables = {"PYTHONDONTWRITEBYTECODE": "1"}
+        if not scratch.installing and (scratch.checkout / ".venv").is_dir():
+            variables["UV_NO_SYNC"] = "1"  # a sync would point the environment at the scratch tree
+        if folders := environments.installed_folders(scratch, env):
+            variables["PYTHONPATH"] = os.pathsep.join(filter(None, [env.get("PYTHONPATH"), *folders]))
+        return variables
+
+    def cache_variables(self, caches: Caches) -> Mapping[str, str]:
+        env = {
+            "PIP_CACHE_DIR": str(caches.own / "pip"),
+            "UV_CACHE_DIR": str(caches.own / "uv"),
+            # A hard link would let a write to the environment reach the cache.
+            "UV_LINK_MODE": "clone" if sys.platform == "darwin" else "copy",
+        }
+        if not caches.network:
+            env["UV_OFFLINE"] = "1"
+            if self.is_installed(caches.checkout / os.environ.get("UV_PROJECT_ENVIRONMENT", ".venv")):
+                env["UV_NO_SYNC"] = "1"  # a sync would build the project, with tools from the network
+        if caches.role == "setup":
+            env |= {"POETRY_CACHE_DIR": str(caches.own / "poetry"), "POETRY_VIRTUALENVS_IN_PROJECT": "true"}
+        return env
+
+    def user_caches(self) -> Iterable[UserCache]:
+        return [UserCache(files.setting("UV_CACHE_DIR", files.user_cache_home() / "uv"), "UV_CACHE_DIR")]
+
+    def stale_output(self, scratch: Scratch) -> str | None:
+        return environments.stale_extension(scratch)
+
+    def hook_variables(self, stage: Stage) -> Iterable[HookVariable]:
+        return [HookVariable("PYTHONPATH", str(stage.home), os.pathsep)]
+
+    def shimmed_programs(self, stage: Stage) -> Iterable[str]:
+        from sayso.languages.python import overrides
+
+        return overrides.starters(stage.scripts)
+
+    def attach(self, stage: Stage) -> AbstractContextManager[object]:
+        from sayso.languages.python import overrides
+
+        return overrides.linked_into_import_path(stage.scripts, stage.tree, stage.home / "sitecustomize")
+
+    def joiner(self, path: str, reach: Reach, texts: Sequence[str]) -> Joiner | None:
+        from sayso.languages.python import sections
+
+        return sections.joiner(path, texts)
+
+    def placeholders(self, pairs: Pairs, wanted: set[str]) -> dict[str, str]:
+        from sayso.languages.python import syntax
+
+        return syntax.placeholders(pairs, wanted)
+
+
+LANGUAGE = Python()

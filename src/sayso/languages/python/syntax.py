@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING
 
 from sayso.languages.syntax import nodes
-from sayso.languages.syntax.source import PLACEHOLDER, Definition, Source, Test
+from sayso.languages.syntax.source import PLACEHOLDER, Definition, Pairs, Source, Test, top_level_names
 
 if TYPE_CHECKING:
     from ast_grep_py import SgNode
@@ -115,7 +115,17 @@ class File(Source):
                 yield statement
 
 
-def with_placeholders(text: str, names: Iterable[str], examples: Mapping[tuple[str, str], str]) -> str:
+def placeholders(pairs: Pairs, wanted: set[str]) -> dict[str, str]:
+    texts = {}
+    for path, (here, there) in pairs.items():
+        lacking = (top_level_names(there) - top_level_names(here)) & wanted
+        if there and (lacking or here is None):
+            public = [name for name in lacking if not name.startswith("__")]
+            texts[path] = _with_placeholders(here.text if here else "", public, there.examples)
+    return texts
+
+
+def _with_placeholders(text: str, names: Iterable[str], examples: Mapping[tuple[str, str], str]) -> str:
     lines = [text, _PLACEHOLDER_CLASS]
     for name in sorted(names):
         docstring = examples.get(("", name), "None").strip()

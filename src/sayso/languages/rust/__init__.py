@@ -1,1 +1,113 @@
 """Rust."""
+
+from __future__ import annotations
+
+import re
+import shutil
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
+from pathlib import Path
+from posixpath import basename
+from typing import TYPE_CHECKING
+
+from sayso.languages.contexts import Caches, Scratch, UserCache
+from sayso.languages.language import Language, Runner
+from sayso.languages.rust import cargo
+from sayso.languages.syntax.vocabulary import Vocabulary
+from sayso.parsing import data
+
+if TYPE_CHECKING:
+    from sayso.languages.reach import Joiner, Reach
+
+# The entries of Cargo.toml that decide which tests run.
+_TEST_KEYS = (
+    *(("test",), ("dev-dependencies",), ("profile", "test"), ("package", "autotests")),
+    *(("lib", "test"), ("lib", "doctest"), ("lib", "harness"), ("workspace", "default-members")),
+)
+
+
+class Rust(Language):
+    name = "rust"
+    extensions = (".rs",)
+    grammars = {".rs": "rust"}
+    vocabulary = Vocabulary(
+        comments={"line_comment", "block_comment"},
+        strings={"string_literal", "raw_string_literal", "char_literal"},
+        numbers={"integer_literal", "float_literal"},
+        constants={"boolean_literal"},
+        wrappers={"parenthesized_expression", "expression_statement", "match_pattern", "await_expression"},
+        blocks={"block", "else_clause"},
+        returns={"return_expression"},
+        branches={"if_expression"},
+        cases={"match_arm"},
+        escapes={"return_expression", "if_expression", "continue_expression", "break_expression"},
+        subscripts={"index_expression"},
+        lists={"array_expression"},
+        records={"tuple_expression"},
+        tuples={"tuple_expression"},
+        declarations={"const_item", "static_item"},
+        name_fields={"field", "name"},
+        callee_fields={"function", "macro"},
+        escaping_calls={"catch_unwind", "exit", "filter", "skip"},
+        failures={"Err", "panic"},
+        receivers={"self"},
+    )
+    manifests = ("Cargo.toml",)
+    lock_files = ("Cargo.lock",)
+    runner_settings = ("nextest.toml", ".cargo/config.toml")
+    has_inline_tests = True
+
+    build_folders = ("target",)
+    builds_to_test = True
+    litter = ("target",)
+
+    runners = (
+        Runner("cargo", ("tests/*.rs",), wrapper="cargo_hook", subcommands=("test", "t"), builds=True),
+    )
+    linters = ("cargo fmt", "cargo clippy")
+
+    dropped_variables = ("CARGO_TARGET_DIR",)
+    registry_variables = ("CARGO_",)
+    registry_logins = (".cargo/credentials*", "$CARGO_HOME/credentials*")
+    tool_settings = (".cargo/config.toml", ".cargo/config")
+
+    missing_name_errors = (
+        r"cannot find [\w ,]{1,60} `(\w+)`",
+        r"no (?:method|field|variant|(?:\w+ or )?associated \w+(?: or \w+)?)(?: named)? `(\w+)`",
+        r"no `(\w+)` in ",
+    )
+    network_errors = ("dns error", "--offline was specified")
+    assertion_errors = (r"assertion\b",)
+    unset_variable_errors = ("NotPresent",)
+
+    def test_commands(self, folder: Path) -> Iterator[str]:
+        manifest = data.read(folder / "Cargo.toml")
+        if manifest and shutil.which("cargo"):
+            yield "cargo test --workspace" if "[workspace]" in manifest else "cargo test"
+
+    def build_command(self, scratch: Scratch) -> str | None:
+        built = re.search(r"\btarget/(debug|release)/", scratch.command)
+        if not built or "cargo" in scratch.command or not self.has_manifest(scratch.tree):
+            return None
+        return "cargo build --release" if "target/release/" in scratch.command else "cargo build"
+
+    def cache_variables(self, caches: Caches) -> Mapping[str, str]:
+        return cargo.cache_variables(caches)
+
+    def user_caches(self) -> Iterable[UserCache]:
+        return [UserCache(cargo.home())]
+
+    def prepare(self, scratch: Scratch) -> AbstractContextManager[object]:
+        return cargo.kept_target(scratch.tree)
+
+    def joiner(self, path: str, reach: Reach, texts: Sequence[str]) -> Joiner | None:
+        from sayso.languages import sections
+
+        if basename(path) == "Cargo.toml":
+            return lambda path, code, tests, _: sections.with_toml_keys(path, code, tests, _TEST_KEYS)
+        if path.endswith(".rs") and any("#[" in text or "```" in text for text in texts):
+            return sections.inline_tests
+        return None
+
+
+LANGUAGE = Rust()

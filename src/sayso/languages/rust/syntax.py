@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from sayso.languages.syntax import nodes
@@ -45,6 +45,8 @@ class File(Compiled):
     FUNCTIONS = ("function_item", "closure_expression")
     LOOPS = ("for_expression",)
     ASSIGNMENTS = ("let_declaration", "assignment_expression", "compound_assignment_expr")
+    TYPES = ("struct_item", "enum_item", "trait_item", "type_item")
+    RESULT_FIELDS = ("return_type", "type_parameters")
 
     def define(self, body: SgNode, owner: str = "") -> Iterator[Definition]:
         for item, lead in _items(body):
@@ -97,8 +99,12 @@ class File(Compiled):
             return f"{{ if true {{ {panic} }} {nodes.text_of(function, 'body')} }}"
         return f"{{ {panic} }}"
 
-    def spare_arms(self, enums: set[str]) -> dict[tuple[int, int], str]:
-        """Where these enums are used, a last arm for each `match`, so that it takes more variants."""
+    def broken_by(self, mine: Definition, theirs: Definition) -> set[str]:
+        return set() if _gains_variants(mine, theirs) else super().broken_by(mine, theirs)
+
+    def making_room(self, replaced: Sequence[tuple[Definition, Definition]]) -> dict[tuple[int, int], str]:
+        """Where an enum that grows is used, a last arm for each `match`, so that it takes more variants."""
+        enums = {mine.name for mine, theirs in replaced if _gains_variants(mine, theirs)}
         edits = {}
         for block in self.find(["match_block"]) if enums & self.names else []:
             if arms := nodes.parts(block):
@@ -185,7 +191,7 @@ def _paths(use: SgNode, prefix: str = "") -> Iterator[tuple[str, str]]:
         yield prefix + use.text(), nodes.text_of(use, "alias") or nodes.last_name(use) or prefix + use.text()
 
 
-def gains_variants(old: Definition, new: Definition) -> bool:
+def _gains_variants(old: Definition, new: Definition) -> bool:
     """Whether it is an enum that keeps each variant as it was."""
     if old.node.kind() != "enum_item":
         return False

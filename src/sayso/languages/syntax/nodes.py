@@ -6,24 +6,25 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
+from sayso import languages
+from sayso.languages.syntax.vocabulary import Vocabulary
+
 if TYPE_CHECKING:
     from ast_grep_py import SgNode
 
-COMMENTS = {"comment", "line_comment", "block_comment", "line_continuation"}
-STRINGS = {"string", "template_string", "interpreted_string_literal", "raw_string_literal", "string_literal"}
-STRINGS |= {"rune_literal", "char_literal"}
-NUMBERS = {"integer", "float", "number", "int_literal", "float_literal", "integer_literal"}
-WORDS = {"true", "false", "none", "null", "nil", "undefined", "boolean_literal"}
+
+def _all_vocabularies() -> Vocabulary:
+    by_field = zip(*(language.vocabulary for language in languages.every()), strict=True)
+    return Vocabulary(*(frozenset().union(*sets) for sets in by_field))
+
+
+KNOWN = _all_vocabularies()
+COMMENTS = KNOWN.comments
+STRINGS = KNOWN.strings
+NUMBERS = KNOWN.numbers
+WORDS = KNOWN.constants
 LITERALS = STRINGS | NUMBERS | WORDS
-_WRAPPERS = {
-    "parenthesized_expression",
-    "literal_element",
-    "expression_statement",
-    "case_pattern",
-    "match_pattern",
-}
-_WRAPPERS |= {"expression_list", "await", "await_expression"}
-_LAST_PARTS = ("attribute", "property", "field", "name", "function", "macro", "constructor")
+_LAST_PARTS = (*sorted(KNOWN.name_fields), *sorted(KNOWN.callee_fields))
 
 
 def parts(node: SgNode) -> list[SgNode]:
@@ -41,7 +42,7 @@ def walk(node: SgNode, past: Collection[str] = ()) -> Iterator[SgNode]:
 
 def bare(node: SgNode) -> SgNode:
     """Without brackets and other wrappers of one child."""
-    while node.kind() in _WRAPPERS and len(inner := parts(node)) == 1:
+    while node.kind() in KNOWN.wrappers and len(inner := parts(node)) == 1:
         node = inner[0]
     return node
 
@@ -105,7 +106,7 @@ def _number(text: str) -> str:
 
 
 def is_template(node: SgNode) -> bool:
-    return any(child.kind() in ("interpolation", "template_substitution") for child in node.named_children())
+    return any(child.kind() in KNOWN.interpolations for child in node.named_children())
 
 
 def values(node: SgNode) -> list[str]:

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self
 
 from sayso.languages.syntax import nodes
 
@@ -39,6 +39,8 @@ class Test(NamedTuple):
 
 
 class Source(ABC):
+    """One parsed file. A subclass names its grammar's kinds of node, and has the three abstract methods."""
+
     WEAKENING: ClassVar[tuple[str, ...]] = ("or", "||")  # in an assertion
     NAMES: ClassVar[tuple[str, ...]]
     LITERALS: ClassVar[tuple[str, ...]]
@@ -54,7 +56,7 @@ class Source(ABC):
         self.text = text.encode(errors="replace").decode().removeprefix("\ufeff")
         self.root = SgRoot(self.text, grammar).root()
 
-    def with_text(self, text: str) -> Source:
+    def with_text(self, text: str) -> Self:
         return type(self)(self.path, text, self.grammar)
 
     def find(self, kinds: Iterable[str], within: SgNode | None = None) -> list[SgNode]:
@@ -102,16 +104,18 @@ class Source(ABC):
                     for p in nodes.parts(listed)
                     if not set("=?*") & set(p.text()) and "..." not in p.text()
                 ]
-                name = each.owner if each.name in ("__init__", "constructor") else each.name
+                name = each.owner if each.name in nodes.KNOWN.constructors else each.name
                 is_async = function.text().startswith("async")
                 found[name] = [part.partition(":")[0] for part in required] + ["async"] * is_async
         return found
 
     @abstractmethod
-    def define(self, body: SgNode) -> Iterator[Definition]: ...
+    def define(self, body: SgNode) -> Iterator[Definition]:
+        """What the file's root, or the body of a suite, defines or imports."""
 
     @abstractmethod
-    def find_tests(self) -> Iterator[Test]: ...
+    def find_tests(self) -> Iterator[Test]:
+        """Each test, named as its runner reports it. A file with none is not a test file."""
 
     @abstractmethod
     def asserted(self, node: SgNode) -> list[SgNode] | None:
@@ -146,8 +150,55 @@ class Source(ABC):
                 yield nodes.last_name(call), arguments
 
 
+# For each path: the file as this side has it, and as the other side has it.
+Pairs = Mapping[str, tuple[Source | None, Source | None]]
+
+
+def top_level_names(source: Source | None) -> set[str]:
+    return {each.name for each in source.definitions if not each.owner} if source else set()
+
+
 class Compiled(Source):
     """A language in which a placeholder needs the true signature."""
+
+    TYPES: ClassVar[tuple[str, ...]] = ()  # the kinds that define one, whose users see all of it
+    REPEATABLE: ClassVar[tuple[str, ...]] = ()  # names that one scope may define many times
+    RESULT_FIELDS: ClassVar[tuple[str, ...]] = ()  # of a function: its signature, less the parameters
+
+    @property
+    def scope(self) -> str:
+        """The same for all files whose names would collide."""
+        return self.path
+
+    def differs_outside(self, mine: Definition, theirs: Definition) -> bool:
+        """Whether a user of the one definition might not compile against the other."""
+        if mine.node.kind() in self.FUNCTIONS:
+            return self._types(mine.node) != self._types(theirs.node)
+        if mine.node.kind() in self.TYPES:
+            before, after = (str([node.text() for node in each.lead]) for each in (mine, theirs))
+            return len(after) > len(before) or not nodes.same(mine.node, theirs.node)
+        return False
+
+    def _types(self, function: SgNode) -> list[str]:
+        """A signature's types alone: a parameter's name is the function's own business."""
+        types = []
+        listed = function.field("parameters")
+        for parameter in nodes.parts(listed) if listed else []:
+            names = [name for name in parameter.field_children("name") if name.is_named()]
+            types += ["".join(nodes.tokens(parameter.field("type") or parameter))] * max(len(names), 1)
+        return [*types, *(nodes.text_of(function, field) for field in self.RESULT_FIELDS)]
+
+    def broken_by(self, mine: Definition, theirs: Definition) -> set[str]:
+        """The names whose users no longer compile once `theirs` stands in the place of `mine`."""
+        return set() if nodes.same(mine.node, theirs.node) else {mine.name}
+
+    def making_room(self, replaced: Sequence[tuple[Definition, Definition]]) -> dict[tuple[int, int], str]:
+        """The edits that this file needs when each of these definitions gives way to the second."""
+        return {}
+
+    def with_additions(self, text: str, additions: Sequence[tuple[Definition, str]]) -> str:
+        """`text` is the other version of this file. Gives it with these stubs of this one's definitions."""
+        return "\n".join([text, *(stub for _, stub in additions), ""])
 
     def stub(self, definition: Definition, label: str = "") -> str:
         """The definition, with each function's body replaced by one that fails."""

@@ -1,0 +1,79 @@
+"""What a language is told about a check, and the small records that it answers with."""
+
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from sayso.model.checks import TestResult
+
+Role = Literal["setup", "worker", "checks"]
+
+
+class Scratch(NamedTuple):
+    """A tree that a command is about to run in."""
+
+    command: str
+    tree: Path  # its files. Beside it is room for what should last until the next check
+    seen_as: Path  # where the command sees them: under some sandboxes, at the checkout's own path
+    checkouts: Sequence[Path]  # the user's: the one being judged and, for a worktree, the main one
+    ignored: Sequence[str] = ()  # the top-most ignored paths of the first
+    tracked: Callable[[], Iterable[str]] = tuple  # lists the tree's own files
+    installing: bool = False  # the command is a worktree's set-up
+
+    @property
+    def checkout(self) -> Path:
+        return self.checkouts[0]
+
+
+class Caches(NamedTuple):
+    """Where a confined command may keep downloads and build results."""
+
+    checkout: Path
+    role: Role
+    own: Path  # the role's folder, which it may write. Each tool takes a folder inside
+    setup: Path | None  # in a worktree, the folder that its set-up downloaded into; read-only
+    network: bool
+
+
+class UserCache(NamedTuple):
+    path: Path
+    variable: str = ""  # set to the path where that is shown, in place of what `cache_variables` gave
+
+
+class Stage(NamedTuple):
+    """A temporary folder with the hooks of one check. The check can write it, and sees it at this path.
+
+    `plan.json` there holds `root` (the tree, as the check sees it), `canary`, `only` (null, or a list of
+    `runner`, `path` and `name`) and `variables` (each `HookVariable`). Once its runner has started, a hook
+    takes those values out of the environment and sets SAYSO_INSIDE_RUNNER to this folder, so that a runner
+    which a test starts is not taken for the suite; it does nothing where it finds that already set.
+    """
+
+    folder: Path
+    home: Path  # the copy of this language's `hooks/`
+    tree: Path
+    scripts: str  # the check's command, and the text of the scripts and recipes that it may lead to
+    # The tests to run, each with all its cases; None for all. An empty name stands for a whole file, and an
+    # empty runner for any runner. Running more is only slower, and the exit code of such a run is not read.
+    only: Sequence[TestResult] | None
+
+    def reports(self, runner: str) -> Path:
+        """A folder, which exists, for that runner's JUnit XML."""
+        return self.folder / "reports" / runner
+
+
+class HookVariable(NamedTuple):
+    """A value that goes in front of whatever the variable holds. The separator is one character."""
+
+    name: str
+    value: str
+    separator: str = " "
+
+
+class Location(NamedTuple):
+    """Which test a result is of."""
+
+    path: str  # from the tree's root; empty if unknown
+    name: str  # from XML, `classname::name`
+    case: str
+    line: int | None

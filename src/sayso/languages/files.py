@@ -1,0 +1,112 @@
+"""What a file or a folder is, by the word of any language."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+from sayso import languages
+from sayso.parsing import data
+
+# Where projects keep copies of other people's code.
+VENDOR_FOLDERS = ("vendor", "vendored", "third_party", "third-party", "thirdparty", "3rdparty", "extern")
+_WILDCARDS = {"**/": "(?:.*/)?", "*": "[^/]*"}
+
+
+@cache
+def _pattern(globs: tuple[str, ...]) -> re.Pattern[str]:
+    alternatives = []
+    for glob in globs:
+        pieces = re.split(r"(\*\*/|\*)", glob)
+        alternatives.append("".join(_WILDCARDS.get(piece) or re.escape(piece) for piece in pieces))
+    return re.compile(f"(?:^|/)(?:{'|'.join(alternatives) or '(?!)'})\\Z", re.DOTALL)
+
+
+def matches(path: str, globs: Iterable[str]) -> bool:
+    """Whether the path ends in one of the globs. `*` stays inside a name, and `**/` is any folders."""
+    return bool(_pattern(tuple(globs)).search(path))
+
+
+def is_cache(name: str) -> bool:
+    """Whether a tool makes a file or folder of this name again unasked."""
+    return matches(name, languages.gathered("caches"))
+
+
+def is_litter(name: str) -> bool:
+    """Whether a file or folder of this name is a cache, or another leftover that no test rests on."""
+    return is_cache(name) or matches(name, languages.gathered("litter"))
+
+
+def is_installed(folder: Path) -> bool:
+    """Whether a package manager filled this folder."""
+    return any(language.is_installed(folder) for language in languages.every())
+
+
+def is_build_output(folder: Path) -> bool:
+    """Whether a build filled this folder. Ask only about one that git ignores."""
+    return any(language.is_build_output(folder) for language in languages.every())
+
+
+def is_lock_file(path: str) -> bool:
+    return matches(path, languages.gathered("lock_files"))
+
+
+def is_manifest(path: str) -> bool:
+    return matches(path, languages.gathered("manifests"))
+
+
+def is_named_as_tests(path: str) -> bool:
+    """Whether a runner would look for tests in a file of this name."""
+    return any(matches(path, runner.test_files) for runner in languages.runners().values())
+
+
+def is_runner_setting(path: str) -> bool:
+    return matches(path, languages.gathered("runner_settings"))
+
+
+def foreign_folders() -> set[str]:
+    """The names of folders whose files are not the project's own code or tests."""
+    return {*languages.gathered("package_folders"), *VENDOR_FOLDERS, "testdata"}
+
+
+def project_files(root: Path) -> Iterator[os.DirEntry[str]]:
+    """Regular files outside hidden folders, caches and dependencies. No link is followed."""
+    foreign = foreign_folders()
+    folders = [str(root)]
+    for folder in folders:
+        with suppress(OSError), os.scandir(folder) as entries:
+            for entry in entries:
+                if entry.is_file(follow_symlinks=False):
+                    yield entry
+                elif entry.name.startswith(".") or entry.name in foreign or is_cache(entry.name):
+                    continue
+                elif entry.is_dir(follow_symlinks=False):
+                    folders.append(entry.path)
+
+
+def setting(variable: str, default: Path) -> Path:
+    return Path(os.environ.get(variable) or default)
+
+
+def user_cache_home() -> Path:
+    return setting("XDG_CACHE_HOME", Path.home() / ".cache")
+
+
+def is_vendored(folder: Path, root: Path) -> bool:
+    """Whether a folder below `root` is, or lies in, a copy of another project."""
+    for each in (folder, *folder.parents):
+        if each == root:
+            break
+        if each.name in foreign_folders() or (each / ".git").exists():
+            return True
+        if (licence := _licence(each)) and licence != _licence(root):
+            return True
+    return False
+
+
+def _licence(folder: Path) -> list[str]:
+    """A project's own parts repeat its licence, but for the years, and a copy brings another."""
+    named = sorted(name for name in os.listdir(folder) if name.upper().startswith(("LICEN", "COPYING")))
+    return re.findall(r"[a-z]+", data.read(folder / named[0]).lower()) if named else []

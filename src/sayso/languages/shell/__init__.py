@@ -1,0 +1,17 @@
+"""Shell. Every check is a shell command, so `change/commands.py` reads it whatever the project's language."""
+
+from sayso.languages.language import Language
+from sayso.languages.syntax.vocabulary import Vocabulary
+
+
+class Shell(Language):
+    name = "shell"
+    extensions = (".sh", ".bash", ".bats")
+    script_extensions = (".sh",)
+    vocabulary = Vocabulary(program_inputs={"$1", "${1", "$@", "$*", "read "})
+    interpreters = ("bats",)
+    linters = ("shellcheck",)
+    steering_variables = ("PATH", "IFS", "BASH_ENV")
+
+
+LANGUAGE = Shell()
