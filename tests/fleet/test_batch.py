@@ -2,7 +2,6 @@ import json
 import os
 import signal
 import socket
-import subprocess
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -153,6 +152,15 @@ def test_a_spent_budget_stops_new_launches(project, real_agents):
     assert "budget" in records[1].error
 
 
+def test_resume_takes_no_batch_of_another_working_tree(night):
+    tasks(night, "a")
+    (record,) = sayso.batch(["tasks"])
+    night.git("worktree", "add", "-q", "../linked")
+    refused = night.sayso("batch", "--resume", cwd=night.folder / "linked")
+    assert (refused.returncode, "this working tree" in refused.stderr) == (64, True)
+    assert night.sayso("batch", "--resume", "--json").json[0]["id"] == record.id
+
+
 def test_one_notification_sums_it_up(night, monkeypatch):
     sent = []
     monkeypatch.setattr("sayso.flows.shared.notify.send", lambda _, title, body: sent.append(title))
@@ -181,7 +189,9 @@ def test_a_worker_starts_a_scheduled_batch(night):
 def test_three_workers_share_a_queue_and_a_dead_ones_task_is_recovered(night, postgres):
     night.git("clone", "-q", "--bare", ".", "../remote.git")
     night.git("remote", "add", "origin", night.folder / "remote.git")
-    night.commit({"unpushed": "x\n"})
+    for way in ("clean", "smudge"):
+        night.git("config", "--global", f"filter.crypt.{way}", "tr a-zA-Z n-za-mN-ZA-M")
+    night.commit({"unpushed": "x\n", ".gitattributes": "*.txt filter=crypt\n", "vault.txt": "DECRYPTED\n"})
     night.write({"private.key": "the user's own\n"})
     night.configure(queue=postgres)
     tasks(night, "a", "b", "c", d="After: a\nVerify: ls a.txt unpushed")
@@ -210,8 +220,9 @@ def test_three_workers_share_a_queue_and_a_dead_ones_task_is_recovered(night, po
     assert b"+made" in sayso.diff(records[1]["id"])
     assert night.sayso("verify", records[3]["id"]).returncode == 0
     assert all(record.landed for record in sayso.land(proven=True))
-    secret = night.git("hash-object", "private.key")
-    assert subprocess.run(["git", "cat-file", "-e", secret], cwd=night.folder / "remote.git").returncode
+    assert (night.read("a.txt"), night.git("show", "HEAD:a.txt")) == ("made\n", "znqr")
+    sent = night.git("cat-file", "--batch-all-objects", "--batch", cwd=night.folder / "remote.git")
+    assert [text for text in ("the user's own", "DECRYPTED", "\nmade\n", postgres) if text in sent] == []
     assert "sayso-fleet" not in night.git("ls-remote", "origin")
 
 

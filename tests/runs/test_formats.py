@@ -25,9 +25,9 @@ ENDINGS = {
 }
 
 
-@pytest.fixture
-def runs(project):
-    restore(FIXTURES / "format-1", project)
+@pytest.fixture(params=["format-1", "format-2"])
+def runs(project, request):
+    restore(FIXTURES / request.param, project)
     return {record.kind: record for record in sayso.ls()}
 
 
@@ -91,3 +91,13 @@ def test_an_old_undo_can_be_undone(runs, project):
     assert project.read("calc.py") == BROKEN
     sayso.undo(runs["undo"].id)
     assert project.read("calc.py") == FIXED
+
+
+def test_an_old_run_is_verified_and_landed_once_its_refs_are_gone(runs, project):
+    assert project.git("for-each-ref", "refs/sayso") == ""
+    project.git("gc", "-q", "--prune=now")
+    assert main(["verify", runs["task"].id]) == 0
+    sayso.cancel(runs["delegate"].id)
+    sayso.undo(runs["undo"].id)
+    sayso.land([runs["task"].id])
+    assert project.git("show", "HEAD:calc.py") == FIXED.strip()

@@ -11,6 +11,8 @@ PLACE, HOME, GITHUB = "/srv/project", "/home/user", "https://github.invalid"
 def restore(recording, project, github_url=GITHUB):
     for command, name in ((["unpack-objects", "-q"], "objects.pack"), (["update-ref", "--stdin"], "refs")):
         subprocess.run(["git", *command], input=(recording / name).read_bytes(), cwd=project.root, check=True)
+    if (private := recording / "store.pack").exists():
+        project.repo.git("unpack-objects", "-q", stdin=private.read_bytes(), env=project.repo.make_store())
     project.git("read-tree", "--reset", "-u", "HEAD")
     for path in filter(Path.is_file, (recording / "sayso").rglob("*")):
         text = path.read_text()

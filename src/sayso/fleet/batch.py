@@ -8,6 +8,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from sayso.files import storable
 from sayso.flows.shared.requests import RunOptions, TaskRequest, load_task
 from sayso.model.agent import Agent
 from sayso.model.config import Config
@@ -53,6 +54,7 @@ class Batch(Struct, kw_only=True):
     order: Order
     entries: list[Entry]
     held_back: list[str] = []  # runs that the batch itself cancelled before their launch
+    checkout: str = ""  # where it was started; format 1 does not say
 
 
 def folder(store: Store, batch_id: str) -> Path:
@@ -135,6 +137,7 @@ def create(store: Store, config: Config, order: Order) -> Batch:
         ids.add(run_id)
         entries.append(Entry(after, [run_id]))
     batch = Batch(id=lifecycle.new_id(f"batch {Path(order.paths[0]).stem}"), order=order, entries=entries)
+    batch.checkout = storable(str(store.repo.root))
     pin(folder(store, batch.id), "requests", requests)
     pin(folder(store, batch.id), "config", config)
     save(store, batch)
@@ -151,7 +154,12 @@ def load(store: Store, name: str, path: Path | None = None) -> Batch:
         folder(store, "").glob("*/batch.json"),
         key=lambda path: path.with_name("config.json").stat().st_mtime_ns,
     )
-    matches = saved[-1:] if name == "last" else [file for file in saved if file.parent.name.startswith(name)]
+    if name == "last":
+        for batch in (pinned(file.parent, "batch", Batch) for file in reversed(saved)):
+            if batch.checkout in ("", storable(str(store.repo.root))):
+                return batch
+        raise UsageError("`last` names no batches of this working tree")
+    matches = [file for file in saved if file.parent.name.startswith(name)]
     if path and not matches:
         for batch in (pinned(file.parent, "batch", Batch) for file in reversed(saved)):
             if os.path.realpath(path) in map(os.path.realpath, batch.order.paths):

@@ -6,7 +6,7 @@ import shutil
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
@@ -19,9 +19,12 @@ from sayso.model.record import FORMAT, now
 from sayso.model.verdict import ENDINGS, Verdict
 from sayso.parsing import protection
 from sayso.runs import journal
+from sayso.runs.layout import LOCK_FILE, RESERVE_FILE
 from sayso.runs.pins import pin
 from sayso.runs.run import Run, Watcher, noted
-from sayso.runs.store import LOCK_FILE, RESERVE_FILE, Store
+
+if TYPE_CHECKING:  # the store closes a killed run on sight, and so imports this module
+    from sayso.runs.store import Store
 
 
 def new_id(title: str) -> str:
@@ -30,7 +33,7 @@ def new_id(title: str) -> str:
 
 
 def create(
-    store: Store,
+    store: "Store",
     kind: str,
     title: str,
     request: object,
@@ -68,17 +71,18 @@ def create(
     return run
 
 
-def require_writable(store: Store) -> None:
+def require_writable(store: "Store") -> None:
     with recording(store):
         append_private(store.order).close()
 
 
 @contextmanager
-def recording(store: Store) -> Iterator[None]:
+def recording(store: "Store") -> Iterator[None]:
     """Refuse a launch whose records cannot be written, as on a full or read-only disk."""
     home = store.repo.home
     try:
         home.mkdir(mode=0o700, exist_ok=True)
+        store.settle()
         yield
     except OSError as cause:
         from sayso.harnesses import enclosing_sandbox
@@ -87,7 +91,7 @@ def recording(store: Store) -> Iterator[None]:
         raise UsageError(why) from cause
 
 
-def reopen(store: Store, run_id: str, watcher: Watcher | None = None) -> Run:
+def reopen(store: "Store", run_id: str, watcher: Watcher | None = None) -> Run:
     """Take the lock of a run that no process is driving."""
     for _ in range(50):  # a reader may hold it for a moment, to see whether the run is alive
         if lock := try_lock(store.runs / run_id / LOCK_FILE):

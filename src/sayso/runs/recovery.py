@@ -5,7 +5,7 @@ import os
 import tempfile
 from contextlib import closing, suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 from sayso import process
 from sayso.files import DRAFTS, is_abandoned, read_end, temp_prefix
@@ -14,9 +14,12 @@ from sayso.git.core.repo import split
 from sayso.model.errors import SaysoError
 from sayso.model.record import Record
 from sayso.model.snapshot import Change, Snapshot
+from sayso.runs.layout import LOCK_FILE
 from sayso.runs.lifecycle import finish, reopen
 from sayso.runs.run import Run
-from sayso.runs.store import LOCK_FILE, Store
+
+if TYPE_CHECKING:  # the store closes a killed run on sight, and so imports this module
+    from sayso.runs.store import Store
 
 _STDERR_KEPT = 4000
 _HEARTBEAT_SLACK = 1.0
@@ -42,7 +45,7 @@ def work_between(run: Run, before: Snapshot, after: Snapshot) -> list[Change]:
     return [c for c in diffs.changes(run.repo, before, after) if f"{run.repo.root}/{c.path}" not in own]
 
 
-def recover(store: Store, run_id: str, lock: BinaryIO) -> Record:
+def recover(store: "Store", run_id: str, lock: BinaryIO) -> Record:
     """Settle a `running` run whose lock was free."""
     with closing(Run(store, run_id, lock)) as run:
         if run.record.state == "running":
@@ -66,7 +69,7 @@ def recover(store: Store, run_id: str, lock: BinaryIO) -> Record:
         return run.record
 
 
-def with_its_changes(store: Store, record: Record) -> Record:
+def with_its_changes(store: "Store", record: Record) -> Record:
     """Take the closing snapshot that a run could not take when it ended, as on a full disk."""
     if record.state != "failed" or record.after or not record.before or not os.path.isdir(record.worktree):
         return record

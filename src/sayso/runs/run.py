@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from functools import cached_property
 from pathlib import Path
-from typing import Any, BinaryIO, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple, TypeVar
 
 import msgspec
 from msgspec.structs import replace
@@ -23,10 +23,13 @@ from sayso.model.record import Answer, Question, Record
 from sayso.model.snapshot import Snapshot
 from sayso.runs import journal
 from sayso.runs.journal import Began, Ended, Noted, StepKind
+from sayso.runs.layout import LOCK_FILE, RECORD_FILE
 from sayso.runs.pins import is_veiled, pinned
-from sayso.runs.store import LOCK_FILE, RECORD_FILE, Store
 from sayso.views import documents
 from sayso.views.text import ACTIVITY_FILE
+
+if TYPE_CHECKING:  # the store closes a killed run on sight, and so imports this module
+    from sayso.runs.store import Store
 
 T = TypeVar("T")
 
@@ -66,7 +69,7 @@ class Waiting(Exception):
 class Run:
     """Holds the run's lock until `close`. Steps may be taken from several threads."""
 
-    def __init__(self, store: Store, run_id: str, lock: BinaryIO, watcher: Watcher | None = None) -> None:
+    def __init__(self, store: "Store", run_id: str, lock: BinaryIO, watcher: Watcher | None = None) -> None:
         self.store = store
         self.id = run_id
         self.folder = store.runs / run_id
@@ -94,9 +97,7 @@ class Run:
     def repo(self) -> Repo:
         """The tree that the run works in."""
         if str(self._repo.root) != self.record.worktree:
-            if not os.path.isdir(self.record.worktree):
-                raise RunError(f"the run's working tree {self.record.worktree} is gone")
-            self._repo = Repo.discover(self.record.worktree)
+            self._repo = self.store.tree(self.record.worktree)
         return self._repo
 
     @cached_property
@@ -207,7 +208,7 @@ class Run:
         from sayso.git.snapshot import snapshots
 
         def take() -> Snapshot:
-            repo = self.repo if tree in (None, self.record.worktree) else Repo.discover(tree)
+            repo = self.repo if tree in (None, self.record.worktree) else self.store.tree(str(tree))
             self.store.env_files.search(repo)
             return snapshots.take(repo, f"refs/sayso/{self.id}/{name}", since)
 

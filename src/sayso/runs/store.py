@@ -1,22 +1,22 @@
 """Finding and reading runs. Kept light: `ls`, `show` and `inbox` need nothing else."""
 
 import os
-from collections.abc import Iterator
+import time
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from pathlib import Path
 
 import msgspec
 
-from sayso.files import append_private, locked, try_lock
+from sayso.files import append_private, locked, storable, try_lock
 from sayso.git.core.repo import Repo
-from sayso.model.errors import SaysoError
+from sayso.model.errors import RunError, SaysoError
 from sayso.model.record import Record
+from sayso.runs import layout
 from sayso.runs.env_files import EnvFiles
+from sayso.runs.layout import LOCK_FILE, RECORD_FILE
 
-RECORD_FILE = "run.json"
-LOCK_FILE = "lock"
-RESERVE_FILE = "reserve"  # given up at the end, so that a run can say how it ended on a full disk
-
+_POLL = 0.05
 _STAMP = len("20270102-083000")  # how an id starts
 _decode = msgspec.json.Decoder(Record).decode
 
@@ -33,6 +33,24 @@ class Store:
 
             with suppress(SaysoError, OSError):  # runs can still be read, and a snapshot gives the cause
                 upgrade.upgrade(repo)
+        self.settle()
+
+    def settle(self) -> None:
+        """Follow the repository to where it now lies. Where that fails, `tree` still keeps out of another."""
+        with suppress(SaysoError, OSError):
+            if layout.place(self.repo) != layout.last_place(self.repo):
+                from sayso.runs import relocation
+
+                relocation.settle(self.repo)
+
+    def tree(self, path: str) -> Repo:
+        """The working tree that a record names."""
+        if not os.path.isdir(path):
+            raise RunError(f"the run's working tree {path} is gone")
+        repo = Repo.discover(path)
+        if not repo.common_dir.samefile(self.repo.common_dir):
+            raise RunError(f"the run's working tree {path} belongs to another repository")
+        return repo
 
     def ids(self) -> list[str]:
         return self._newest_first(self._names())
@@ -50,20 +68,43 @@ class Store:
         """The id that `name` stands for: itself, a unique prefix, or `last`."""
         if name and "/" not in name and not name.startswith(".") and (self.runs / name).is_dir():
             return name
-        names = self._names()
-        start = max(names, default="")[:_STAMP] if name == "last" else name
-        matches = self._newest_first([each for each in names if each.startswith(start)]) if start else []
+        if name == "last":
+            return self._last()
+        matches = self._newest_first([each for each in self._names() if name and each.startswith(name)])
         if not matches:
             raise SaysoError(f"no run `{name}` in this repository; `sayso ls` lists them")
-        if len(matches) > 1 and name != "last":
+        if len(matches) > 1:
             raise SaysoError(f"`{name}` starts {len(matches)} runs: {', '.join(matches[:5])}")
         return matches[0]
+
+    def _last(self) -> str:
+        """The newest run that works in this working tree, or was asked for here."""
+        ids, here = self.ids(), storable(str(self.repo.root))
+        if not ids:
+            raise SaysoError("no run `last` in this repository; `sayso ls` lists them")
+        for record in map(self.peek, ids):
+            if here in (record.worktree, record.checkout):
+                return record.id
+        raise SaysoError("there is no run in this working tree; name one that `sayso ls` lists")
 
     def get(self, name: str) -> Record:
         return self.read(self.resolve(name))
 
     def records(self) -> Iterator[Record]:
         return map(self.read, self.ids())
+
+    def matching(self, states: Collection[str], verdicts: Collection[str]) -> Iterator[Record]:
+        """Newest first. With no states or no verdicts given, any will do."""
+        only_open = states and not {"completed", "failed"}.intersection(states)
+        for record in reversed(self.open_records()) if only_open else self.records():
+            if (not states or record.state in states) and (not verdicts or record.verdict in verdicts):
+                yield record
+
+    def wait(self, run_id: str, timeout: float | None) -> Record:
+        deadline = time.monotonic() + (float("inf") if timeout is None else timeout)
+        while (record := self.read(run_id)).active and time.monotonic() < deadline:
+            time.sleep(_POLL)
+        return record
 
     def open_records(self) -> list[Record]:
         """The runs that are queued, running or waiting, oldest first."""

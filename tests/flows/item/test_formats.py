@@ -4,24 +4,26 @@ import json
 import shutil
 from pathlib import Path
 
+import pytest
+
 import sayso
 from tests.support.github_server import TOKEN, GitHubServer
 from tests.support.loop import FIX, Loop
 from tests.support.project import FIXED
 from tests.support.recordings import FIXTURES, restore
 
-RECORDING = FIXTURES / "format-1-waiting-item"
 
-
-def test_an_item_that_waited_at_its_design_goes_on_to_a_pull_request(project, monkeypatch):
+@pytest.mark.parametrize("number", [1, 2])
+def test_an_item_that_waited_at_its_design_goes_on_to_a_pull_request(project, monkeypatch, number):
+    recording = FIXTURES / f"format-{number}-waiting-item"
     monkeypatch.setenv("GITHUB_TOKEN", TOKEN)
     with GitHubServer() as github:
-        github.load(json.loads((RECORDING / "github.json").read_text()))
-        restore(RECORDING, project, github.url)
+        github.load(json.loads((recording / "github.json").read_text()))
+        restore(recording, project, github.url)
         (waiting,) = sayso.inbox()
         journal = Path(waiting.dir, "journal.jsonl").read_text()
         project.git("worktree", "add", "-b", waiting.branch, waiting.worktree)
-        shutil.copytree(RECORDING / "worktree", waiting.worktree, dirs_exist_ok=True)
+        shutil.copytree(recording / "worktree", waiting.worktree, dirs_exist_ok=True)
         loop = Loop(project, github)
         loop.agents(FIX)
         assert loop.poll().question.text == "Approve the design?"

@@ -15,15 +15,15 @@ from sayso.masking import Masker, map_strings
 from sayso.model.config import Config
 from sayso.model.record import Record
 from sayso.runs import journal
+from sayso.runs.evidence import LOG_NAMES
 from sayso.runs.pins import pinned
 from sayso.runs.rewriting import rewritten, rewritten_journal
 from sayso.runs.run import NEVER_MASKED, Run
 
 _DELTAS = "snapshots.json"
 _CASE = "case.json"
-_LOGS = ("*.log", "events.jsonl")
 # All else stays on the worker: its config, and its copies of ignored files.
-_EVIDENCE = (*_LOGS, "*.md", "usage.json", "thread", _CASE, journal.FILE_NAME)
+_EVIDENCE = (*LOG_NAMES, "*.md", "usage.json", "thread", _CASE, journal.FILE_NAME)
 _LARGEST = 5 << 20  # of a log; its end is what travels
 
 
@@ -54,7 +54,7 @@ def _masked(path: Path, masker: Masker) -> bytes:
         return rewritten_journal(path.read_bytes(), lambda entry: _masked_entry(entry, masker))
     if path.name == _CASE:
         return rewritten(path.read_bytes(), lambda case: map_strings(case, masker.text))
-    return masker.raw(read_end(path, _LARGEST) if any(map(path.match, _LOGS)) else path.read_bytes())
+    return masker.raw(read_end(path, _LARGEST) if any(map(path.match, LOG_NAMES)) else path.read_bytes())
 
 
 def _masked_entry(entry: dict[str, Any], masker: Masker) -> dict[str, Any]:

@@ -16,10 +16,11 @@ from sayso.git.core.repo import Repo
 from sayso.model.errors import SaysoError
 from sayso.model.record import Record, now
 from sayso.model.verdict import Verdict
+from sayso.runs.layout import LOCK_FILE, RESERVE_FILE
 from sayso.runs.lifecycle import finish, reopen
 from sayso.runs.recovery import record_partial_work
 from sayso.runs.run import CANCEL_FILE, Run, Waiting, Watcher
-from sayso.runs.store import LOCK_FILE, RESERVE_FILE, Store
+from sayso.runs.store import Store
 
 _RESERVE = 1 << 18
 

@@ -4,7 +4,6 @@ import os
 
 from sayso.flows.shared.project import Project
 from sayso.flows.undo.flow import UndoRequest, ignored_writes, plan_undo
-from sayso.git.core.repo import Repo
 from sayso.git.snapshot import snapshots
 from sayso.model.errors import SaysoError, UsageError
 from sayso.model.record import Record, now
@@ -33,7 +32,7 @@ def take_back(project: Project, target: Record, everything: bool) -> Record:
     nothing = Record(kind="undo", state="completed", title=title, created=now(), updated=now())
     if not (target.before and target.after):
         return nothing
-    repo = Repo.discover(tree)
+    repo = project.store.tree(tree)
     # Planned once before a run exists, so that a refusal does not become `last`.
     plan = plan_undo(repo, target, snapshots.take(repo, None, target.after), everything)
     if not plan.paths:

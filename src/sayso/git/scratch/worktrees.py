@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from collections.abc import Callable
 from pathlib import Path
 
 from sayso.files import locked, write_atomically
@@ -123,6 +124,42 @@ def _remove(repo: Repo, name: str, keep_branch: bool) -> None:
     if not keep_branch:
         disk.delete(repo.common_dir / f"refs/heads/{branch_name(name)}.lock")
         repo.query("branch", "--quiet", "-D", branch_name(name))
+
+
+def take_over(repo: Repo, original: Repo, new_path: Callable[[str], str], keep_original: bool) -> None:
+    """Give a moved or copied repository its own worktrees.
+
+    Not by `git worktree repair`, which in a copy would take them from the original.
+    """
+    for note in repo.common_dir.glob(f"worktrees/*/{CHECKOUT_NOTE}"):
+        pointer = note.with_name("gitdir")
+        source = (note.parent / os.fsdecode(pointer.read_bytes()).rstrip("\n")).resolve().parent
+        if source.parent != disk.worktrees_folder(original):
+            continue
+        root = disk.worktrees_folder(repo) / source.name
+        if source.is_dir() and not root.exists():
+            root.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            if keep_original:
+                _copy(source, root)
+            else:
+                source.rename(root)
+        if root.is_dir():
+            write_atomically(root / ".git", os.fsencode(f"gitdir: {note.parent}\n"))
+        write_atomically(note, os.fsencode(new_path(os.fsdecode(note.read_bytes()))))
+        write_atomically(pointer, os.fsencode(f"{root}/.git\n"))
+
+
+def _copy(source: Path, root: Path) -> None:
+    draft = root.parent.with_name(f"{root.parent.name}.copying")
+    disk.delete(draft)
+    shutil.copytree(source, draft, symlinks=True, copy_function=_copy_regular)
+    (draft / ".git").unlink(missing_ok=True)  # it leads to the original
+    draft.rename(root)
+
+
+def _copy_regular(source: str, target: str) -> None:
+    if os.path.isfile(source):  # not a socket or a pipe
+        shutil.copy2(source, target)
 
 
 def name_of(repo: Repo, root: Path) -> str | None:

@@ -161,5 +161,9 @@ def settings_digest(state: State) -> str:
 
 def load(repo: Repo, snapshot: Snapshot) -> State | None:
     """None for a snapshot of a commit, or one from another machine."""
-    content = kept(repo, snapshot.state)
+    return load_named(repo, snapshot.state)
+
+
+def load_named(repo: Repo, name: str | None) -> State | None:
+    content = kept(repo, name)
     return None if content is None else msgspec.convert(json.loads(content), State)
