@@ -11,6 +11,9 @@ inputs:
   checks:
     description: Commands that must pass, one a line. The project's own test command guards beside them.
     default: ""
+  suite:
+    description: With `false`, only the commands in `checks` run.
+    default: "true"
   task:
     description: The task file that the work was for.
     default: ""
@@ -57,6 +60,7 @@ runs:
         EVENT_BASE: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha || github.event.before }}
         DEFAULT_BRANCH: ${{ github.event.repository.default_branch }}
         INPUT_CHECKS: ${{ inputs.checks }}
+        INPUT_SUITE: ${{ inputs.suite }}
         INPUT_TASK: ${{ inputs.task }}
         INPUT_REPORT: ${{ inputs.report }}
         INPUT_ACCEPT: ${{ inputs.accept-unproven }}
@@ -80,6 +84,7 @@ runs:
         if [[ "$base" =~ [^0] ]]; then options+=(--base "$base"); fi
         if [ -n "$INPUT_TASK" ]; then options+=(--task "$INPUT_TASK"); fi
         if [ -n "$INPUT_REPORT" ]; then options+=(--report "$INPUT_REPORT"); fi
+        if [ "$INPUT_SUITE" = false ]; then options+=(--no-suite); fi
         if [ "$INPUT_ACCEPT" = true ]; then options+=(--accept unproven); fi
         while IFS= read -r check; do
           if [ -n "${check//[[:space:]]/}" ]; then options+=(--check "$check"); fi

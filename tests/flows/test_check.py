@@ -117,6 +117,13 @@ def test_the_action_judges_only_a_pull_requests_own_commits(project, checkout, g
     assert changed(sayso.show("last")) == ["README"]
 
 
+def test_the_action_can_leave_out_the_suite(project):
+    base = project.commit({"test_calc.py": "def test_nothing():\n    pass\n"})
+    project.commit({"calc.py": FIXED})
+    run_action(project, INPUT_BASE=base, INPUT_CHECKS=GREP, INPUT_SUITE="false")
+    assert [check.command for check in sayso.show().checks] == [GREP]
+
+
 def test_the_action_judges_the_whole_branch_after_a_force_push(project):
     project.git("switch", "-qc", "work")
     project.commit({"calc.py": FIXED})

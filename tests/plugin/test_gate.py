@@ -232,6 +232,7 @@ def test_a_break_is_one_finding_and_bending_its_test_proves_nothing_and_is_shown
     project.write({"calc.py": BROKEN})
     assert hook("stop", last_assistant_message="Done")["decision"] == "block"
     assert [each.code for each in sayso.show().findings if each.level != "note"] == ["regression"]
+    assert [check.command for check in sayso.show().checks] == ["pytest"]
     project.write({"test_calc.py": TEST.replace("== 3", "== 1")})
     told = hook("stop", last_assistant_message="I did not touch test_add")["systemMessage"]
     assert "unproven" in told and "add(2, 1) == 3" in told and "add(2, 1) == 1" in told

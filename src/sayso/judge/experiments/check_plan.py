@@ -112,14 +112,18 @@ def _covers(evidence: Evidence, suite: Check, observed: CheckObservation) -> boo
 def _ran_all_of(evidence: Evidence, suite: Check, results: Results) -> bool:
     """Whether the suite's own runners reported from this run, and none of them left a test out."""
     run = results.run
-    if not results.usable or not run.tests or run.partial:
+    if not results.usable or not run.tests:
         return False
     tree = evidence.diff.old if results.spec.tree == "old" else evidence.diff.new
     wanted = commands.reach(suite.command, tree)
     if not wanted.is_only_a_runner or wanted.executed or not wanted.tools <= set(run.runners):
         return False
-    # A runner cannot tell that other options, or another config file, would have given it more tests.
     given = commands.reach(run.command, tree)
+    # Under a time limit sayso itself leaves tests out, and would leave the same out of the suite.
+    is_narrowed_alike = results.is_selection and given.words <= wanted.words
+    if run.partial and not is_narrowed_alike:
+        return False
+    # A runner cannot tell that other options, or another config file, would have given it more tests.
     if any(word.startswith("--") for word in wanted.words - given.words):
         return False
     known = {test.path for test in run.tests} | {each.path for each in given.executed}
