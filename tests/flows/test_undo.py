@@ -72,6 +72,7 @@ def test_an_unlisted_file_may_be_the_users_save_and_goes_only_with_all(greeting)
 
 
 def test_a_file_too_large_to_store_is_left_and_named(greeting):
+    greeting.configure(backupLimit=10)
     greeting.agent(("truncate -s 60M big.bin; echo hello > hello.txt", report("big.bin", "hello.txt")))
     sayso.run("task.md")
     undone = sayso.undo("last")
@@ -131,14 +132,11 @@ def test_undo_names_what_it_cannot_take_back(greeting):
     greeting.git("-c", "protocol.file.allow=always", "submodule", "add", "-q", "../lib")
     greeting.commit({".gitignore": ".env\n"})
     greeting.write({".env": "mine\n"})
-    script = (
-        "until [ -e .git/sayso/runs/*/ignored.list ]; do sleep 0.01; done; rm .env; "
-        "echo made | tee made >> .gitignore; git -C lib commit -qm inner --allow-empty"
-    )
+    script = "rm .env; echo made | tee made >> .gitignore; git -C lib commit -qm inner --allow-empty"
     greeting.agent((script, report(".gitignore")))
     sayso.run("task.md", timeout=60)
 
-    moved, deleted, hidden = sayso.undo().findings
-    assert (deleted.path, "is gone" in deleted.message, hidden.path) == (".env", True, "made")
+    moved, hidden = sayso.undo().findings
+    assert (greeting.read(".env"), hidden.path) == ("mine\n", "made")
     greeting.git(*shlex.split(moved.detail)[1:])
     assert greeting.git("status", "--short") == "?? made"

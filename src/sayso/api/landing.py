@@ -28,11 +28,18 @@ def land(
     return land_runs(Store(Repo.discover(cwd)), runs, proven, accept, watcher)
 
 
-def gc(*, older_than: float | None = None, dry_run: bool = False, cwd: PathLike | None = None) -> Cleanup:
+def gc(
+    *,
+    older_than: float | None = None,
+    dry_run: bool = False,
+    force: bool = False,
+    cwd: PathLike | None = None,
+) -> Cleanup:
     """Remove sayso's idle worktrees and branches whose content a ref holds, and bound its caches.
 
-    Records stay, unless they ended more than `older_than` days ago.
+    Records stay, unless they ended more than `older_than` days ago. One that has the only copy of
+    something of the user's goes only with `force`.
     """
     if older_than is not None and not older_than >= 0:
         raise UsageError("--older-than takes a number of days, 0 or more")
-    return Collector(Store(Repo.discover(cwd)), dry_run).collect(older_than)
+    return Collector(Store(Repo.discover(cwd)), dry_run, force).collect(older_than)

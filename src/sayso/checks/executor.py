@@ -20,7 +20,7 @@ from sayso.files import temp_prefix
 from sayso.git.core import disk, trees
 from sayso.git.core.repo import Repo
 from sayso.git.scratch import scratch_trees
-from sayso.git.snapshot import ignored, private_index, snapshots
+from sayso.git.snapshot import ignored, snapshots
 from sayso.languages.contexts import Role, Scratch
 from sayso.languages.files import is_installed
 from sayso.languages.language import Language
@@ -59,7 +59,8 @@ class CheckExecutor:
         main = snapshots.main_checkout(repo)
         self._checkouts = [repo.root, *([main.root] if main else [])]
         self._lock = threading.Lock()
-        self._ignored: dict[str, list[str]] = {}
+        self._ignored: list[str] = []  # as last listed
+        self.watched: list[str] = []  # ignored files: a run says which of them its check wrote
 
     def probe(self, command: str) -> str | None:
         """Why the check cannot start, if that is plain before it runs."""
@@ -106,12 +107,14 @@ class CheckExecutor:
             if built and built.exit_code and self._config.build:
                 return replace(built, command=command, log=str(log))
             plan = plan or runners.Plan()
+            stamps = {path: disk.stamp(root / path) for path in self.watched}
             with runners.observe(command, root, seen_as, temp, place.env, plan) as observation:
                 if built and built.exit_code:
                     observation.feed(output.end.encode(errors="replace"))
                 observed = place._replace(env=observation.env)
                 ran = self._execute(command, observed, output, timeout, observation)
-        return replace(ran, log=str(log), wrong_code=self._wrong_code(ran, stale))
+            rewrote = [path for path, stamp in stamps.items() if disk.stamp(root / path) != stamp]
+        return replace(ran, log=str(log), wrong_code=self._wrong_code(ran, stale), rewrote=rewrote)
 
     def _wrong_code(self, ran: CheckRun, stale: dict[Language, str | None]) -> str | None:
         for path in ran.outside:
@@ -172,12 +175,9 @@ class CheckExecutor:
             raise RunError(f"the worktree's set-up `{command}` failed: {how}{hint}", ran.tail[-4000:])
 
     def ignored_now(self) -> list[str]:
-        """Listed once for each snapshot that is taken."""
-        stamp = disk.stamp(private_index.folder(self._repo) / "memo.json")
         with self._lock:
-            if stamp not in self._ignored:
-                self._ignored = {stamp: ignored.present(self._repo)}
-            return self._ignored[stamp]
+            self._ignored = ignored.at_last_snapshot(self._repo)
+            return self._ignored
 
     def _path(self, seen_as: Path) -> str:
         return environment.search_path(self._repo.root, seen_as)
@@ -295,6 +295,6 @@ def _temp(owner: str) -> Iterator[Path]:
         disk.delete(folder)
 
 
-def _link_targets(repo: Repo, listings: dict[str, list[str]]) -> list[str]:
-    paths = (repo.root / path for listing in listings.values() for path in listing)
+def _link_targets(repo: Repo, listing: list[str]) -> list[str]:
+    paths = (repo.root / path for path in listing)
     return [os.path.realpath(path) for path in paths if path.is_symlink()]

@@ -25,12 +25,13 @@ def land(runs: tuple[str, ...], proven: bool, accept: tuple[str, ...], as_json: 
 
 @click.command()
 @click.option("--older-than", type=float, metavar="DAYS", help="Also remove the records of runs this old.")
+@click.option("--force", is_flag=True, help="With --older-than: also those with the only copy of your data.")
 @click.option("--dry-run", is_flag=True, help="Say what would go, and remove nothing.")
 @common.json_option
-def gc(older_than: float | None, dry_run: bool, as_json: bool) -> None:
+def gc(older_than: float | None, force: bool, dry_run: bool, as_json: bool) -> None:
     """Remove worktrees and branches whose content a ref holds, and say what is kept and why."""
     output.echo_result(
-        landing.gc(older_than=older_than, dry_run=dry_run), as_json, _swept, "Nothing to remove."
+        landing.gc(older_than=older_than, dry_run=dry_run, force=force), as_json, _swept, "Nothing to remove."
     )
 
 

@@ -10,7 +10,7 @@ from sayso.config.folders import user_folder
 from sayso.digests import digest
 from sayso.files import write_atomically
 
-_KEYS = ("sandbox", "notify", "github", "queue", "host")
+_KEYS = ("sandbox", "notify", "github", "queue", "host", "backupLimit")
 _HARNESS_KEYS = ("command", "args", "profile")
 _REVIEW_KEYS = ("web", "ignore")
 

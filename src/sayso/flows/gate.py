@@ -3,6 +3,7 @@
 import os
 import re
 import time
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import takewhile
 from pathlib import Path
@@ -12,6 +13,8 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from sayso import config as settings
+from sayso.backups.take import with_backup
 from sayso.digests import digest
 from sayso.files import write_atomically
 from sayso.git.core import diffs, store, trees
@@ -68,6 +71,27 @@ def settle(repo: Repo, since: Snapshot | None = None) -> Snapshot:
     return now
 
 
+def backed_up(repo: Repo, snapshot: Snapshot, since: Snapshot | None = None) -> Snapshot:
+    """The snapshot, which has just been taken, with a backup of the ignored files."""
+    config = hosted_config(repo) or settings.load(repo.root).config
+    return with_backup(repo, snapshot, config.backup_limit, since)
+
+
+def open_backups(repo: Repo) -> Iterator[str]:
+    """Those from the start of each turn that is not over, in any working tree."""
+    for git_dir in (repo.common_dir, *repo.common_dir.glob("worktrees/*")):
+        for path in _folder(repo._replace(git_dir=git_dir)).glob("turns/*.json"):
+            start = _read_turn(path).start
+            if start and start.backup:
+                yield start.backup
+
+
+def _read_turn(path: Path) -> OpenTurn:
+    with suppress(FileNotFoundError, msgspec.DecodeError):
+        return msgspec.json.decode(path.read_bytes(), type=OpenTurn)
+    return OpenTurn()
+
+
 def span(repo: Repo, turn: OpenTurn) -> tuple[Snapshot, Snapshot]:
     """Where a turn began and ended. With no prompt seen, it began at the tree as last seen, or at HEAD."""
     settled = Memory(repo, "settled", "").load().start
@@ -106,9 +130,7 @@ class Memory:
         self._path = _folder(repo) / "turns" / f"{kind}-{digest(session, 16)}.json"
 
     def load(self) -> OpenTurn:
-        with suppress(FileNotFoundError, msgspec.DecodeError):
-            return msgspec.json.decode(self._path.read_bytes(), type=OpenTurn)
-        return OpenTurn()
+        return _read_turn(self._path)
 
     def save(self, turn: OpenTurn) -> None:
         if turn.start:

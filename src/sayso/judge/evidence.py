@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from sayso.change.diff import Diff
 from sayso.model.agent import Report
-from sayso.model.snapshot import Disturbance
+from sayso.model.snapshot import Disturbance, Loss
 from sayso.model.task import Task
 from sayso.model.verdict import CheckSummary, Finding, TestRow, Verdict, Witness
 
@@ -29,6 +29,7 @@ class Circumstances(Struct, kw_only=True):
     tampered: list[str] = []  # sayso's own files
     ignored: list[str] = []  # ignored paths that were written
     ignored_deleted: list[str] = []
+    losses: list[Loss] = []  # what became of the user's data outside the diff
     commands: list[str] | None = None  # from the agent's event stream
     own: list[str] = []  # paths in the tree that sayso writes, or was handed
 

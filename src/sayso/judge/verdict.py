@@ -5,7 +5,7 @@ from functools import partial
 
 from sayso.judge.evidence import Evidence, Judgement
 from sayso.judge.observations import CheckObservation, Observations
-from sayso.judge.rules import claims, proof, unmeasured
+from sayso.judge.rules import claims, losses, proof, unmeasured
 from sayso.judge.rules.check_outcome import CheckOutcome, evaluate_check
 from sayso.judge.wording import counted, listed
 from sayso.model.findings import finding, worst_first
@@ -13,7 +13,9 @@ from sayso.model.verdict import CheckSummary, Finding, TestRow
 
 
 def blocked(evidence: Evidence) -> Judgement:
-    return Judgement(verdict="blocked", findings=claims.findings(evidence))
+    return Judgement(
+        verdict="blocked", findings=[*claims.findings(evidence), *losses.findings(evidence, set())]
+    )
 
 
 def decide(observations: Observations) -> Judgement:
@@ -23,6 +25,7 @@ def decide(observations: Observations) -> Judgement:
     findings = claims.findings(evidence)
     for outcome in outcomes:
         findings += outcome.findings
+    findings += losses.findings(evidence, losses.rewritten_by_checks(observations))
     findings += proof.remarks(evidence, outcomes)
     findings += _limits(observations)
     findings = sorted(_without_duplicates(findings), key=lambda each: worst_first(each.level))

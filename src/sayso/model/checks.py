@@ -50,5 +50,6 @@ class CheckRun(Observed, kw_only=True):
     timed_out: bool = False
     stopped: str | None = None  # the environment stopped it: the cause and the remedy
     wrong_code: str | None = None  # it ran code from outside the tree being judged
+    rewrote: list[str] = []  # those of the ignored files under watch that the check itself wrote or deleted
     log: str = ""
     tail: str = ""  # the end of its output

@@ -64,6 +64,9 @@ class Config(Section):
     build: Annotated[
         str | None, Meta(description="Runs before the checks; found from the lock file by default.")
     ] = None
+    backup_limit: Annotated[
+        int, Meta(ge=0, description="Megabytes of ignored and large files that are backed up for undo.")
+    ] = 1000
     review: ReviewConfig = field(default_factory=ReviewConfig)
     worktree: WorktreeConfig = field(default_factory=WorktreeConfig)
     sandbox: Grants = field(default_factory=Grants)

@@ -372,7 +372,62 @@ CATALOGUE: dict[str, Kind] = {
     "tool-call-failed": Kind(
         "note", "A tool call of the delegate failed.", "See whether its answer rests on that call."
     ),
+    # The user's data outside the diff
+    "data-lost": Kind(
+        "suspect",
+        "The run deleted or overwrote a file that git does not keep, and nobody asked for that or owned it.",
+        "`sayso undo RUN` brings it back from the backup.",
+    ),
+    "data-changed": Kind(
+        "note",
+        "The run changed a file that git does not keep, so the diff does not show it.",
+        "If that was not meant, `sayso undo RUN` puts back the earlier version.",
+    ),
+    "repository-lost": Kind(
+        "suspect",
+        "A nested repository is gone, or lost commits. It is a note if the task or the report says so.",
+        "`sayso undo RUN` brings it back from the backup.",
+        other_levels=("note",),
+    ),
+    "operation-ended": Kind(
+        "suspect",
+        "The run aborted your merge, rebase, cherry-pick or revert. It is a note if the run finished it, or "
+        "the task asked for that.",
+        "After `sayso undo RUN`, an aborted one is in progress again.",
+        other_levels=("note",),
+    ),
+    "work-lost": Kind(
+        "suspect",
+        "Lines that you had not committed, or had only staged, are gone. It is a note if the task asked for "
+        "that, or the run kept your other edits to the file.",
+        "Read the lines in the detail. `sayso undo RUN` brings them back.",
+        other_levels=("note",),
+    ),
     # Undo
+    "git-restored": Kind("note", "Undo put back the index, or a merge or the like.", "See `git status`."),
+    "not-claimed": Kind(
+        "note",
+        "Undo left a file that the agent's report does not list, as it may be your own save.",
+        "`sayso undo RUN --all` takes it too.",
+    ),
+    "maybe-yours": Kind(
+        "note",
+        "The run left no report, so undo took every change, and one may have been your own save.",
+        "If so, undo the undo.",
+    ),
+    "changed-since": Kind(
+        "note",
+        "Undo left an ignored file or a nested repository that changed after the run.",
+        "The message says how to get the earlier version.",
+    ),
+    "too-large": Kind(
+        "note", "Undo left a file of which the backup has no copy.", "Raise `backupLimit` for later runs."
+    ),
+    "no-copy": Kind(
+        "note",
+        "Undo could not write a file: it has no stored copy, or something is in its way.",
+        "Move away what is in its place, and undo again.",
+    ),
     "not-undone": Kind(
         "note",
         "Something that the run did was not reversed.",

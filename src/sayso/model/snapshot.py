@@ -20,6 +20,7 @@ class Snapshot(Struct, kw_only=True, omit_defaults=True):
     time: int = 0  # in nanoseconds; 0 for a snapshot of a commit
     state: str | None = None  # names the file that says how git itself stood
     settings: str | None = None  # a digest of git's hooks, config and excludes
+    backup: str | None = None  # names the list of the files that are kept beside `tree`, such as ignored ones
 
 
 class Hunk(NamedTuple):
@@ -40,3 +41,22 @@ class Disturbance(Struct):
     kind: DisturbanceKind
     what: str
     reversal: str | None = None  # a command for the user, never run by sayso
+
+
+Fate = Literal["deleted", "overwritten", "reset", "aborted", "changed", "removed", "finished"]
+
+
+class Loss(Struct):
+    """Something that a run did to the user's data, and that its diff does not show."""
+
+    # An ignored or large file, a nested repository, a merge or the like, staged lines, uncommitted lines.
+    kind: Literal["file", "repository", "operation", "staged", "work"]
+    path: str  # for an operation, its name
+    how: Fate
+    kept: bool = True  # undo has a copy
+    detail: str | None = None  # the lines that went
+
+    @property
+    def destroys(self) -> bool:
+        """Whether content is gone, as against added to, moved or carried through."""
+        return self.how in ("deleted", "overwritten", "reset", "aborted")

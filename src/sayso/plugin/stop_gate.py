@@ -4,6 +4,7 @@ from itertools import islice
 
 from sayso import prompts
 from sayso.flows import gate
+from sayso.flows.shared.ignored_backups import clean_up_if_grown
 from sayso.git.core import diffs
 from sayso.git.core.repo import Repo
 from sayso.masking import mask
@@ -17,7 +18,9 @@ from sayso.views.text import count, one_line
 _PROMPT_KEPT = 100_000
 _REASON_LIMIT = 8000  # Claude Code moves a longer one into a file
 _RECENT_RUNS = 20
-_PERHAPS_ASKED_FOR = ("git-", "config-changed")  # such as an amended commit, which no mending takes back
+_LOSSES = ("data-lost", "repository-lost", "operation-ended", "work-lost")
+# Such as an amended commit, which no mending takes back.
+_PERHAPS_ASKED_FOR = ("git-", "config-changed", *_LOSSES)
 _UNMEASURED = ("check-stopped", "wrong-code", "out-of-time")
 _EDITED_TESTS = ("expectation-changed", "input-changed")
 
@@ -30,7 +33,10 @@ def on_prompt(event: Event, root: str) -> Reply:
     # A prompt that steers or interrupts a turn must not excuse what that turn has done so far.
     if earlier.start and gate.leads_to(repo, earlier.start, start):
         start, prompt = earlier.start, f"{earlier.prompt}\n\n{prompt}"[-_PROMPT_KEPT:]
+    else:
+        start = gate.backed_up(repo, start)
     memory.save(gate.OpenTurn(start=start, prompt=prompt))
+    clean_up_if_grown(repo)
     return None
 
 
@@ -41,7 +47,7 @@ def on_stop(event: Event, root: str) -> Reply:
     memory.forget()
     start, now = gate.span(repo, turn)
     changed = [change.path for change in diffs.changes(repo, start, now)]
-    if not changed or _made_by_a_run(repo, start, now):
+    if not (changed or _destroyed_data(repo, start, now)) or _made_by_a_run(repo, start, now):
         return None
 
     from sayso.api.gating import judge_turn
@@ -58,6 +64,14 @@ def on_stop(event: Event, root: str) -> Reply:
         return _tell(record, [still, *_left_out(record), *_edited_tests(record)])
     memory.save(gate.OpenTurn(start=start, prompt=turn.prompt, blocks=turn.blocks + 1))
     return {"decision": "block", "reason": _reason(record)}
+
+
+def _destroyed_data(repo: Repo, start: Snapshot, now: Snapshot) -> bool:
+    if not start.backup:
+        return False
+    from sayso.flows.shared import losses
+
+    return any(loss.destroys for loss in losses.in_backups(repo, start, gate.backed_up(repo, now, start)))
 
 
 def _made_by_a_run(repo: Repo, start: Snapshot, now: Snapshot) -> bool:
@@ -91,6 +105,9 @@ def _edited_tests(record: Record) -> list[str]:
 
 def _left_out(record: Record) -> list[str]:
     lines = [finding.message for finding in record.findings if finding.code == "tests-left-out"]
+    if any(finding.code in _LOSSES and finding.level != "note" for finding in record.findings):
+        lost = [finding.message for finding in record.findings if finding.code in _LOSSES]
+        lines += [*lost, f"The user can take the turn back with `sayso undo {record.id}`."]
     gaps = [f"{each.message} {each.detail or ''}" for each in record.findings if each.code in _UNMEASURED]
     return lines + [f"The work is unjudged by one check: {gap}" for gap in gaps]
 

@@ -32,6 +32,11 @@ def record_partial_work(run: Run, last_alive: float = math.inf) -> None:
         return
     after = run.snapshot("closing", since=record.before, tree=record.changed_tree)
     changes = work_between(run, record.before, after)
+    if record.kind in ("review", "undo"):
+        from sayso.backups import manifest
+
+        listed = {change.path for change in changes}
+        changes += [c for c in manifest.changes(run.repo, record.before, after) if c.path not in listed]
     if record.kind == "review":  # it has named the plan, and writes nothing else
         changes = [change for change in changes if change in record.changes]
     shared = changes if record.changed_tree == record.checkout else []

@@ -3,7 +3,7 @@
 import os
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import ExitStack
 from functools import cached_property
 from pathlib import Path
@@ -203,14 +203,30 @@ class Run:
             journal.append(self.folder, Ended(name, stored), sync=kind in ("turn", "ask"), veiled=veiled)
             self._results[name] = plain
 
-    def snapshot(self, name: str, since: Snapshot | None = None, tree: str | None = None) -> Snapshot:
-        """Its tree now, or `tree`, pinned under a ref. Files in `since` stay in view even if ignored."""
+    def snapshot(
+        self,
+        name: str,
+        since: Snapshot | None = None,
+        tree: str | None = None,
+        *,
+        backup: bool = False,
+        first: Collection[str] = (),
+    ) -> Snapshot:
+        """Its tree now, or `tree`, pinned under a ref. Files in `since` stay in view even if ignored.
+
+        It has a backup if that is asked for, or `since` has one. The files `first` are sure of a place there.
+        """
         from sayso.git.snapshot import snapshots
 
         def take() -> Snapshot:
             repo = self.repo if tree in (None, self.record.worktree) else self.store.tree(str(tree))
             self.store.env_files.search(repo)
-            return snapshots.take(repo, f"refs/sayso/{self.id}/{name}", since)
+            taken = snapshots.take(repo, f"refs/sayso/{self.id}/{name}", since)
+            if not (backup or (since and since.backup)):
+                return taken
+            from sayso.backups.take import with_backup
+
+            return with_backup(repo, taken, self.config.backup_limit, since, first)
 
         return self.step("snapshot", f"snapshot/{name}", Snapshot, take)
 

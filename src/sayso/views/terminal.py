@@ -219,8 +219,13 @@ def _open_question(record: Record) -> str:
 
 def undone(record: Record) -> str:
     verbs = {"added": "brought back", "modified": "restored", "deleted": "removed"}
-    lines = table((dim(verbs[change.status]), one_line(change.path)) for change in record.changes)
-    lines = lines or ["Nothing to put back."]
+    rows = {}
+    for change in record.changes:
+        above, git_folder, _ = change.path.partition("/.git/")  # a nested repository takes one line
+        rows[above + git_folder] = "restored" if git_folder else verbs[change.status]
+    lines = table((dim(verb), one_line(path)) for path, verb in rows.items())
+    if not (lines or record.id):
+        lines = ["Nothing to put back."]
     for finding in record.findings:
         lines.append(one_line(" ".join(filter(None, [finding.path, finding.message]))))
         lines += [f"    {one_line(finding.detail)}"] if finding.detail else []

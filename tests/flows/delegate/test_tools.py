@@ -1,6 +1,5 @@
 """Tool calls, from the real Codex with scripted answers."""
 
-import subprocess
 from contextlib import suppress
 
 import pytest
@@ -120,17 +119,16 @@ def test_writes_can_still_be_undone_after_a_later_turn_is_voided(project, codex)
     assert (project.read("calc.py"), project.read("mine")) == (BROKEN, "x")
 
 
-def test_undo_names_the_ignored_files_that_a_command_wrote_and_no_byte_is_lost(project, monkeypatch):
-    monkeypatch.setattr("sayso.flows.shared.ignored_backups._BUDGET", 50_000)
-    mine = {"edited.log": "one", "logs/gone.log": "two", "kept.log": "three", "big.log": "x" * 60_000}
+def test_undo_puts_back_the_ignored_files_that_a_command_wrote(project):
+    project.configure(backupLimit=1)
+    mine = {"edited.log": "one", "logs/gone.log": "two", "kept.log": "three", "big.log": "x" * 1_100_000}
     project.commit({"calc.py": BROKEN, ".gitignore": "*.log\n"})
     project.write(mine)
     damage = call("run_bash", command="rm logs/gone.log; echo new | tee edited.log made.log big.log")
     project.agent(done(calls=[damage]))
     record = sayso.delegate(TASK, allow_writes=True)
 
-    notes = sayso.undo(record.id).findings
+    sayso.undo(record.id)
 
-    assert [note.path for note in notes] == ["edited.log", "logs/gone.log", "made.log"]
-    subprocess.run("\n".join(note.detail or "" for note in notes), shell=True, check=True)
+    assert not (project.root / "made.log").exists()
     assert {name: project.read(name) for name in mine} == mine

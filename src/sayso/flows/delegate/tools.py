@@ -12,7 +12,6 @@ from sayso.flows.delegate.files import Draft, inside
 from sayso.flows.delegate.work import Work
 from sayso.flows.shared import ignored_backups, notify, workspace
 from sayso.flows.shared.measuring import CHECK_TIMEOUT
-from sayso.git.snapshot import ignored
 from sayso.model.checks import CheckRun
 from sayso.parsing.delegate import DelegateAnswer
 from sayso.parsing.patch import BadEdit
@@ -114,10 +113,10 @@ def _perform(work: Work, name: str, call: ToolCall) -> str:
         case RunBash():
             cwd = _folder(run, call)
             executor, log, timeout = _executor(run), _log(run, name), _timeout(work, call)
-            with ignored_backups.kept(run.repo.root, ignored.present(run.repo), run.folder) as large:
-                if large and not executor.confinement:
-                    raise BadEdit(f"{large[0]} is too large to keep a copy of, and no sandbox can guard it")
-                ran = executor.shell(call.command, log=log, timeout=timeout, cwd=cwd, read_only=large)
+            large = ignored_backups.unkept(run.repo, work.before)
+            if large and not executor.confinement:
+                raise BadEdit(f"{large[0]} is too large to keep a copy of, and no sandbox can guard it")
+            ran = executor.shell(call.command, log=log, timeout=timeout, cwd=cwd, read_only=large)
             return _ending(run, ran)
     return "done"
 

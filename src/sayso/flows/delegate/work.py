@@ -7,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from sayso.flows.delegate.files import Draft
+from sayso.flows.shared.ignored_backups import starting_snapshot
 from sayso.flows.shared.interim import carry_start
 from sayso.flows.shared.judging import Judging
 from sayso.flows.shared.requests import AgentRequest
@@ -64,10 +65,13 @@ class Work(ExitStack):
 
     def catch_up(self, name: str) -> None:
         """Snapshot the tree, and move the starting point past whatever the user did to it."""
-        now = self.run.snapshot(name, since=self.after)
+        if self.request.propose:
+            now = self.run.snapshot(name, since=self.after)
+        else:
+            now = starting_snapshot(self.run, name, since=self.after)
         if not (self.before and self.after):
             self.before = now
-        elif self.waited or now.tree != self.after.tree:
+        elif self.waited or (now.tree, now.backup) != (self.after.tree, self.after.backup):
             self.before = carry_start(self.run, f"{name}-start", self.before, self.after, now)
             self.after = now
         self.waited = False

@@ -8,11 +8,13 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from sayso.backups import contents
 from sayso.files import DRAFTS, storable, try_lock
-from sayso.flows.gc import workspaces
+from sayso.flows.gc import backups, only_copies, workspaces
 from sayso.flows.land import alone
 from sayso.git.core import disk
 from sayso.git.core.reclaim import reclaim
+from sayso.git.core.repo import named
 from sayso.git.core.store import unpin
 from sayso.git.scratch import scratch_trees, worktrees
 from sayso.git.snapshot import private_index, state
@@ -25,10 +27,11 @@ _HOUR, _DAY = 3600, 86_400
 _SCRATCH_TREES = 2  # one for each side of a change
 _UNUSED = 30 * _DAY
 _CACHE_BYTES = 5 * 10**9
+_LEFT = ("not-claimed", "changed-since", "no-copy")  # an undo that says so has not brought everything back
 
 
 class Swept(Struct):
-    kind: str  # worktree, branch, record, scratch, snapshots, cache or leftover
+    kind: str  # worktree, branch, record, backup, scratch, snapshots, cache or leftover
     name: str
     reason: str
 
@@ -40,7 +43,8 @@ class Cleanup(Struct, kw_only=True):
 
 
 class Collector:
-    def __init__(self, store: Store, dry_run: bool) -> None:
+    def __init__(self, store: Store, dry_run: bool, force: bool = False) -> None:
+        self.force = force
         self.store, self.repo, self.dry_run = store, store.repo, dry_run
         self.result = Cleanup(dry_run=dry_run)
 
@@ -50,6 +54,7 @@ class Collector:
             in_use = self._worktrees(records)
             if older_than is not None:
                 self._records(records, in_use, time.time() - older_than * _DAY)
+            self._backups()
             self._scratch_trees()
             self._leftovers()
             if not any(record.state == "running" for record in records):
@@ -85,6 +90,8 @@ class Collector:
         old = [record for record in records if record.final and _moment(record.updated) <= cutoff]
         followed = {record.parent for record in records if record.kind != "review"}
         reasons = {r.id: why for r in old if (why := _need_for(r, r.id in in_use, r.id in followed))}
+        if not self.force:
+            reasons = self._only_copies(records, [r for r in old if r.id not in reasons]) | reasons
         going = {record.id: record for record in old if record.id not in reasons}
         # A batch that lacked a run would launch that task again.
         while True:
@@ -102,6 +109,32 @@ class Collector:
         for folder in (state.folder(self.repo), self.repo.home / "plans", self.repo.home / "landings"):
             stale = [path for path in folder.glob("*") if path.lstat().st_mtime < min(start, cutoff) - _DAY]
             self._delete("leftover", stale, "older than every run")
+
+    def _only_copies(self, records: list[Record], candidates: list[Record]) -> dict[str, str]:
+        """Why to keep each record that alone holds some of the user's data. `records` are oldest first."""
+        undone: set[str | None] = set()
+        for record in reversed(records):
+            is_whole = record.state == "completed" and not any(f.code in _LEFT for f in record.findings)
+            if record.kind == "undo" and is_whole and record.id not in undone:
+                undone.add(record.parent)
+        reasons = {}
+        for record in candidates:
+            if record.id not in undone and (paths := only_copies.in_record(self.repo, record)):
+                reasons[record.id] = (
+                    f"it has the only copy of {named(set(paths))}; "
+                    f"`sayso undo {record.id}` brings that back, and --force gives it up"
+                )
+        return reasons
+
+    def _backups(self) -> None:
+        going = {each.name for each in self.result.removed if each.kind == "record"}
+        sizes = backups.sweep(self.repo, self.dry_run, without=going)
+        place = storable(str(contents.home(self.repo)))
+        if sizes.removed:
+            self.result.removed.append(Swept("backup", place, f"{sizes.removed:,} bytes that no undo needs"))
+        if sizes.kept:
+            why = f"{sizes.kept:,} bytes of files as they were before a run; they go with its record"
+            self.result.kept.append(Swept("backup", place, why))
 
     def _delete_runs(self, ids: Collection[str]) -> None:
         if ids and not self.dry_run:

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from sayso.flows.gc import only_copies
 from sayso.flows.land.checkout import Checkout
 from sayso.git.core import diffs, disk, index, store
 from sayso.git.core.repo import Repo, named
@@ -56,6 +57,8 @@ def _require_content_held(tree: Repo, runs: list[Record]) -> None:
         raise SaysoError(f"it has uncommitted edits that no ref holds: {named(edited)}")
     if last and (written := [path for path in ignored.written_since(tree, last) if not _is_cache(path)]):
         raise SaysoError(f"ignored files were written after the run: {named(written)}")
+    if only := only_copies.in_worktree(tree, runs[0]):
+        raise SaysoError(f"it has the only copy of ignored files: {named(only)}")
     folders = {*here.now.submodules, *(folder for path in here.dirty for folder in disk.parents(path))}
     if inner := [folder for folder in folders if _has_own_commits(tree, folder, runs)]:
         raise SaysoError(f"{named(inner)} may hold commits that exist nowhere else")

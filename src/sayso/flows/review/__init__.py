@@ -5,6 +5,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from sayso.backups import manifest
 from sayso.files import rewrite, write_atomically
 from sayso.flows.review import plan, rulings
 from sayso.flows.review.request import ReviewRequest, reviewers
@@ -121,7 +122,12 @@ def _revise(
     def save() -> bool:
         original = run.folder / name / "original.md"
         if path.is_file() and not original.exists():
-            write_atomically(original, masker().raw(path.read_bytes()))
+            exact = path.read_bytes()
+            # No snapshot holds a plan outside the repository, so this may be the only copy.
+            is_outside = not any(
+                map(path.resolve().is_relative_to, (run.record.checkout, run.record.worktree))
+            )
+            write_atomically(original, exact if is_outside else masker().raw(exact))
         if (content := plan.revision_of(path, reviewed, revised)) is None:
             return False
         if announce:
@@ -133,8 +139,9 @@ def _revise(
 
 
 def _revise_undoably(run: Run, request: ReviewRequest, name: str, reviewed: str, revised: str) -> bool:
-    before = _snapshot_of_checkout(run, "before")
     path = relative(str(Path(request.plan or "").resolve()), Path(run.record.checkout))
+    checkout, is_ignored = run.record.checkout, plan.is_ignored(Path(run.record.checkout), path)
+    before = run.snapshot("before", tree=checkout, backup=is_ignored, first=[path])
 
     def announce() -> None:
         """Should the run end here, its closing snapshot covers the plan."""
@@ -143,7 +150,8 @@ def _revise_undoably(run: Run, request: ReviewRequest, name: str, reviewed: str,
 
     if not _revise(run, request, name, reviewed, revised, announce):
         return False
-    after = _snapshot_of_checkout(run, f"{name}/revised")
-    changes = [change for change in diffs.changes(run.store.repo, before, after) if change.path == path]
+    after = run.snapshot(f"{name}/revised", tree=checkout, backup=is_ignored, first=[path])
+    differences = manifest.changes if is_ignored else diffs.changes
+    changes = [change for change in differences(run.store.repo, before, after) if change.path == path]
     run.note(before=before, after=after, changes=changes)
     return True

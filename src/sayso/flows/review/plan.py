@@ -7,6 +7,7 @@ from pathlib import Path
 from sayso import prompts
 from sayso.files import read_text
 from sayso.flows.review.request import BUDGET
+from sayso.git.core.repo import call
 from sayso.masking import masker
 from sayso.model.errors import RunError, SaysoError
 from sayso.model.review import Sending
@@ -19,6 +20,10 @@ def read_plan(path: Path, error: type[SaysoError] = RunError) -> str:
     if not text.strip():
         raise error(f"the plan {path} is empty")
     return text
+
+
+def is_ignored(root: Path, path: str) -> bool:
+    return call(root, "check-ignore", "-q", "--", path).returncode == 0
 
 
 def plan_diff(old: str, new: str, name: str) -> str:

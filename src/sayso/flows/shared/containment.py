@@ -2,10 +2,13 @@
 
 from typing import Any
 
+from msgspec.structs import replace
+
 from sayso.files import DRAFTS
 from sayso.git import audit
 from sayso.git.core import diffs
 from sayso.model.agent import Agent, Role, Turn
+from sayso.model.config import Config
 from sayso.model.errors import TreeChanged
 from sayso.model.findings import finding
 from sayso.model.snapshot import LOCAL_KINDS, Change, Snapshot
@@ -25,6 +28,7 @@ def read_only_turn(run: Run, name: str, agent: Agent, prompt: str, *, role: Role
         has_own_change = record.report or (record.kind == "review" and not record.isolated)
         if has_own_change and record.before:  # which stays on record, and undoable
             before, changes = record.before, diffs.changes(run.repo, record.before, after)
+        after = replace(after, backup=record.after and record.after.backup)
         run.note(before=before, after=after, changes=changes, findings=findings)
         names = ", ".join(each.path or each.message for each in findings[:10])
         raise TreeChanged(
@@ -42,10 +46,14 @@ def aftermath(run: Run, name: str) -> tuple[Snapshot, list[Change], list[Finding
     return after, changes, findings
 
 
-def _writes(run: Run, before: Snapshot, after: Snapshot) -> tuple[list[Change], list[Finding]]:
-    noise = run.config.review.ignore
+def is_editor_noise(config: Config, path: str) -> bool:
+    noise = config.review.ignore
     anywhere = [*noise, *(f"**/{pattern}" for pattern in noise if "/" not in pattern), DRAFTS]
-    changes = [c for c in work_between(run, before, after) if not any(matches(c.path, p) for p in anywhere)]
+    return any(matches(path, pattern) for pattern in anywhere)
+
+
+def _writes(run: Run, before: Snapshot, after: Snapshot) -> tuple[list[Change], list[Finding]]:
+    changes = [c for c in work_between(run, before, after) if not is_editor_noise(run.config, c.path)]
     findings = [finding("tree-changed", f"was {change.status}", path=change.path) for change in changes]
     return changes, findings + [
         finding(f"{each.kind}-changed", each.what, level="refuted", detail=each.reversal)

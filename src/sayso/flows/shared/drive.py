@@ -111,6 +111,10 @@ def fail(run: Run, error: Exception) -> None:
         run.held.close()
     try:
         record_partial_work(run)
+        if run.record.before and run.record.before.backup:
+            from sayso.flows.shared import losses
+
+            losses.note_unjudged(run)
     except (SaysoError, OSError) as second:
         cause += f"; what the run changed could not be recorded: {second}"
     finish(run, getattr(error, "verdict", "error"), cause, getattr(error, "stderr", ""))

@@ -1,88 +1,46 @@
-"""Copies of the ignored files, which no snapshot holds, for while an agent's command may write them."""
+"""The backup that is taken before an agent may write."""
 
-import filecmp
 import os
-import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from pathlib import Path
 
-from sayso.files import write_atomically
-from sayso.git.core import disk
-from sayso.git.core.repo import join, split
-from sayso.languages.files import is_cache, is_installed
+from sayso.backups import contents, manifest, scan
+from sayso.files import storable
+from sayso.git.core.repo import Repo, named
+from sayso.model.snapshot import Snapshot
+from sayso.runs.run import Run
 
-FOLDER = "ignored"  # in the run's folder
-_LISTING = "ignored.list"
-_BUDGET = 256 << 20
-_BLOCK = 4096  # what the smallest file costs
+_CLEAN_UP_AFTER = 256 << 20  # bytes copied
 
 
-@contextmanager
-def kept(root: Path, ignored: list[str], run_folder: Path) -> Iterator[list[str]]:
-    """Keep the first version of each file that the block changes. Gives the paths too large for that."""
-    budget, too_large, copies = _BUDGET, [], []
-    for size, path, files in sorted(_measured(root, path) for path in ignored):
-        if size > budget:
-            too_large.append(path)
-            continue
-        budget -= size
-        copies += [file for file in files if not os.path.lexists(run_folder / FOLDER / file)]
-    for file in copies:
-        (run_folder / FOLDER / file).parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with suppress(FileNotFoundError, PermissionError):
-            shutil.copy2(root / file, run_folder / FOLDER / file)
-    yield too_large
-    for file in copies:
-        if not _differs(root / file, run_folder / FOLDER / file):
-            (run_folder / FOLDER / file).unlink()
-    if not any(_files(run_folder / FOLDER, ".")):
-        disk.delete(run_folder / FOLDER)
+def starting_snapshot(run: Run, name: str, since: Snapshot | None = None) -> Snapshot:
+    """A snapshot with a backup. The user is told, once in a run, what the backup could not take."""
+    snapshot = run.snapshot(name, since, backup=True)
+    if paths := unkept(run.repo, snapshot):
+        warning = (
+            f"warning: undo cannot bring back {named(paths, 10)}: unreadable, or too large for the backup "
+            f"(`backupLimit` is {run.config.backup_limit:,} MB). --worktree keeps the agent away from them"
+        )
+        run.step("effect", "backup/told", None, lambda: run.tell(warning))
+    clean_up_if_grown(run.repo)
+    return snapshot
 
 
-def changed(root: Path, run_folder: Path) -> list[str]:
-    """The files that are no longer as the run's copies have them."""
-    folder = run_folder / FOLDER
-    return sorted(file for file in _files(folder, ".") if _differs(root / file, folder / file))
+def unkept(repo: Repo, snapshot: Snapshot | None) -> list[str]:
+    """The top-most paths of which something has no copy."""
+    return manifest.of(repo, snapshot).unkept
 
 
-def note_present(run_folder: Path, ignored: list[str]) -> None:
-    """A deleted file leaves no trace, so the run keeps the names that it found at first."""
-    if not (run_folder / _LISTING).exists():
-        write_atomically(run_folder / _LISTING, join(ignored))
+def deleted(repo: Repo, before: Snapshot, after: Snapshot) -> list[str]:
+    """The ignored paths that are gone: a whole folder, or else each file."""
+    gone = [root for root in manifest.of(repo, before).roots if not os.path.lexists(repo.root / root)]
+    for change in manifest.changes(repo, before, after):
+        if change.status == "deleted" and not manifest.repository_of(change.path):
+            gone.append(change.path)
+    return [storable(path) for path in scan.top_most(gone)]
 
 
-def gone(root: Path, run_folder: Path) -> set[str]:
-    listing = run_folder / _LISTING
-    found = split(listing.read_bytes()) if listing.exists() else []
-    return {path for path in found if not os.path.lexists(root / path)}
+def clean_up_if_grown(repo: Repo) -> None:
+    """Or a database that changes between runs would be kept once for each, until the next `gc`."""
+    if contents.growth(repo) > _CLEAN_UP_AFTER:
+        from sayso.flows.gc import backups
 
-
-def _differs(file: Path, copy: Path) -> bool:
-    with suppress(OSError):
-        return not filecmp.cmp(file, copy, shallow=False)
-    return True
-
-
-def _measured(root: Path, path: str) -> tuple[int, str, list[str]]:
-    size, files = 0, []
-    for file in _files(root, path):
-        size += max(_BLOCK, (root / file).stat().st_size)
-        files.append(file)
-        if size > _BUDGET:
-            break
-    return size, path, files
-
-
-def _files(root: Path, path: str) -> Iterator[str]:
-    """Less the packages and caches, which their tools can make again."""
-    place = root / path
-    if place.is_symlink() or is_cache(place.name):
-        return
-    if place.is_file():
-        yield os.path.normpath(path)
-        return
-    is_open = place.is_dir() and os.access(place, os.R_OK | os.X_OK)
-    if is_open and not (is_installed(place) or (place / "CACHEDIR.TAG").exists()):
-        for name in os.listdir(place):
-            yield from _files(root, f"{path}/{name}")
+        backups.sweep(repo)

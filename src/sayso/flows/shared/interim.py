@@ -2,14 +2,18 @@
 
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import TypeVar
 
 from msgspec.structs import replace
 
+from sayso.backups import manifest
 from sayso.git.core import diffs, trees
 from sayso.git.core.repo import Repo, call
-from sayso.git.snapshot import snapshots
+from sayso.git.snapshot import snapshots, state
 from sayso.model.snapshot import Snapshot
 from sayso.runs.run import Run
+
+T = TypeVar("T")
 
 
 def carry_start(run: Run, name: str, first: Snapshot, after: Snapshot, now: Snapshot) -> Snapshot:
@@ -31,9 +35,48 @@ def carry_start(run: Run, name: str, first: Snapshot, after: Snapshot, now: Snap
         large = {path: mark for path, mark in now.large.items() if path not in agents}
         large |= {path: mark for path, mark in first.large.items() if path in agents}
         snapshots.pin(repo, {f"refs/sayso/{run.id}/{name}": tree})
-        return replace(now, tree=tree, large=large)
+        return replace(now, tree=tree, large=large, backup=manifest.carried(repo, first, after, now))
 
     return run.step("snapshot", f"snapshot/{name}", Snapshot, compose)
+
+
+def carry_git_state(repo: Repo, first: Snapshot, after: Snapshot, now: Snapshot) -> Snapshot:
+    """`first`, with what the user did to git itself between `after` and `now`, such as a new remote."""
+    start, end, present = (state.load(repo, each) for each in (first, after, now))
+    if start is None or end is None or present is None:
+        return first
+    carried = replace(
+        start,
+        refs=_with_changes(start.refs, end.refs, present.refs),
+        staged=_with_changes(start.staged, end.staged, present.staged),
+        config=_with_changes(start.config, end.config, present.config),
+        filters=_with_changes(start.filters, end.filters, present.filters),
+        hooks=_with_changes(start.hooks, end.hooks, present.hooks),
+        excludes=_with_changes(start.excludes, end.excludes, present.excludes),
+        info=_with_changes(start.info, end.info, present.info),
+        checkout_files=_with_changes(start.checkout_files, end.checkout_files, present.checkout_files),
+        stash=[entry for entry in start.stash if entry in present.stash or entry not in end.stash],
+    )
+    first = replace(first, state=state.save(repo, carried), settings=state.settings_digest(carried))
+    if first.branch == after.branch and _holds(repo, after, first):
+        first.branch = now.branch
+        if not _holds(repo, now, first):  # the user amended or rebased
+            first.head = now.head
+    return first
+
+
+def _holds(repo: Repo, later: Snapshot, earlier: Snapshot) -> bool:
+    return earlier.head is None or repo.is_ancestor(earlier.head, later.head or "")
+
+
+def _with_changes(start: dict[str, T], end: dict[str, T], present: dict[str, T]) -> dict[str, T]:
+    result = dict(start)
+    for key in end.keys() - present.keys():
+        result.pop(key, None)
+    for key, value in present.items():
+        if end.get(key) != value:
+            result[key] = value
+    return result
 
 
 def _merge(repo: Repo, versions: list[bytes | None]) -> bytes | None:

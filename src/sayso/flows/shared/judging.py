@@ -16,7 +16,7 @@ from sayso.checks import project
 from sayso.checks.executor import CheckExecutor
 from sayso.digests import digest
 from sayso.files import DRAFTS
-from sayso.flows.shared import ignored_backups
+from sayso.flows.shared import ignored_backups, losses
 from sayso.flows.shared.measuring import CheckScheduler, diff_of, starting_steps
 from sayso.git import audit
 from sayso.git.core import diffs
@@ -185,7 +185,7 @@ class Judging:
 
     def _baseline(self, evidence: Evidence) -> None:
         executor, scheduler = self._open()
-        ignored_backups.note_present(self._run.folder, executor.ignored_now())
+        executor.ignored_now()  # listed before the agent can add to them
         scheduler.baseline(evidence)
 
     def _probe(self, executor: CheckExecutor) -> bool:
@@ -226,7 +226,8 @@ class Judging:
             disturbances=disturbances,
             tampered=self._tampered() if self._seal else [],
             ignored=[path for path in written if not _is_own(path, own)],
-            ignored_deleted=sorted(ignored_backups.gone(run.repo.root, run.folder)),
+            ignored_deleted=ignored_backups.deleted(run.repo, self._before, after),
+            losses=losses.of_run(run, self._before, after, own),
             commands=turn.commands if turn else None,
             own=own,
         )
@@ -255,6 +256,7 @@ def gather(
     report: Report | None,
     executor: CheckExecutor,
 ) -> Evidence:
+    executor.watched = [loss.path for loss in case.circumstances.losses if loss.kind == "file"]
     changes = [c for c in diffs.changes(repo, before, after) if not _is_own(c.path, case.circumstances.own)]
     return Evidence(
         task=case.task,

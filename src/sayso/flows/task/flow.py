@@ -7,7 +7,8 @@ from msgspec.structs import replace
 from sayso import prompts
 from sayso.flows.shared import workspace
 from sayso.flows.shared.answering import NextTurn
-from sayso.flows.shared.interim import carry_start
+from sayso.flows.shared.ignored_backups import starting_snapshot
+from sayso.flows.shared.interim import carry_git_state, carry_start
 from sayso.flows.shared.judging import Judging, findings_for_agent
 from sayso.flows.shared.requests import Continuation, TaskRequest
 from sayso.flows.task.reporting import take_report
@@ -101,13 +102,13 @@ def _with_earlier_claims(report: Report, earlier: Report, changed: set[str]) -> 
 def _starting_point(run: Run, continuation: Continuation | None) -> Snapshot:
     """The tree now; for a continued run, the first start plus the user's own edits in between."""
     if continuation is None:
-        return run.snapshot("before")
-    now = run.snapshot("resumed", since=continuation.after)
+        return starting_snapshot(run, "before")
+    now = starting_snapshot(run, "resumed", since=continuation.after)
 
     first = continuation.before
     carried = carry_start(run, "before", first, continuation.after, now)
-    # Git's own state still counts from the first start.
-    return replace(first, tree=carried.tree, large=carried.large)
+    first = carry_git_state(run.repo, first, continuation.after, now)
+    return replace(first, tree=carried.tree, large=carried.large, backup=carried.backup)
 
 
 def _opening_prompt(run: Run, request: TaskRequest, checks: list[str]) -> str:

@@ -10,6 +10,7 @@ from sayso.flows.shared.judging import findings_for_agent
 from sayso.flows.shared.project import Project, find_run
 from sayso.flows.shared.requests import AgentRequest, Continuation, RunOptions, TaskRequest
 from sayso.flows.undo.start import take_back
+from sayso.git.core.repo import named
 from sayso.model.agent import Turn
 from sayso.model.errors import UsageError
 from sayso.model.record import Record
@@ -17,6 +18,7 @@ from sayso.model.task import CheckPlan, Task
 from sayso.runs import lifecycle
 from sayso.runs.pins import pinned
 from sayso.runs.recovery import with_its_changes
+from sayso.views.text import one_line
 
 
 def find_ended(project: Project, name: str) -> Record:
@@ -101,9 +103,20 @@ def retried(project: Project, parent: Record, request: TaskRequest) -> TaskReque
     if parent.isolated:
         base = parent.before and parent.before.head
         return replace(request, isolated=True, base=base, earlier_failure=_cause(parent))
-    if parent.changes and (shelved := take_back(project, parent, everything=False)).id:
-        project.tell(f"shelved what the failed run changed; `sayso undo {shelved.id}` brings it back")
+    _shelve(project, parent)
     return replace(request, earlier_failure=_cause(parent))
+
+
+def _shelve(project: Project, failed: Record) -> None:
+    """Undo the run, and say all that `sayso undo` would."""
+    undone = take_back(project, failed, everything=False)
+    if undone.id:
+        paths = named([change.path for change in undone.changes], 20) or "git's state"
+        project.tell(
+            one_line(f"shelved the failed run's change to {paths}; `sayso undo {undone.id}` brings it back")
+        )
+    for finding in undone.findings:
+        project.tell(one_line(" ".join(filter(None, [finding.path, finding.message, finding.detail]))))
 
 
 def _cause(record: Record) -> str:

@@ -2,8 +2,11 @@
 
 import os
 
+from sayso.backups.take import with_backup
 from sayso.flows.shared.project import Project
-from sayso.flows.undo.flow import UndoRequest, ignored_writes, plan_undo
+from sayso.flows.undo import backed_up
+from sayso.flows.undo.flow import UndoRequest
+from sayso.flows.undo.plan import plan_undo
 from sayso.git.snapshot import snapshots
 from sayso.model.errors import SaysoError, UsageError
 from sayso.model.record import Record, now
@@ -22,7 +25,7 @@ def undo_named(project: Project, run: str, everything: bool) -> Record:
 def take_back(project: Project, target: Record, everything: bool) -> Record:
     if target.active:
         raise SaysoError(f"run {target.id} is still {target.state}; `sayso cancel {target.id}` stops it")
-    if target.kind == "check":
+    if target.kind == "check" and not (target.before and target.before.backup):  # a gate's turn has one
         raise SaysoError(f"run {target.id} is a `check`, which edits no files of its own to put back")
     if not os.path.isdir(tree := target.changed_tree):
         raise SaysoError(f"the working tree of run {target.id} is gone: {tree}")
@@ -34,9 +37,12 @@ def take_back(project: Project, target: Record, everything: bool) -> Record:
         return nothing
     repo = project.store.tree(tree)
     # Planned once before a run exists, so that a refusal does not become `last`.
-    plan = plan_undo(repo, target, snapshots.take(repo, None, target.after), everything)
-    if not plan.paths:
-        nothing.findings = plan.notes + ignored_writes(repo, target)
+    present = snapshots.take(repo, None, target.after)
+    first = backed_up.to_replace(repo, target)
+    present = with_backup(repo, present, project.config.backup_limit, target.after, first)
+    plan = plan_undo(repo, target, present, everything)
+    if plan.is_empty:
+        nothing.findings = plan.notes
         return nothing
     try:
         record = project.start(

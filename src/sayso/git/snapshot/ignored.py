@@ -2,6 +2,7 @@
 
 import os
 import tempfile
+from functools import lru_cache
 
 from sayso import process
 from sayso.files import locked
@@ -16,6 +17,16 @@ def present(repo: Repo) -> list[str]:
     """The top-most ignored files and folders, and the files too big to store. No trailing slashes."""
     paths, memo = _listing(repo)
     return sorted({*paths, *memo.unstored})
+
+
+def at_last_snapshot(repo: Repo) -> list[str]:
+    """`present`, listed once for each snapshot that is taken."""
+    return _present_at(repo, disk.stamp(private_index.folder(repo) / "memo.json"))
+
+
+@lru_cache(maxsize=8)
+def _present_at(repo: Repo, _stamp: str) -> list[str]:
+    return present(repo)
 
 
 def _listing(repo: Repo) -> tuple[list[str], private_index.Memo]:

@@ -39,14 +39,14 @@ def inside(repo: Repo, view: Shadow, folders: list[str]) -> set[str]:
 def _nested(repo: Repo, view: Shadow, folder: str) -> Iterator[str]:
     """Git stops at a repository inside the tree. Its files count like any others; its config is not read."""
     root = view.work / folder
-    if _is_worktree_of(repo, root):
+    if is_worktree_of(repo, root):
         return
     env = {"GIT_INDEX_FILE": str(view.folder / "none"), "GIT_WORK_TREE": str(root)}
     for path in split(view.git("-C", str(root), *_OTHERS, env=env)):
         yield from _nested(repo, view, folder + path) if path.endswith("/") else [folder + path]
 
 
-def _is_worktree_of(repo: Repo, root: Path) -> bool:
+def is_worktree_of(repo: Repo, root: Path) -> bool:
     if not (root / ".git").is_file():
         return False
     target = os.fsdecode((root / ".git").read_bytes()).removeprefix("gitdir: ").strip()

@@ -88,11 +88,12 @@ def _around_the_tree(around: Circumstances) -> Iterator[Finding]:
 
 def _claimed_in_vain(evidence: Evidence, report: Report) -> Iterator[Finding]:
     around, changed = evidence.circumstances, set(evidence.diff.paths)
+    outside = [*around.ignored, *around.ignored_deleted]
     ignored, unchanged = [], []
     for claim in report.files_changed:
         if claim in changed or any(matches(path, claim) for path in (*changed, *around.own)):
             continue
-        if any(matches(path, claim) or matches(claim, path) for path in around.ignored):
+        if any(matches(path, claim) or matches(claim, path) for path in outside):
             ignored.append(claim)
         else:
             unchanged.append(claim)
