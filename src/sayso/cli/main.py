@@ -85,7 +85,7 @@ class Commands(click.Group):
 def sayso() -> None:
     """An agent's "done" is a claim. sayso measures.
 
-    RUN is a run's id, a unique prefix of it, or `last`.
+    RUN is a run's id, its task's name, the start of either, or `last`.
     """
 
 

@@ -17,7 +17,7 @@ from sayso.model.record import Record
 from sayso.views.brief import brief, brief_diff
 
 Result = dict[str, Any]
-RunId = Annotated[str, Field(description="A run's id, a unique prefix of it, or `last`.")]
+RunId = Annotated[str, Field(description="A run's id, its task's name, or `last`.")]
 Name = Annotated[str | None, Field(pattern=r"^\w[\w.:/@\[\]-]*$")]
 TaskText = Annotated[
     str | None, Field(description="The task in words. A line `Verify: COMMAND` names a check that must pass.")

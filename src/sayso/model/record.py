@@ -1,6 +1,7 @@
 """The record of a run: the journal, folded. It is also the public JSON."""
 
 from datetime import UTC, datetime
+from typing import Literal
 
 from msgspec import Struct
 
@@ -11,6 +12,9 @@ from sayso.model.snapshot import Change, Snapshot
 from sayso.model.verdict import ENDINGS, WAITING_EXIT, CheckSummary, Finding, State, TestRow, Verdict
 
 FORMAT = 2
+WORK_KINDS = ("task", "delegate")
+
+Mark = Literal["landed", "undone", "superseded", "conflicting"]
 
 
 def now() -> str:
@@ -38,6 +42,18 @@ class Outputs(Struct, kw_only=True, frozen=True):
     status: str | None = None
 
 
+class PullRequest(Struct, kw_only=True):
+    branch: str
+    base: str
+    commit: str  # the branch's tip, when sayso last looked
+    checked: str = ""  # the base's commit that the tip was checked with
+    state: Literal["pushed", "open", "merged", "closed"] = "pushed"  # only pushed, where it is not GitHub
+    number: int | None = None
+    url: str | None = None
+    title: str = ""
+    body: str = ""  # kept only where there is no pull request to hold it
+
+
 class Record(Struct, kw_only=True):
     format: int = FORMAT
     id: str = ""
@@ -56,6 +72,7 @@ class Record(Struct, kw_only=True):
     title: str = ""
     created: str = ""
     started: str | None = None
+    ended: str | None = None
     updated: str = ""
     agent: Agent | None = None
     report: Report | None = None
@@ -75,7 +92,13 @@ class Record(Struct, kw_only=True):
     durable: bool = False  # a queue takes it up again if its process dies
     parent: str | None = None
     batch: str | None = None
+    onto: str | None = None  # the commit that this run brought its parent's work up to date with
     landed: str | None = None  # the commit
+    undone: str | None = None  # by this run
+    superseded: str | None = None  # by this run, which continued, retried or resolved it
+    conflicts: list[str] = []  # the paths, at the last `land` or `pr`
+    pull: PullRequest | None = None
+    followers: list[str] = []  # the later reviews and undos that this record has taken in
     item: Item | None = None
 
     @property
@@ -93,9 +116,25 @@ class Record(Struct, kw_only=True):
         return self.verdict in ("error", "cancelled", "tree-changed")
 
     @property
+    def failed_update(self) -> bool:
+        """It was to bring its parent up to date and was cut short, so the parent is still the one to land."""
+        return self.onto is not None and self.cut_short
+
+    @property
     def standing(self) -> Verdict | State:
         """The verdict, or without one the state."""
         return self.verdict or self.state
+
+    @property
+    def mark(self) -> Mark | None:
+        """What has become of its change."""
+        if self.landed:
+            return "landed"
+        if self.undone:
+            return "undone"
+        if self.superseded:
+            return "superseded"
+        return "conflicting" if self.conflicts else None
 
     @property
     def isolated(self) -> bool:

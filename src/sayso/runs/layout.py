@@ -1,6 +1,7 @@
 """The names of the files that say whether a run is alive, and where its repository was."""
 
 import os
+import re
 
 from sayso.git.core.repo import Repo
 
@@ -21,3 +22,8 @@ def last_place(repo: Repo) -> bytes:
         return (repo.home / PLACE_FILE).read_bytes()
     except FileNotFoundError:
         return b""
+
+
+def slug(title: str) -> str:
+    """The part of an id between its time and its last four characters."""
+    return "-".join(re.findall("[a-z0-9]+", title.lower()))[:32].strip("-") or "run"

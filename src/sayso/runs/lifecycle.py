@@ -1,7 +1,6 @@
 """Making, opening and ending runs."""
 
 import os
-import re
 import shutil
 import time
 from collections.abc import Iterator
@@ -19,7 +18,7 @@ from sayso.model.record import FORMAT, now
 from sayso.model.verdict import ENDINGS, Verdict
 from sayso.parsing import protection
 from sayso.runs import journal
-from sayso.runs.layout import LOCK_FILE, RESERVE_FILE
+from sayso.runs.layout import LOCK_FILE, RESERVE_FILE, slug
 from sayso.runs.pins import pin
 from sayso.runs.run import Run, Watcher, noted
 
@@ -28,8 +27,7 @@ if TYPE_CHECKING:  # the store closes a killed run on sight, and so imports this
 
 
 def new_id(title: str) -> str:
-    slug = "-".join(re.findall("[a-z0-9]+", mask(title).lower()))[:32].strip("-") or "run"
-    return f"{time.strftime('%Y%m%d-%H%M%S', time.gmtime())}-{slug}-{os.urandom(2).hex()}"
+    return f"{time.strftime('%Y%m%d-%H%M%S', time.gmtime())}-{slug(mask(title))}-{os.urandom(2).hex()}"
 
 
 def create(

@@ -19,7 +19,7 @@ from sayso.masking import MaskedLog, map_strings, mask, masker
 from sayso.model.agent import Access, Agent, Failure, Role, Turn, Usage
 from sayso.model.config import Config
 from sayso.model.errors import Cancelled, RunError
-from sayso.model.record import Answer, Question, Record
+from sayso.model.record import Answer, Question, Record, now
 from sayso.model.snapshot import Snapshot
 from sayso.runs import journal
 from sayso.runs.journal import Began, Ended, Noted, StepKind
@@ -48,6 +48,12 @@ NEVER_MASKED = {
     "outputs",
     "changes",
     "doubtful",
+    "parent",
+    "onto",
+    "landed",
+    "undone",
+    "superseded",
+    "followers",
     "before",
     "after",
 }
@@ -120,6 +126,8 @@ class Run:
     def note(self, **fields: Any) -> None:
         """Set fields of the record, and rewrite its views."""
         with self._writing:
+            if fields.get("state") in ("completed", "failed") and not self.record.ended:
+                fields["ended"] = self.record.updated if self.record.final else now()
             entry = noted(fields)
             record = msgspec.convert(
                 msgspec.to_builtins(self.record) | entry.fields | {"updated": entry.time}, Record

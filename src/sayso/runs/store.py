@@ -1,6 +1,7 @@
 """Finding and reading runs. Kept light: `ls`, `show` and `inbox` need nothing else."""
 
 import os
+import re
 import time
 from collections.abc import Collection, Iterator
 from contextlib import suppress
@@ -14,11 +15,15 @@ from sayso.model.errors import RunError, SaysoError
 from sayso.model.record import Record
 from sayso.runs import layout
 from sayso.runs.env_files import EnvFiles
-from sayso.runs.layout import LOCK_FILE, RECORD_FILE
+from sayso.runs.layout import LOCK_FILE, RECORD_FILE, slug
 
 _POLL = 0.05
 _STAMP = len("20270102-083000")  # how an id starts
 _decode = msgspec.json.Decoder(Record).decode
+
+
+def _slug_in(run_id: str) -> str:
+    return run_id[_STAMP + 1 :].rpartition("-")[0]
 
 
 class Store:
@@ -65,12 +70,16 @@ class Store:
         return sorted(names, key=lambda name: (name[:_STAMP], place.get(name, -1), name), reverse=True)
 
     def resolve(self, name: str) -> str:
-        """The id that `name` stands for: itself, a unique prefix, or `last`."""
+        """The id that `name` stands for: an id, a task's latest run, the start of either, or `last`."""
         if name and "/" not in name and not name.startswith(".") and (self.runs / name).is_dir():
             return name
         if name == "last":
             return self._last()
-        matches = self._newest_first([each for each in self._names() if name and each.startswith(name)])
+        names = self._names()
+        if latest := self._latest_called(name, names):
+            return latest
+        matches = self._newest_first([each for each in names if name and each.startswith(name)])
+        matches = matches or self._latest_of_each_task(name, names)
         if not matches:
             raise SaysoError(f"no run `{name}` in this repository; `sayso ls` lists them")
         if len(matches) > 1:
@@ -86,6 +95,23 @@ class Store:
             if here in (record.worktree, record.checkout):
                 return record.id
         raise SaysoError("there is no run in this working tree; name one that `sayso ls` lists")
+
+    def _latest_called(self, name: str, names: list[str]) -> str | None:
+        """By its title, or its task's file."""
+        titles = {name.casefold(), os.path.splitext(os.path.basename(name))[0].casefold()}
+        slugs = set(map(slug, titles))
+        similar = self._newest_first([each for each in names if _slug_in(each) in slugs])
+        return next((each for each in similar if self.peek(each).title.casefold() in titles), None)
+
+    def _latest_of_each_task(self, start: str, names: list[str]) -> list[str]:
+        """Of the tasks whose names start so. Where one has just these words, that one."""
+        words = slug(start) if re.search("[A-Za-z0-9]", start) and "/" not in start else None
+        similar = [each for each in names if words and _slug_in(each).startswith(words)]
+        same = [each for each in similar if _slug_in(each) == words]
+        latest: dict[str, str] = {}
+        for each in self._newest_first(same or similar):
+            latest.setdefault(self.peek(each).title, each)
+        return list(latest.values())
 
     def get(self, name: str) -> Record:
         return self.read(self.resolve(name))

@@ -30,6 +30,11 @@ def brief(record: Record) -> dict[str, Any]:
         "findings": findings,
         "doing": activity(record) if record.state == "running" else None,
         "worktree": record.worktree if record.isolated else None,
+        "landed": record.landed,
+        "undone": record.undone,
+        "superseded": record.superseded,
+        "conflicts": record.conflicts,
+        "pull": record.pull,
         "reports": record.review and record.review.files,
         "dir": record.dir if record.final else None,
     }

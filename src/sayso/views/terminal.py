@@ -13,10 +13,12 @@ from sayso.views.text import (
     count,
     duration,
     exit_word,
+    fate,
     first_few,
     one_line,
     place,
     plain,
+    pull_request,
     seconds_taken,
     tokens,
 )
@@ -57,11 +59,13 @@ def laid_out(head: str, blocks: Iterable[list[str]]) -> str:
 
 
 def listing(records: Iterable[Record]) -> str:
-    rows = (
-        (each.id, badge(each), each.kind, one_line(each.title, 50), dim("landed" if each.landed else ""))
-        for each in records
-    )
+    rows = ((each.id, badge(each), each.kind, one_line(each.title, 50), dim(_tags(each))) for each in records)
     return "\n".join(table(rows))
+
+
+def _tags(record: Record) -> str:
+    number = record.pull and record.pull.number
+    return " ".join(filter(None, [record.mark, f"#{number}" if number else ""]))
 
 
 def landings(records: Iterable[Record]) -> str:
@@ -153,6 +157,10 @@ def _measured(record: Record) -> list[str]:
         rows.append((dim("checked"), f"{one_line(check.command, 70)}  {codes}{ran}{origin}"))
     if record.isolated:
         rows.append((dim("worktree"), one_line(record.worktree)))
+    if record.pull:
+        rows.append((dim("pushed"), pull_request(record)))
+    if record.mark:
+        rows.append((dim("now"), fate(record)))
     return table(rows)
 
 
@@ -195,7 +203,10 @@ def _next_commands(record: Record) -> Iterator[tuple[str, str]]:
         yield f"sayso diff {name}", "see the change"
     elif os.path.exists(f"{record.dir}/proposal.diff"):
         yield f"sayso diff {name}", "see the proposal"
-    if record.changes and record.kind != "check" and not record.landed:
+    if record.mark == "superseded":
+        yield f"sayso show {record.superseded}", "see what came of it"
+        return
+    if record.changes and record.kind != "check" and not record.mark:
         if record.isolated and record.verdict == "proven":
             yield f"sayso land {name}", "merge it into this branch"
         elif not record.isolated:

@@ -50,8 +50,29 @@ def duration(seconds: float) -> str:
 def seconds_taken(record: Record) -> float:
     from datetime import datetime
 
-    start, end = map(datetime.fromisoformat, (record.started or record.created, record.updated))
+    start, end = map(
+        datetime.fromisoformat, (record.started or record.created, record.ended or record.updated)
+    )
     return (end - start).total_seconds()
+
+
+def fate(record: Record) -> str:
+    """What has become of the run's change, in a few words."""
+    match record.mark:
+        case "landed":
+            return f"landed as {(record.landed or '')[:10]}"
+        case "undone":
+            return f"undone by {record.undone}"
+        case "superseded":
+            return f"superseded by {record.superseded}"
+        case "conflicting":
+            return f"conflicting in {first_few(record.conflicts, 4, 200)}"
+    return ""
+
+
+def pull_request(record: Record) -> str:
+    pull = record.pull
+    return one_line(f"{pull.url or pull.branch} ({pull.state})") if pull else ""
 
 
 def activity(record: Record) -> str:

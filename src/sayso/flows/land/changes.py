@@ -14,13 +14,13 @@ from sayso.git.core import diffs, index, transfer, trees
 from sayso.git.core.repo import Repo, named, split
 from sayso.git.snapshot import scan, snapshots, state
 from sayso.model.errors import SaysoError
-from sayso.model.record import Record
+from sayso.model.record import WORK_KINDS, Record
 from sayso.model.snapshot import Snapshot
+from sayso.runs import marks
 from sayso.runs.store import Store
 
 ACCEPTABLE = ("unproven", "suspect", "refuted", "blocked")
 VERDICT_TRAILER = "Sayso-Verdict"
-_WORK = ("task", "delegate")
 
 
 class Candidate(NamedTuple):
@@ -36,7 +36,7 @@ class History:
 
     def __init__(self, store: Store) -> None:
         self.repo = store.repo
-        self.records = {record.id: record for record in reversed(list(store.records()))}
+        self.records = marks.catch_up(store)
         self._changes: dict[str, trees.Differences] = {}
 
     def in_place(self, record: Record) -> bool:
@@ -44,23 +44,21 @@ class History:
 
     def lineage(self, record: Record) -> list[Record]:
         """The run, then those that it went on from."""
-        parent = self.records.get(record.parent or "") if record.kind in _WORK else None
+        parent = self.records.get(record.parent or "") if record.kind in WORK_KINDS else None
         return [record, *(self.lineage(parent) if parent else [])]
 
     def ready(self, verdicts: Collection[str], dirty: Collection[str]) -> list[Record]:
         """The latest word on each piece of work, if it is still there to land."""
         records, uncommitted = self.records.values(), set(map(storable, dirty))
-        superseded = {record.parent for record in records if record.kind in _WORK and record.after}
         is_elsewhere = cache(self._is_on_another_branch)
-        undone: set[str | None] = set()
-        for undo in reversed(records):
-            if undo.kind == "undo" and undo.id not in undone:
-                undone.add(undo.parent)
         return [
             record
             for record in records
-            if record.kind in _WORK and record.verdict in verdicts and record.changes and not record.landed
-            if record.id not in superseded and record.id not in undone
+            if record.kind in WORK_KINDS
+            and record.verdict in verdicts
+            and record.changes
+            and not record.landed
+            if not (record.superseded or record.undone)
             if record.isolated or (self.in_place(record) and uncommitted & {c.path for c in record.changes})
             if not (record.isolated and record.before and is_elsewhere(record.before.head))
         ]
@@ -77,10 +75,12 @@ class History:
         before, after, repo = record.before, record.after, self.repo
         if not record.final:
             raise SaysoError(f"it is still {record.state}")
-        if record.kind not in (*_WORK, "check"):
+        if record.kind not in (*WORK_KINDS, "check"):
             raise SaysoError(f"a run of the kind `{record.kind}` has no change to land")
         if record.verdict != "proven" and record.verdict not in accept:
             reason = f"its verdict is {record.verdict}, not proven"
+            if record.verdict == "suspect" and record.error:
+                reason += f" ({record.error.rstrip('.')})"
             if record.verdict in ACCEPTABLE:
                 reason += f"; `--accept {record.verdict}` lands it even so"
             raise SaysoError(reason)
@@ -150,7 +150,7 @@ class History:
         expected = {path: entry for path, entry in expected.items() if present.get(path) != entry}
         runs = list(self.records)
         for later in map(self.records.__getitem__, runs[runs.index(record.id) + 1 :]):
-            if later.kind in _WORK and self.in_place(later) and judged & {c.path for c in later.changes}:
+            if later.kind in WORK_KINDS and self.in_place(later) and judged & {c.path for c in later.changes}:
                 steps = self._change(later).items()
                 expected |= {p: new for p, (old, new) in steps if p in expected and expected[p] == old}
         return [path for path, entry in expected.items() if present.get(path) != entry]

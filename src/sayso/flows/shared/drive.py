@@ -16,6 +16,7 @@ from sayso.git.core.repo import Repo
 from sayso.model.errors import SaysoError
 from sayso.model.record import Record, now
 from sayso.model.verdict import Verdict
+from sayso.runs import marks
 from sayso.runs.layout import LOCK_FILE, RESERVE_FILE
 from sayso.runs.lifecycle import finish, reopen
 from sayso.runs.recovery import record_partial_work
@@ -64,6 +65,7 @@ def drive(run: Run) -> Record:
             fail(run, error)
         else:
             finish(run, verdict)
+    marks.pass_on(run.store, run.record)
     if run.config.notify and not (run.record.batch and run.record.final):
         from sayso.flows.shared.notify import notify_about
 
