@@ -12,6 +12,7 @@ from tests.support.delegating import FIX, asks, done
         ("x\nSTATUS: DONE\n\n", "DONE"),
         ("x\r\n**STATUS: NEEDS_FOLLOW_UP**\r\n", "NEEDS_FOLLOW_UP"),
         ("STATUS: DONE\nSTATUS: NEEDS_FOLLOW_UP", "NEEDS_FOLLOW_UP"),
+        ("x\n`Status: done.`", "DONE"),
         ("STATUS: DONE\nOr so I thought.", None),
         ("I withhold STATUS: DONE", None),
         ("> STATUS: DONE", None),

@@ -138,6 +138,9 @@ class GitHubServer(ThreadingHTTPServer):
             case "POST", "issues", number, "comments":
                 assert len(body["body"]) <= 65_536
                 return self.say(number, body["body"], login)
+            case "POST", "pulls", number, "comments", top, "replies":
+                firsts = {each["id"]: each for each in self.lines if "in_reply_to_id" not in each}
+                return self.say(number, body["body"], login, self.lines, in_reply_to_id=firsts[top]["id"])
             case "POST", "pulls":
                 assert len(body["body"]) <= 65_536
                 return self.issues[self.open_issue(labels=(), pull_request={"url": ""}, **body)]

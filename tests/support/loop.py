@@ -19,8 +19,8 @@ OBJECTS = json.dumps({"verdict": "NEEDS REVISION", "findings": [FINDING]})
 CONFIRMS = json.dumps({"rulings": [{"id": "F1", "ruling": "CONFIRMED", **FINDING}], "missed": []})
 
 
-def draft(document=None, question=None):
-    return json.dumps({"document": document, "question": question})
+def draft(document=None, question=None, reply=None):
+    return json.dumps({"document": document, "question": question, "reply": reply})
 
 
 def with_remote(project):

@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from sayso.digests import digest
+from sayso.model.item import Gate
 from sayso.prompts import fenced
 from sayso.views.text import one_line, plain
 
@@ -12,6 +13,20 @@ _PART = 20_000  # bytes; with a fence as long as itself on each side, a part sti
 _MARKER = re.compile(r"<!-- sayso:[0-9a-f]+ -->")
 _BARE = ("start", "execute", "approve", "retry", "stop")
 _COMMAND = re.compile(rf"/sayso (?:({'|'.join(_BARE)})|(revise|answer)\s+(\S.*))", re.DOTALL)
+_VERBS = "|".join([*_BARE, "revise", "answer"])
+# A command among other words, with its name mistyped, or with another mark before it.
+_NEAR_MISS = re.compile(
+    rf"^[ `*]*(?:/ ?sayso\b|(?:[/\\]\S+|@?sayso\W?) +(?:{_VERBS})\b)|^(?!>).*/sayso +(?:{_VERBS})\b",
+    re.I | re.M,
+)
+_HOW = {
+    "execute": "`/sayso execute` starts the work",
+    "approve": "`/sayso approve` accepts it as shown",
+    "revise": "`/sayso revise TEXT` sends it back with your words",
+    "answer": "`/sayso answer TEXT` answers the agent",
+    "retry": "`/sayso retry` tries again",
+    "stop": "`/sayso stop` ends it",
+}
 
 
 class Command(NamedTuple):
@@ -23,6 +38,25 @@ def command(body: str) -> Command | None:
     """The command, if the comment is that and nothing else."""
     found = _COMMAND.fullmatch(body.strip())
     return Command(found[1] or found[2], found[3] or "") if found else None
+
+
+def is_near_miss(body: str) -> bool:
+    return bool(_NEAR_MISS.search(body))
+
+
+def why_no_command(body: str) -> str:
+    lines = body.strip().splitlines()
+    if any(command(line) for line in lines):
+        return "a command must be the whole comment, with no other words"
+    if re.fullmatch(r"/sayso (?:revise|answer)", body.strip()):
+        return "the command needs your words after it"
+    return "it is not exactly a command"
+
+
+def how_to_answer(gate: Gate) -> str:
+    how = "; ".join(_HOW[verb] for verb in [*gate.commands, "stop"])
+    plainly = " A plain comment reaches the agent too." if gate.kind in ("question", "feedback") else ""
+    return f"Answer in a new comment that is only the command: {how}.{plainly}"
 
 
 def marker(secret: str, name: str) -> str:

@@ -40,9 +40,14 @@ def footing(record: Record, commit: str, documents: list[str]) -> str:
     )
 
 
+def standing_of(finding: Finding) -> str:
+    rulings = {"CONFIRMED": ", confirmed", "UNVERIFIABLE": ", not verified"}
+    return f"{finding.severity or finding.level}{rulings.get(finding.ruling or '', '')}:"
+
+
 def _finding(finding: Finding) -> str:
     parts = (place(finding), finding.message, finding.detail)
-    return " ".join([f"{finding.severity or finding.level}:", *(span(part, 600) for part in parts if part)])
+    return " ".join([standing_of(finding), *(span(part, 600) for part in parts if part)])
 
 
 def _listed(title: str, rows: list[str]) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from sayso.github import comments
 from sayso.github.repository import Comment, Issue, IssueEvent, Repository
-from sayso.model.item import Item
+from sayso.model.item import Gate, Item
 from sayso.model.record import Answer
 from sayso.prompts import fenced
 
@@ -17,6 +17,7 @@ class Heard(Answer, kw_only=True):
     by: str | None = None  # a login with write permission; None for an answer that did not come from GitHub
     time: str = ""
     comments: tuple[str, ...] = ()  # the keys of those that it used up
+    threads: tuple[int, ...] = ()  # of those on lines, the first comment of each thread
 
 
 def triggers(github: Repository, issue: Issue, labels: list[str]) -> list[str]:
@@ -53,13 +54,25 @@ def ending(github: Repository, item: Item, issue: Issue, labels: list[str]) -> H
     return None
 
 
-def hear(github: Repository, item: Item, ignored: Ignored) -> Heard | None:
-    """A `stop`, or the answer to the item's gate. Of several commands the last one stands."""
+def hear(github: Repository, item: Item, secret: str, ignored: Ignored) -> Heard | None:
+    """A `stop`, or the answer to the item's gate. Of several commands the last one stands.
+
+    A writer whose command does not count is told why, once.
+    """
     gate = item.gate
     on_pull = github.comments(item.pull) if item.pull else []
     said = sorted([*github.comments(item.number), *on_pull], key=lambda comment: comment.id)
     fresh = [c for c in said if item.posted and c.id > item.posted[0] and _is_new(item, "comment", c)]
-    orders = list(_orders(github, item, fresh, ignored))
+    markers = {comment.text.partition("\n")[0].strip() for comment in said}
+    fresh = [comment for comment in fresh if _refusal_marker(secret, comment) not in markers]
+
+    def refuse(comment: Comment, why: str) -> None:
+        ignored(comment, why)
+        if github.can_write(comment.user):  # or anyone could make sayso post
+            number = item.pull if item.pull and comment in on_pull else item.number
+            github.comment(number, _refusal(secret, comment, why, gate))
+
+    orders = list(_orders(github, item, fresh, refuse))
     for comment, order in orders:
         if order.verb == "stop":
             return _heard("stop", f"stopped by {_login(comment)}", [("comment", comment)])
@@ -72,11 +85,28 @@ def hear(github: Repository, item: Item, ignored: Ignored) -> Heard | None:
         comment, order = orders[-1]
         text = "\n\n".join(each.text for _, each in orders if each.verb == order.verb and each.text)
         return _heard(order.verb, text, [("comment", each) for each, _ in orders])
-    if gate.kind == "question":
-        talk = [c for c in fresh if c.id > gate.comment and _is_talk(c) and github.can_write(c.user)]
-        if talk:
-            return _heard("answer", "\n\n".join(c.text for c in talk), [("comment", c) for c in talk])
-    return None
+    return _plain_answer(github, item, gate, said) if gate.kind == "question" else None
+
+
+def _plain_answer(github: Repository, item: Item, gate: Gate, said: list[Comment]) -> Heard | None:
+    """What writers have said since the question: in the conversation, or in a thread on a line."""
+    talk = [("comment", comment) for comment in said if comment.id > gate.comment and _is_talk(comment)]
+    asked = next((comment.created_at for comment in said if comment.id == gate.comment), None)
+    if item.pull and asked:
+        talk += [("line", each) for each in _on_lines(github, item.pull) if each.created_at >= asked]
+    talk = [(kind, each) for kind, each in talk if _is_new(item, kind, each) and github.can_write(each.user)]
+    words = [_quoted(each) if kind == "line" else each.text for kind, each in talk]
+    return _heard("answer", "\n\n".join(words), talk) if talk else None
+
+
+def _refusal_marker(secret: str, comment: Comment) -> str:
+    return comments.marker(secret, f"refusal-{comment.id}")
+
+
+def _refusal(secret: str, comment: Comment, why: str, gate: Gate | None) -> str:
+    which = f"[This comment]({comment.html_url})" if comment.html_url else "A comment"
+    how = comments.how_to_answer(gate or Gate(kind="gate"))
+    return f"{_refusal_marker(secret, comment)}\n{which} did not count: {why}. {how}"
 
 
 def _is_new(item: Item, kind: str, comment: Comment) -> bool:
@@ -94,16 +124,19 @@ def _orders(
     gate = item.gate
     for comment in fresh:
         order = comments.command(comment.text)
-        stops = order is not None and order.verb == "stop"
-        # A wish about the pull request keeps until the agent is free. Any other command needs its gate open.
-        in_time = gate is not None and (comment.id > gate.comment or gate.kind == "feedback")
-        if _is_talk(comment) or not (stops or in_time):
-            continue
         if order is None:
-            ignored(comment, "it is not exactly a command")
-        elif not stops and gate and order.verb not in gate.commands:
-            ignored(comment, f"the item does not wait for `{order.verb}`")
-        elif not github.can_write(comment.user):
+            if gate and _is_meant_as_command(item, gate, comment):
+                ignored(comment, comments.why_no_command(comment.text))
+            continue
+        if order.verb != "stop":
+            # A wish about the pull request keeps until the agent is free.
+            is_wish = bool(item.pull) and order.verb == "revise"
+            if gate is None or (is_wish and comment.id < gate.comment):
+                continue
+            if why := _out_of_place(gate, comment, order):
+                ignored(comment, why)
+                continue
+        if not github.can_write(comment.user):
             ignored(comment, "its author has no write permission")
         elif github.was_edited(comment):
             ignored(comment, "it was edited")
@@ -111,13 +144,29 @@ def _orders(
             yield comment, order
 
 
+def _is_meant_as_command(item: Item, gate: Gate, comment: Comment) -> bool:
+    """Where plain words reach the agent, those that only mention a command do too."""
+    takes_words = gate.kind == "question" or (gate.kind == "feedback" and item.pull)
+    return not _is_talk(comment) or (not takes_words and comments.is_near_miss(comment.text))
+
+
+def _out_of_place(gate: Gate, comment: Comment, order: comments.Command) -> str | None:
+    if order.verb not in gate.commands:
+        return f"the item does not wait for `{order.verb}`"
+    return "it was written before sayso asked" if comment.id < gate.comment else None
+
+
+def _on_lines(github: Repository, pull: int) -> list[Comment]:
+    drafts = {review.id for review in github.reviews(pull) if review.state == "PENDING"}
+    return [each for each in github.line_comments(pull) if each.pull_request_review_id not in drafts]
+
+
 def _feedback(github: Repository, item: Item, pull: int, talk: list[Comment]) -> Heard | None:
     reviews = github.reviews(pull)
-    drafts = {review.id for review in reviews if review.state == "PENDING"}
     candidates = [
         *(("comment", comment) for comment in talk),
         *(("review", review) for review in reviews if review.state in ("CHANGES_REQUESTED", "COMMENTED")),
-        *(("line", c) for c in github.line_comments(pull) if c.pull_request_review_id not in drafts),
+        *(("line", comment) for comment in _on_lines(github, pull)),
     ]
     found = [(kind, c) for kind, c in candidates if _is_new(item, kind, c) and github.can_write(c.user)]
     return _heard("revise", "\n\n".join(_quoted(comment) for _, comment in found), found) if found else None
@@ -126,7 +175,12 @@ def _feedback(github: Repository, item: Item, pull: int, talk: list[Comment]) ->
 def _quoted(comment: Comment) -> str:
     place = ":".join(str(part) for part in (comment.path, comment.line) if part)
     order = comments.command(comment.text)
-    return f"{_login(comment)}{place and f' on {place}'}:\n{fenced(order.text if order else comment.text)}"
+    where = place and f" on {place} (comment {_top_of(comment)})"
+    return f"{_login(comment)}{where}:\n{fenced(order.text if order else comment.text)}"
+
+
+def _top_of(comment: Comment) -> int:
+    return comment.in_reply_to_id or comment.id
 
 
 def _login(comment: Comment) -> str:
@@ -136,4 +190,7 @@ def _login(comment: Comment) -> str:
 def _heard(choice: str, text: str, used: list[tuple[str, Comment]]) -> Heard:
     last = used[-1][1]
     keys = tuple(f"{kind}-{comment.id}" for kind, comment in used)
-    return Heard(choice=choice, text=text, by=_login(last), time=last.created_at, comments=keys)
+    threads = tuple(dict.fromkeys(_top_of(comment) for kind, comment in used if kind == "line"))
+    return Heard(
+        choice=choice, text=text, by=_login(last), time=last.created_at, comments=keys, threads=threads
+    )

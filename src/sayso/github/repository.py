@@ -57,6 +57,7 @@ class Comment(Struct):
     path: str | None = None
     line: int | None = None
     pull_request_review_id: int | None = None
+    in_reply_to_id: int | None = None  # the first comment of its thread
 
     @property
     def text(self) -> str:
@@ -158,6 +159,11 @@ class Repository:
 
     def comment(self, number: int, body: str) -> Comment:
         return self.client.write("POST", f"{self._path}/issues/{number}/comments", {"body": body}, Comment)
+
+    def reply(self, pull: int, top: int, body: str) -> Comment:
+        """Add to the thread on a line. GitHub takes only the id of the thread's first comment."""
+        path = f"{self._path}/pulls/{pull}/comments/{top}/replies"
+        return self.client.write("POST", path, {"body": body}, Comment)
 
     def open_pull(self, branch: str, base: str, title: str, body: str) -> Pull:
         fields = {"head": branch, "base": base, "title": title, "body": body}

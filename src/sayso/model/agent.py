@@ -64,6 +64,13 @@ class Validation(Struct):
     passed: bool
 
 
+class Reply(Struct):
+    """An answer to a comment on a line of a pull request."""
+
+    comment: int
+    text: str
+
+
 class Report(Struct, kw_only=True):
     """What a worker claims. Nothing in it is a fact."""
 
@@ -74,4 +81,5 @@ class Report(Struct, kw_only=True):
     validation: list[Validation] = []
     risks: list[str] = []
     expectations_changed: list[str] | None = None  # None where the answer has no such field
+    replies: list[Reply] = []
     prose: str = ""  # the whole answer, if it was Markdown

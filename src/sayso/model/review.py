@@ -29,6 +29,14 @@ class CriticAnswer(Struct):
     findings: list[Claim]
 
 
+class Search(Struct):
+    """How a validator shows an absence: the exact text is in these places, and no other."""
+
+    text: str
+    within: str | None = None
+    found: list[str] = []
+
+
 class RulingGiven(Struct, kw_only=True):
     id: str
     ruling: Ruling
@@ -36,6 +44,7 @@ class RulingGiven(Struct, kw_only=True):
     path: str | None = None
     line: int | None = None
     quote: str | None = None
+    search: Search | None = None
 
 
 class ValidatorAnswer(Struct):

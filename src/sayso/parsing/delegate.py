@@ -65,7 +65,7 @@ class _Block(NamedTuple):
 
 def parse_answer(answer: str) -> DelegateAnswer:
     lines = answer.removeprefix("\ufeff").replace("\r\n", "\n").rstrip().split("\n")
-    status = _STATUSES.get(re.sub(r"[*\s]", "", lines[-1]))
+    status = _STATUSES.get(re.sub(r"[*`\s]", "", lines[-1]).removesuffix(".").upper())
     blocks = list(_blocks(lines[:-1] if status else lines))
     if blocks and not blocks[-1].closed:  # the last line is then code, and the answer may be cut short
         status = None

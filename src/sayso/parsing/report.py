@@ -7,7 +7,7 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from sayso.model.agent import Outcome, Report, Validation
+from sayso.model.agent import Outcome, Reply, Report, Validation
 from sayso.model.errors import Unreadable
 from sayso.parsing import markdown, paths
 from sayso.parsing.answers import NoObject, read_answer
@@ -41,6 +41,10 @@ class WorkerAnswer(Struct):
     expectations_changed: list[str] | None = None
 
 
+class AnswerWithReplies(WorkerAnswer):
+    replies: list[Reply] = []
+
+
 class _AsWritten(Struct):
     """A WorkerAnswer, from a program that does not hold its model to a schema."""
 
@@ -50,6 +54,7 @@ class _AsWritten(Struct):
     validation: list[Validation | str] = []
     risks: list[str] = []
     expectations_changed: list[str] | None = None
+    replies: list[Reply] = []
 
 
 def parse_report(answer: str, root: Path, known: Collection[str] = ()) -> Report:
@@ -128,6 +133,7 @@ def _from_json(answer: _AsWritten, root: Path, known: Collection[str]) -> Report
         validation=[_validation(each) if isinstance(each, str) else each for each in answer.validation],
         risks=answer.risks,
         expectations_changed=answer.expectations_changed,
+        replies=answer.replies,
     )
 
 

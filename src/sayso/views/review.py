@@ -56,11 +56,16 @@ def round_line(this: Round) -> str:
     return f"round {this.number}: the critic says {this.critic_verdict}; {counts or 'no findings'}"
 
 
-def question(review: Review) -> Question:
+def question(review: Review, unknown: str = "") -> Question:
+    """`unknown` is a name in the last answer that is none of these."""
     points = review.ruled("UNVERIFIABLE")
-    rows = [f"{_name(review, p)} {_claim(p)} ({one_line(p.reason, 300)})" for p in points]
+    rows = [f"{name_of(review, p)} {_claim(p)} ({one_line(p.reason, 300)})" for p in points]
     mixed = {p.round for p in points} & {p.round for p in review.ruled("CONFIRMED")}
     context = "`accept` counts them as confirmed, and `dismiss` drops them."
+    if len(points) > 1:
+        context += f" To settle only some, name them: `accept {name_of(review, points[0])}`."
+    if unknown:
+        context = f"Nothing was settled, since {unknown} is not among these. {context}"
     if mixed and review.plan_diff:
         context += " The revised plan may already answer them: see its diff."
     return Question(
@@ -72,11 +77,13 @@ def question(review: Review) -> Question:
     )
 
 
-def _name(review: Review, point: Point) -> str:
+def name_of(review: Review, point: Point) -> str:
     return f"{point.round}.{point.id}" if len(review.rounds) > 1 else point.id
 
 
 def _cited(place: Place) -> str:
+    if place.citation == "matched" and not place.path:  # a search of the whole repository
+        return ""
     return dim(one_line(f"{place} ({place.citation})") if place.path else "no place given")
 
 

@@ -166,6 +166,15 @@ def test_a_declared_check_runs_unasked_and_any_other_command_needs_the_lead(proj
     assert (record.verdict, (project.root / "litter").exists()) == ("proven", False)
 
 
+@pytest.mark.parametrize("notes", ["", "I want to see it pass first."])
+def test_a_follow_up_that_only_wants_the_checks_run_asks_nobody(project, notes):
+    project.commit({"calc.py": BROKEN})
+    wanted = asks(notes, diff=FIX, verification=f"{CHECK}\ntest -f calc.py")
+    project.agent(f"## TASK\nFixing add.\n\n{wanted}", done())
+    assert sayso.delegate(TASK, checks=["test -f calc.py"]).verdict == "proven"
+    assert project.prompts()[1].count("with your diff applied, and exited with 0") == 2
+
+
 def test_a_write_during_the_read_only_turn_voids_the_answer(project, codex):
     codex.script(lambda _: project.write({"stray": "x"}) or done())
     assert (sayso.delegate(TASK).verdict, project.read("calc.py")) == ("tree-changed", BROKEN)

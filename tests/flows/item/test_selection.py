@@ -27,8 +27,8 @@ def test_only_an_exact_new_unedited_execute_by_a_writer_starts_an_agent(loop):
         loop.github.edit(loop.github.say(1, "Looks fine"), "/sayso execute", at_once)
     with pytest.raises(SaysoError, match="GitHub"):
         sayso.reply(loop.record.id, "execute")
-    assert (loop.poll().item.phase, loop.project.calls(), len(loop.github.ours())) == ("selection", [], 1)
-    assert len(loop.events("gate.command_ignored")) == 7
+    assert (loop.poll().item.phase, loop.project.calls(), len(loop.github.ours())) == ("selection", [], 6)
+    assert len(loop.events("gate.command_ignored")) == 8  # five of them from writers, who get a reply
     assert loop.say("/sayso execute\r\n").item.phase == "design"
     assert len(loop.project.calls()) == 1
 

@@ -112,6 +112,32 @@ def test_a_ruling_without_evidence_waits_for_a_person(planned, rulings, choice, 
     assert (len(planned.calls("critic")), sayso.inbox()) == (1, [])
 
 
+def test_findings_are_settled_one_by_one(planned):
+    cast(planned, [critique(finding(), finding("Slow."))], [validation(plan=REVISED)])
+    record = sayso.reply(sayso.review_plan("plan.md").id, "accept F9")
+    assert "F9 is not among" in record.question.context
+    record = sayso.reply(record.id, "f2", choose="dismiss")
+    assert "F1" in record.question.text and "F2" not in record.question.text
+    record = sayso.reply(record.id, "accept F1")
+    assert [each.ruling for each in record.findings] == ["CONFIRMED", "REFUTED"]
+    assert planned.read("plan.md") == PLAN and "dismissed" in record.review.notes[0]
+
+
+def test_a_ruling_by_absence_stands_only_if_saysos_own_search_agrees(planned):
+    planned.commit({"lib/use.py": "add(1, 2)\nadd(3, 4)\n"})
+    searches = [
+        {"text": "add(", "found": ["calc.py:1:def add(a, b):", "./lib/use.py"]},
+        {"text": "def add", "within": "lib/"},
+        {"text": "add(", "found": ["calc.py:1", "lib/use.py:1"]},
+        {"text": "add(", "within": "nowhere"},
+    ]
+    rulings = [{"id": f"F{n}", "ruling": "REFUTED", "search": each} for n, each in enumerate(searches, 1)]
+    cast(planned, [critique(*(finding(f"Caller {n}.") for n in range(4)))], [validation(*rulings)])
+    points = sayso.review_plan("plan.md").review.points
+    assert [each.ruling for each in points] == ["REFUTED"] * 2 + ["UNVERIFIABLE"] * 2
+    assert "also found it at lib/use.py:2." in points[2].reason
+
+
 def test_a_loop_sends_the_diff_leads_with_refutations_and_asks_once_at_the_end(planned):
     first = critique(finding(), finding("It is too slow."), finding("The vendor is gone."))
     rulings = validation(ruling(), ruling("F2", "REFUTED"), ruling("F3", "UNVERIFIABLE"), plan=REVISED)
@@ -313,6 +339,16 @@ def test_a_security_review_opens_with_the_audit_and_reports_what_held(planned):
     assert results[0]["locations"][0]["physicalLocation"]["region"] == {"startLine": 2}
     assert "Critical: Injection \\<b\\>." in Path(record.dir, "report.md").read_text()
     assert planned.git("status", "--short") == ""
+
+
+@pytest.mark.parametrize(
+    "again", [finding("Agrees A1: and it is worse.", line=1, quote="def add"), finding("A shell injection.")]
+)
+def test_agreeing_with_the_audit_makes_no_second_finding(planned, again):
+    audit = validation(missed=[finding("Injection into the shell.", "medium")])
+    cast(planned, [critique(again)], [audit, validation(ruling())])
+    (found,) = sayso.review_security(["calc.py"]).findings
+    assert (found.id, found.severity) == ("A1", "high") and again["claim"] in found.detail
 
 
 @pytest.mark.parametrize(("severity", "verdict"), [("high", "suspect"), ("medium", "proven")])

@@ -26,6 +26,7 @@ from sayso.model.errors import SaysoError, UsageError
 from sayso.model.item import Item, ItemRequest
 from sayso.model.record import Record
 from sayso.runs import journal, lifecycle
+from sayso.runs.pins import pinned
 from sayso.runs.run import Run
 from sayso.runs.store import Store
 
@@ -188,7 +189,8 @@ class Poller:
         heard = listening.ending(github, item, issue, self.config.github.labels)
         if heard is None and record.state == "waiting" and item.gate and item.gate.kind == "outage":
             heard = Heard(choice="retry")
-        if heard := heard or listening.hear(github, item, ignored):
+        secret = pinned(Path(record.dir), "request", ItemRequest).secret
+        if heard := heard or listening.hear(github, item, secret, ignored):
             deliver(self.store, record, heard)
 
     def _leave_host(self, record: Record) -> None:

@@ -48,7 +48,7 @@ def relay(work: Work, name: str, answer: DelegateAnswer) -> list[str]:
         )
         said += [f"You asked: {ask.question}", *_words(_ask(work, f"{name}/ask-{number}", question))]
 
-    wanted = wanted_calls(work, answer) or [RunBash(command) for command in answer.commands]
+    wanted = wanted_calls(work, answer) or [RunBash(each) for each in _commands(work, answer)]
     undeclared = [call for call in wanted if call.command not in work.checks or call.cwd not in (None, ".")]
     if undeclared:
         reply = _ask(work, f"{name}/ask", _command_question(answer, undeclared, context))
@@ -60,15 +60,29 @@ def relay(work: Work, name: str, answer: DelegateAnswer) -> list[str]:
         text = answer.question or "The agent needs a follow-up, and did not say what."
         question = Question(kind="question", text=text, context=context, options=answer.options)
         said += _words(_ask(work, f"{name}/ask", question))
+    elif answer.notes and not answer.asks and "?" not in answer.notes:
+        said.append(prompts.render("delegate-not-asked").strip())
     return said + [try_command(work, f"{name}/command-{n}", call) for n, call in enumerate(wanted, 1)]
+
+
+def _commands(work: Work, answer: DelegateAnswer) -> list[str]:
+    """A block that lists several of the checks asks for each of them."""
+    commands = []
+    for block in answer.commands:
+        lines = [line.strip() for line in block.splitlines() if line.strip()]
+        commands += lines if set(lines) <= set(work.checks) else [block]
+    return list(dict.fromkeys(commands))
 
 
 def _has_own_question(answer: DelegateAnswer, wanted: list[RunBash]) -> bool:
     """False where the agent only waits for `ask_lead`, for its calls' results or for a declared check."""
     if answer.asks:
         return False
-    if not answer.question:
-        return not (answer.calls or wanted)
+    if not (answer.calls or wanted):
+        return True
+    asks_something = bool(answer.options) or any(mark in answer.question for mark in "?？")
+    if not asks_something:
+        return bool(answer.notes) and not wanted
     asks_for_a_check = any(f"`{call.command}`" in answer.question for call in wanted)
     return not asks_for_a_check or answer.question.count("?") > 1 or bool(answer.options)
 

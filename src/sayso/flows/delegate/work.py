@@ -50,7 +50,7 @@ class Work(ExitStack):
         self.waited = request.resumption is not None
         self.diff = ""  # the latest that the agent proposed
         self._remarks: list[Finding] = []
-        self._trial: tuple[Snapshot, Judging] | None = None
+        self._judging: tuple[Snapshot, Judging] | None = None
 
     @property
     def changed(self) -> list[str]:
@@ -61,7 +61,7 @@ class Work(ExitStack):
     @property
     def checks(self) -> list[str]:
         """The checks that the agent may know of, and have run without asking."""
-        return self.run.step("check", "checks", list[str], lambda: self._new_trial().visible_checks)
+        return self.run.step("check", "checks", list[str], lambda: self._new_judging().visible_checks)
 
     def catch_up(self, name: str) -> None:
         """Snapshot the tree, and move the starting point past whatever the user did to it."""
@@ -79,10 +79,10 @@ class Work(ExitStack):
     def check_start(self) -> Judging:
         """Have the starting tree's checks run while the agent thinks."""
         assert self.before
-        if self._trial is None or self._trial[0].tree != self.before.tree:
+        if self._judging is None or self._judging[0].tree != self.before.tree:
             self.close()
-            self._trial = self.before, self.enter_context(self._new_trial())
-        return self._trial[1]
+            self._judging = self.before, self.enter_context(self._new_judging())
+        return self._judging[1]
 
     @contextmanager
     def writing(self, name: str) -> Iterator[None]:
@@ -169,6 +169,6 @@ class Work(ExitStack):
         if len(self._remarks) > len(self.run.record.findings):  # otherwise this is a replay
             self.run.note(findings=self._remarks)
 
-    def _new_trial(self) -> Judging:
+    def _new_judging(self) -> Judging:
         assert self.before
         return Judging(self.run, self.request.task, self.request.plan, self.before, self.request.agent)

@@ -3,7 +3,10 @@
 from contextlib import suppress
 from itertools import count
 
-from sayso.flows.item import delivery, documents, hosted, implementation, selection
+from msgspec.structs import replace
+
+from sayso import prompts
+from sayso.flows.item import delivery, documents, feedback, hosted, implementation, selection
 from sayso.flows.item.documents import Plan
 from sayso.flows.item.thread import Merged, Thread
 from sayso.github import comments
@@ -26,8 +29,13 @@ def _work_until_merged(thread: Thread) -> None:
         if news := documents.settle(thread, f"{name}/recheck", plan):
             continue  # what was agreed changed while the agent worked
         pushed = delivery.publish(thread, f"{name}/publish", plan, start, result, pushed)
+        feedback.answer_in_threads(thread, f"{name}/replies", result.report)
         news = delivery.await_feedback(thread, f"{name}/feedback", pushed)
-        pushed = delivery.take_in_commits(thread, f"{name}/theirs", pushed)
+        ours, pushed = pushed.tree, delivery.take_in_commits(thread, f"{name}/theirs", pushed)
+        if pushed.tree != ours:
+            start = feedback.past_their_commits(thread, f"{name}/start", start, ours, pushed.tree)
+            result = replace(result, after=replace(result.after, tree=pushed.tree))
+            news += prompts.render("item-their-commits")
 
 
 def advance(run: Run) -> Verdict:

@@ -1,5 +1,6 @@
 """The document phases. An approval is of one exact text, and any other text opens the gate again."""
 
+import re
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
@@ -17,21 +18,16 @@ from sayso.github import comments
 from sayso.masking import mask
 from sayso.model.errors import RunError, Unreadable
 from sayso.model.item import DOCUMENTS
-from sayso.parsing.answers import NoObject, read_answer
+from sayso.parsing.answers import read_answer
 
 _LONGEST = 200_000
-_PURPOSES = {
-    "brainstorm": "lay out the possible approaches with their costs, and recommend one.",
-    "requirements": "state what must be true when the work is done, each point so that it can be checked.",
-    "design": "say what changes, where and why, and what could go wrong.",
-    "test plan": "name the tests that will show the work is done, and how each fails today.",
-    "tasks": "break the work into small steps, in order.",
-}
+_ASKS = "**The agent asks**"
 
 
 class Draft(Struct):
     document: str | None = None
     question: str | None = None
+    reply: str | None = None
 
 
 class Document(Struct):
@@ -90,8 +86,9 @@ def approve(thread: Thread, name: str, plan: Plan, phase: str, wish: str = "") -
     for number in count(1):
         step = f"{name}-{number}"
         review = reviewing.Opinion()  # a text that changed by another hand is shown as it is
+        remarks: list[str] = []
         if must_write:
-            _write(thread, f"{step}/write", plan, phase, wish)
+            remarks = _write(thread, f"{step}/write", plan, phase, wish)
             file = str(run.repo.root / path)
             review = reviewing.review(thread, f"{step}/review", plan.order, subject="plan", plan=file)
         document = thread.attempt(f"{step}/read", Document, lambda _: _read(thread, phase))
@@ -103,11 +100,13 @@ def approve(thread: Thread, name: str, plan: Plan, phase: str, wish: str = "") -
             *(["What changed since it was last shown:", change] if change else []),
             *comments.blocks(document.text, "markdown"),
             *review.shown,
-            commands=["approve", "revise"],
+            *remarks,
+            commands=["approve", "revise", "answer"] if _ASKS in remarks else ["approve", "revise"],
         )
-        shown, must_write = document, heard.choice == "revise"
+        shown, must_write = document, heard.choice != "approve"
         sent_back |= must_write
-        wish = prompts.render("item-feedback", words=heard.text, findings=review.for_agent)
+        wish = prompts.render("item-shown", document=prompts.fenced(document.text, "markdown")) + "\n"
+        wish += prompts.render("item-feedback", words=heard.text, findings=review.for_agent)
         now = run.step("check", f"{step}/unchanged", str, lambda: _digest_now(thread, phase))
         if not must_write and now == document.digest:
             plan.approved[path] = document
@@ -115,14 +114,16 @@ def approve(thread: Thread, name: str, plan: Plan, phase: str, wish: str = "") -
     return sent_back and earlier is not None
 
 
-def _write(thread: Thread, name: str, plan: Plan, phase: str, news: str) -> None:
-    def draft(step: str) -> str:
-        """Saves the document, or gives the agent's question."""
+def _write(thread: Thread, name: str, plan: Plan, phase: str, news: str) -> list[str]:
+    """Have the document drafted and saved. Gives what the agent says beside it, as paragraphs."""
+
+    def draft(step: str) -> str | list[str]:
+        """The remarks on a saved document, or the question that must be answered first."""
         thread.note(phase=phase)
         prompt = prompts.render(
             "item-document",
             phase=phase,
-            purpose=_PURPOSES[phase],
+            outline=prompts.render(f"item-outline-{phase.replace(' ', '-')}").strip(),
             tree=str(thread.run.repo.root),
             path=path_of(thread, phase),
             approved=plan.listed,
@@ -134,24 +135,31 @@ def _write(thread: Thread, name: str, plan: Plan, phase: str, news: str) -> None
         _, drafted = read_or_restate(thread.run, step, plan.order.agent, turn, Draft, restate, _read_draft)
         if drafted.document and drafted.document.strip():
             write_atomically(_file(thread, phase), mask(drafted.document.strip()) + "\n", 0o644)
-            return ""
-        return drafted.question or ""
+            return _remarks(drafted)
+        if not drafted.question and _file(thread, phase).is_file():  # it disagrees, and the text stands
+            return _remarks(drafted)
+        return "\n\n".join(filter(None, [drafted.reply, drafted.question]))
 
     for number in count(1):
-        if not (question := thread.attempt(f"{name}-{number}", str, draft)):
-            return
-        news += "\n" + conversation.relay_question(thread, f"{name}-{number}/question", question)
+        said = thread.attempt(f"{name}-{number}", str | list[str], draft)
+        if isinstance(said, list) or not said:
+            break
+        news += "\n" + conversation.relay_question(thread, f"{name}-{number}/question", said)
+    return list(said)
+
+
+def _remarks(drafted: Draft) -> list[str]:
+    remarks = ["**The agent says**", comments.block(drafted.reply)] if drafted.reply else []
+    return [*remarks, _ASKS, comments.block(drafted.question)] if drafted.question else remarks
 
 
 def _read_draft(answer: str) -> Draft:
     """Markdown that opens with its title is the document itself. Other prose may be a remark about one."""
-    try:
-        drafted = read_answer(answer, Draft)
-    except NoObject:
-        if not answer.lstrip().startswith("#"):
-            raise
+    # Without a `document` field, any JSON in it is the document's own example.
+    if answer.lstrip().startswith("#") and not re.search(r'"document"\s*:', answer):
         return Draft(answer)
-    if not ((drafted.document or "").strip() or drafted.question):
+    drafted = read_answer(answer, Draft)
+    if not ((drafted.document or "").strip() or drafted.question or drafted.reply):
         raise Unreadable("both `document` and `question` are empty")
     return drafted
 

@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from sayso import prompts
-from sayso.flows.item import conversation, documents, reviewing
+from sayso.flows.item import conversation, documents, feedback, reviewing
 from sayso.flows.item.documents import Plan
 from sayso.flows.item.reviewing import Opinion
 from sayso.flows.item.thread import Thread
@@ -20,7 +20,7 @@ from sayso.model.item import DOCUMENTS
 from sayso.model.snapshot import Snapshot
 from sayso.model.task import CheckPlan
 from sayso.model.verdict import Verdict
-from sayso.parsing.report import WorkerAnswer
+from sayso.parsing.report import AnswerWithReplies, WorkerAnswer
 from sayso.runs.run import Run
 
 
@@ -55,7 +55,8 @@ def make(thread: Thread, name: str, plan: Plan, start: Snapshot, news: str, earl
             review = reviewing.review(thread, f"{step}/review", plan.order, **change)
         result = replace(result, shown=result.shown + review.shown)
         enough = result.verdict == "proven" or (result.verdict == "unproven" and "verification" not in phases)
-        if enough and review.sound:
+        is_empty = result.report and result.report.outcome == "unchanged" and not thread.item.pull
+        if enough and review.sound and not is_empty:
             break
         commands = ["revise", "retry"] if result.verdict == "refuted" else ["approve", "revise", "retry"]
         heard = thread.approval(step, "Not pushed: this needs a person", *result.shown, commands=commands)
@@ -83,11 +84,14 @@ def _work(
         run.note(before=before, after=None, agent=order.agent)
         issue = prompts.fenced(order.brief.text, "markdown")
         text = prompts.render("item-task", issue=issue, approved=plan.listed, news=news)
+        form = WorkerAnswer
+        if feedback.awaits_replies(thread):
+            text, form = f"{text}\n{prompts.render('item-threads')}", AnswerWithReplies
         with Judging(run, order.task, CheckPlan(), before, order.agent, own=own, scope=step) as judging:
             prompt = worker_prompt(run, replace(order.task, text=text), judging.visible_checks)
-            turn = conversation.say(thread, order, step, prompt, "write", WorkerAnswer)
+            turn = conversation.say(thread, order, step, prompt, "write", form)
             thread.note(phase="verification")
-            restate = conversation.restating(thread, order, WorkerAnswer)
+            restate = conversation.restating(thread, order, form)
             reported = earlier.report if earlier else None
             _, verdict = judge_turn(run, step, judging, order.agent, turn, reported, restate)
         return _result(run, verdict)

@@ -9,6 +9,7 @@ from sayso.flows.item.thread import Thread
 from sayso.flows.review import review_within, rulings
 from sayso.flows.review.request import ReviewRequest, reviewers
 from sayso.github import evidence
+from sayso.model.verdict import Finding
 from sayso.views.text import place
 
 
@@ -28,7 +29,7 @@ def review(thread: Thread, name: str, order: Order, **subject: Any) -> Opinion:
         found = review_within(run, step, request)
         verdict = rulings.net_verdict(found)
         standing = [each for each in rulings.as_findings(found) if each.ruling != "REFUTED"]
-        listed = "\n".join(f"- {place(each)} {each.message}" for each in standing)
+        listed = "\n".join(map(_for_agent, standing))
         revised = ["The validator revised the text for these findings; what is shown is its version."]
         return Opinion(
             sound=verdict == "sound",
@@ -37,3 +38,8 @@ def review(thread: Thread, name: str, order: Order, **subject: Any) -> Opinion:
         )
 
     return thread.attempt(name, Opinion, ask)
+
+
+def _for_agent(finding: Finding) -> str:
+    parts = [evidence.standing_of(finding), place(finding), finding.message, finding.detail]
+    return f"- {' '.join(filter(None, parts))}"

@@ -22,15 +22,6 @@ from sayso.runs.run import Run
 
 T = TypeVar("T")
 
-_HOW = {
-    "execute": "`/sayso execute` starts the work",
-    "approve": "`/sayso approve` accepts it as shown",
-    "revise": "`/sayso revise TEXT` sends it back with your words",
-    "answer": "`/sayso answer TEXT`, or any plain comment, answers",
-    "retry": "`/sayso retry` tries again",
-    "stop": "`/sayso stop` ends it",
-}
-
 
 class Merged(Exception):
     """The pull request was merged, wherever the item stood."""
@@ -95,9 +86,7 @@ class Thread:
         self, name: str, gate: Gate, title: str, *shown: str, on: int | None = None
     ) -> tuple[Heard, list[Posted]]:
         """Post the question, and wait for its answer."""
-        how = "; ".join(_HOW[verb] for verb in [*gate.commands, "stop"])
-        footer = f"Answer in a new comment that is only the command: {how}."
-        posts = self.post(name, f"### {title}", *shown, footer, on=on)
+        posts = self.post(name, f"### {title}", *shown, comments.how_to_answer(gate), on=on)
         return self.wait(name, replace(gate, comment=posts[-1].id, url=posts[-1].url), title), posts
 
     def wait(self, name: str, gate: Gate, title: str) -> Heard:

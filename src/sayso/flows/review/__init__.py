@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from sayso.backups import manifest
 from sayso.files import rewrite, write_atomically
-from sayso.flows.review import plan, rulings
+from sayso.flows.review import plan, rulings, settling
 from sayso.flows.review.request import ReviewRequest, reviewers
 from sayso.flows.review.rounds import Rounds
 from sayso.git.core import diffs
@@ -19,7 +19,6 @@ from sayso.model.snapshot import Change, Snapshot
 from sayso.model.verdict import Verdict
 from sayso.parsing.paths import relative
 from sayso.runs.run import Run
-from sayso.views import review as wording
 from sayso.views import security
 
 
@@ -32,12 +31,7 @@ def advance(run: Run) -> Verdict:
         review = rounds.play()
     finally:
         _publish(run, rounds.review)
-    if review.ruled("UNVERIFIABLE"):
-        accepted = run.ask("unverifiable", wording.question(review)).choice == "accept"
-        for point in review.ruled("UNVERIFIABLE"):
-            point.ruling, point.settled = "CONFIRMED" if accepted else "REFUTED", True
-        if accepted and rounds.memory.withheld:
-            rounds.adopt("settled", rounds.memory.withheld)
+    settling.settle(rounds, lambda: _publish(run, review))
     if request.subject == "security":
         run.save("report.md", security.markdown(review))
         run.save("report.sarif", security.sarif(review))

@@ -2,10 +2,10 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import accumulate
 
-from sayso.model.review import Place
+from sayso.model.review import Place, Search
 
 # A quote this slight is found almost anywhere, so it holds only at the very line.
 _TELLING = re.compile(r"\w.*\w.*\w.*\w")
@@ -43,7 +43,13 @@ def _spans(text: str, wording: str) -> Iterator[tuple[int, int]]:
 class Sources:
     """What the cited paths held when they were reviewed."""
 
-    def __init__(self, texts: Mapping[str, Sequence[str]], present: set[str]) -> None:
+    def __init__(
+        self,
+        texts: Mapping[str, Sequence[str]],
+        present: set[str],
+        repeat: Callable[[Search], tuple[bool, str]],
+    ) -> None:
+        self.repeat = repeat
         self._texts = texts
         self._present = present
 

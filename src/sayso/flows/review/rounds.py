@@ -55,17 +55,18 @@ class Rounds:
         self.text = self.code.parts[self.memory.part].text if self.code else self._read_plan()
         earlier_text = self.memory.seen.get("critic")
         audit = self._audit(number)
-        critique = self._ask("critic", "critic", CriticAnswer, findings=wording.for_prompt(audit))
-        numbered = wording.numbered(critique.findings)
-        answer = self._ask(
-            "validator", "validator", ValidatorAnswer, findings=wording.for_prompt(audit) + numbered
-        )
+        audited = wording.for_prompt(audit)
+        on_record = audited and prompts.render("review-on-record", findings=audited)
+        critique = self._ask("critic", "critic", CriticAnswer, findings=on_record)
+        numbered = wording.numbered(critique.findings) or "The critic found nothing."
+        answer = self._ask("validator", "validator", ValidatorAnswer, findings=audited + numbered)
 
         sources = self._sources("validator", [*critique.findings, *answer.rulings, *answer.missed])
         points = rulings.after_disputes(
             audit, rulings.ruled(number, critique.findings, answer.rulings, sources)
         )
         points += rulings.own_findings(number, "M", answer.missed, sources)
+        points = rulings.without_agreements(points)
         # A plan's fault may rightly come back after a poor revision; any other repeat says nothing new.
         known = [p for p in self.review.points if self.code or p.ruling == "UNVERIFIABLE"]
         points = [point for point in points if not rulings.is_repeat(point, known)]
@@ -161,7 +162,7 @@ class Rounds:
             focus=prompts.render(f"review-focus-{subject}").strip(),
             rules=prompts.render("review-rules").strip(),
             material=material,
-            findings=findings or "(none)",
+            findings=findings.strip(),
             revision=prompts.render("review-revision").strip() if subject == "plan" else "null.",
         ).lstrip()
 

@@ -3,15 +3,20 @@
 import posixpath
 import re
 from collections.abc import Sequence
+from typing import get_args
 
 from msgspec.structs import replace
 
 from sayso.flows.review.citations import Sources
 from sayso.model.findings import finding
-from sayso.model.review import Claim, Place, Point, Review, Ruling, RulingGiven
+from sayso.model.review import Claim, Place, Point, Review, Ruling, RulingGiven, Severity
 from sayso.model.verdict import Finding, Verdict
+from sayso.parsing.words import words_of
 
 _DISPUTE = re.compile(r"\W*disputes\s+(A\d+)\b", re.I)
+_AGREEMENT = re.compile(
+    r"\W*(?:I\s+)?(?:agree|confirm|same|duplicate|extend)\w*\W+(?:\w+\s+){0,2}(A\d+)\b", re.I
+)
 
 
 def ruled(
@@ -45,6 +50,13 @@ def _standing(claim: Claim, given: Sequence[RulingGiven], sources: Sources) -> t
         return "UNVERIFIABLE", "The validator ruled both ways.", Place()
     ruling = given[0]
     place = sources.read(ruling.path, ruling.line, ruling.quote)
+    if ruling.search and ruling.search.text and ruling.ruling != "UNVERIFIABLE":
+        holds, result = sources.repeat(ruling.search)
+        if not holds:
+            return "UNVERIFIABLE", f"Ruled {ruling.ruling}, but {result} {ruling.reason}", place
+        if place.citation == "unverified":
+            place = Place(ruling.search.within, None, "matched")
+        return ruling.ruling, f"{ruling.reason} {result}".strip(), place
     if ruling.path and not (ruling.quote or ruling.line):
         # Looking settles only whether a file that the finding is about is there.
         settles = not sources.exists(ruling.path) or (ruling.ruling == "REFUTED" and not claim.quote)
@@ -89,6 +101,42 @@ def after_disputes(audit: Sequence[Point], points: Sequence[Point]) -> list[Poin
         else point
         for point in audit
     ] + points
+
+
+def without_agreements(points: Sequence[Point]) -> list[Point]:
+    """A finding that says what an audit finding says joins that one, with its words and its ruling."""
+    kept: list[Point] = []
+    for point in points:
+        earlier = next((each for each in kept if _agrees(point, each)), None)
+        if earlier is None:
+            kept.append(replace(point))
+            continue
+        if (earlier.ruling, point.ruling) == ("UNVERIFIABLE", "CONFIRMED"):
+            earlier.ruling, earlier.reason, earlier.ruling_place = point.ruling, "", point.ruling_place
+        if point.ruling == "CONFIRMED":
+            graver = min(earlier.given.severity, point.given.severity, key=get_args(Severity).index)
+            earlier.given = replace(earlier.given, severity=graver)
+        earlier.reason = f"{earlier.reason} Found again as {point.id}: {point.given.claim}".strip()
+    return kept
+
+
+def _agrees(point: Point, audited: Point) -> bool:
+    if not audited.id.startswith("A") or point.id.startswith("A"):
+        return False
+    if point.disputes or "REFUTED" in (point.ruling, audited.ruling):
+        return False
+    if named := _AGREEMENT.match(point.given.claim):
+        return named[1].upper() == audited.id
+    if not point.place.line or (point.place.path, point.place.line) != (
+        audited.place.path,
+        audited.place.line,
+    ):
+        return False
+    # One line can hold two weaknesses.
+    ours, theirs = (
+        {word for word in words_of(each.given.claim) if len(word) > 3} for each in (point, audited)
+    )
+    return 3 * len(ours & theirs) >= max(1, min(len(ours), len(theirs)))
 
 
 def is_repeat(point: Point, earlier: Sequence[Point]) -> bool:

@@ -4,6 +4,7 @@ import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from sayso.flows.review import searches
 from sayso.flows.review.citations import Sources
 from sayso.git.core import trees
 from sayso.model.review import Claim, RulingGiven
@@ -40,4 +41,5 @@ def read_sources(
     for path, text in plan.items():
         texts.setdefault(os.path.basename(path), [text])
         texts[relative(path, checkout)] = [text]
-    return Sources(texts, present)
+    plans = [relative(path, checkout) for path in plan]
+    return Sources(texts, present, lambda search: searches.repeat(run.repo, snapshots[0].tree, search, plans))

@@ -50,6 +50,9 @@ def accept_answer(run: Run, text: str, choice: str | None) -> None:
 
 def _understand(question: Question, text: str, choice: str | None) -> Answer:
     options = {option.lower(): option for option in [*question.options, "abort"]}
+    first, _, rest = text.partition(" ")
+    if choice is None and question.kind == "unverifiable" and first.lower() in question.options:
+        return Answer(text=rest, choice=first.lower())  # as in "accept F1 F3"
     if choice is None and text.lower() in options:
         return Answer(choice=options[text.lower()])
     if choice is not None and choice.lower() in options:
