@@ -10,9 +10,9 @@ from dbos import DBOS, DBOSPortableJSONSerializer
 from sqlalchemy.exc import SQLAlchemyError
 
 from sayso.files import append_private, locked
+from sayso.fleet.errors import cannot_open
 from sayso.fleet.supervisors import Supervisors
 from sayso.git.core.repo import Repo
-from sayso.masking import mask
 from sayso.model.errors import UsageError
 from sayso.runs.store import Store
 
@@ -64,11 +64,6 @@ def _launch(url: str, executor: str, listen: Sequence[str]) -> None:
         DBOS.launch()
     except SQLAlchemyError as error:
         raise cannot_open(getattr(error, "orig", error), url) from error
-
-
-def cannot_open(error: BaseException, url: str) -> UsageError:
-    cause = str(error).strip().partition("\n")[0].replace(url, "the `queue` URL")  # it may hold a password
-    return UsageError(f"cannot open the queue: {mask(cause)}")
 
 
 class LocalQueue:

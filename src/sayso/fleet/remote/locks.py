@@ -8,7 +8,7 @@ from contextlib import closing, contextmanager, suppress
 import psycopg
 
 from sayso.digests import digest
-from sayso.fleet.queue import cannot_open
+from sayso.fleet.errors import cannot_open
 
 # The server then notices within a minute that a machine is gone, and frees its locks.
 _KEEPALIVE = "set tcp_keepalives_idle = 30; set tcp_keepalives_interval = 10; set tcp_keepalives_count = 3"
