@@ -7,6 +7,7 @@ want() { command -v "$1" >/dev/null 2>&1 || missing="$missing $2"; }
 want bwrap bubblewrap
 want socat socat
 want tmux tmux
+want zsh zsh
 want git-lfs git-lfs
 want go golang-go
 want cargo cargo

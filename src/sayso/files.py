@@ -15,6 +15,7 @@ TEXT_LIMIT = 1 << 20
 LOG_LIMIT = 16 << 20
 _LOG_END = 4 << 20  # what a log keeps of its start, and of its end, each time that it reaches the limit
 _LOG_GAP = b"\n[sayso cut the middle of this log, which was too long]\n"
+_TEMP_ROOT_LIMIT = 50
 DRAFTS = ".sayso-*.tmp"
 
 
@@ -98,6 +99,21 @@ def is_abandoned(draft: Path) -> bool:
 
     writer = draft.name.split("-")[1]
     return writer.isdecimal() and not psutil.pid_exists(int(writer))
+
+
+def temp_root() -> Path:
+    """Where temp folders go. A socket's path holds 104 bytes, which macOS's own folder all but fills."""
+    import tempfile
+
+    usual = Path(tempfile.gettempdir()).resolve()
+    if len(os.fsencode(usual)) > _TEMP_ROOT_LIMIT and os.access("/tmp", os.W_OK):
+        return Path("/tmp").resolve()
+    return usual
+
+
+def temp_variables(folder: Path) -> dict[str, str]:
+    """zsh keeps here-documents under TMPPREFIX, whatever TMPDIR says."""
+    return {"TMPDIR": str(folder), "TMPPREFIX": str(folder / "zsh")}
 
 
 def temp_prefix(owner: str) -> str:

@@ -277,6 +277,22 @@ def if_killed(argv: Sequence[str], *, cwd: Path) -> Iterator[None]:
             shell.communicate(b"\n")
 
 
+@contextmanager
+def keeping_awake() -> Iterator[None]:
+    """A Mac sleeps when nobody types, however busy it is."""
+    import shutil
+
+    if not shutil.which("caffeinate"):
+        yield
+        return
+    command, nothing = ["caffeinate", "-i", "-w", str(os.getpid())], subprocess.DEVNULL
+    with subprocess.Popen(command, stdin=nothing, stdout=nothing, stderr=nothing) as child:
+        try:
+            yield
+        finally:
+            child.kill()
+
+
 def become(argv: Sequence[str], env: Environment | None = None) -> NoReturn:
     """Hand this process, and its terminal, to an interactive program."""
     try:

@@ -3,14 +3,17 @@ import os
 import signal
 import socket
 from contextlib import ExitStack
+from datetime import datetime
 from pathlib import Path
+from time import localtime, strftime
+from types import SimpleNamespace
 
 import psutil
 import psycopg
 import pytest
 
 import sayso
-from sayso.fleet import coordinator
+from sayso.fleet import coordinator, supervisors
 from tests.support.model_server import USAGE, Shell
 from tests.support.project import eventually, report
 
@@ -141,6 +144,44 @@ def test_a_usage_limit_pauses_that_harness_alone(night, monkeypatch, patient):
         records = sayso.resume_batch()
     assert verdicts(records) == dict.fromkeys("abc", "proven")
     assert len(night.calls("limited")) == 3
+
+
+def test_a_batch_goes_on_when_the_limit_resets(night, monkeypatch):
+    monkeypatch.setattr(coordinator, "RESET_MARGIN", 0)
+    limit = "echo 'You have hit your usage limit. Try again at Jan 9th, 2099 3:05 PM.' >&2; exit 1"
+    night.agent((limit, ""), ("touch a.txt", report("a.txt")), name="limited")
+    tasks(night, a="Harness: limited")
+    reset = datetime(2099, 1, 9, 15, 6).timestamp()
+    hours_left, calls = [3, 2, 1, -1], []
+    clock = SimpleNamespace(time=lambda: reset - hours_left[0] * 3600, strftime=strftime, localtime=localtime)
+    monkeypatch.setattr(coordinator, "time", clock)
+
+    def pass_an_hour(records):
+        if records[0].final and hours_left[1:]:
+            calls.append((records[0].verdict, len(night.calls("limited"))))
+            hours_left.pop(0)
+
+    assert verdicts(sayso.batch(["tasks"], patient=True, observer=pass_an_hour)) == {"a": "proven"}
+    assert calls == [("error", 1)] * 3
+
+
+def test_without_fork_each_run_is_spawned_and_the_machine_is_kept_awake(night, monkeypatch):
+    monkeypatch.setattr(supervisors, "FORKS", False)
+    night.write({"../bin/caffeinate": f'#!/bin/sh\necho "$@" >> {night.folder}/awake\n'})
+    (night.folder / "bin/caffeinate").chmod(0o755)
+    monkeypatch.setenv("PATH", f"{night.folder}/bin:{os.environ['PATH']}")
+    tasks(night, "a", "b")
+    assert verdicts(sayso.batch(["tasks"])) == {"a": "proven", "b": "proven"}
+    watched = [os.getpid(), *(supervisor for _, supervisor, _ in launches(night))]
+    assert set(night.read("../awake").splitlines()) == {f"-i -w {pid}" for pid in watched}
+
+
+def test_schedules_outlive_a_change_of_the_hosts_name(night, monkeypatch):
+    from sayso.fleet import worker
+
+    queue = worker._own_queue(night.repo)
+    monkeypatch.setattr(socket, "gethostname", lambda: "on-another-network")
+    assert worker._own_queue(night.repo) == queue
 
 
 def test_a_spent_budget_stops_new_launches(project, real_agents):

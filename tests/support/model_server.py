@@ -41,6 +41,8 @@ class Error(NamedTuple):
     status: int
     message: str = "scripted error"
     type: str = "api_error"
+    fields: tuple = ()  # more pairs for the error's body
+    headers: tuple = ()
 
 
 class Hang:
@@ -195,18 +197,22 @@ class _Handler(BaseHTTPRequestHandler):
             self.server.hanging.set()
             self.server.closing.wait()
         elif isinstance(step, Error):
-            error = {"type": step.type, "code": step.type, "message": step.message}
-            self._send(step.status, "application/json", json.dumps({"type": "error", "error": error}))
+            error = {"type": step.type, "code": step.type, "message": step.message, **dict(step.fields)}
+            self._send(
+                step.status, "application/json", json.dumps({"type": "error", "error": error}), step.headers
+            )
         else:
             events = (f"event: {each['type']}\ndata: {json.dumps(each)}\n\n" for each in api(step, request))
             self._send(200, "text/event-stream", "".join(events))
 
-    def _send(self, status, kind, text):
+    def _send(self, status, kind, text, headers=()):
         body = text.encode()
         with suppress(ConnectionError):
             self.send_response(status)
             self.send_header("Content-Type", kind)
             self.send_header("Content-Length", str(len(body)))
+            for name, value in headers:
+                self.send_header(name, value)
             self.end_headers()
             self.wfile.write(body)
 

@@ -142,6 +142,7 @@ def _environment(folder, codex, claude):
         "ANTHROPIC_BASE_URL": claude.url,
         "ANTHROPIC_API_KEY": DUMMY_KEY,
         "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+        "CLAUDE_CODE_MAX_RETRIES": "0",
     }
 
 

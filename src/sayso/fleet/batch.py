@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from sayso.files import storable
 from sayso.flows.shared.requests import RunOptions, TaskRequest, load_task
-from sayso.model.agent import Agent
+from sayso.model.agent import LIMITS, Agent, Limit
 from sayso.model.config import Config
 from sayso.model.errors import SaysoError, UsageError
 from sayso.model.record import Record
@@ -194,7 +194,16 @@ def enqueue(store: Store, run_id: str, request: TaskRequest, config: Config, **f
 
 
 def hit_a_limit(record: Record) -> bool:
-    return record.failure in ("usage-limit", "rate-limit")
+    return record.failure in LIMITS
+
+
+def limit_met(record: Record) -> Limit | None:
+    """The limit that an ended run met, in any of its roles."""
+    if not record.final:
+        return None
+    if record.limit is None and record.agent and hit_a_limit(record):
+        return Limit(record.agent.name)
+    return record.limit
 
 
 def was_turned_away(record: Record) -> bool:

@@ -19,6 +19,7 @@ from sayso.git.audit import RUN_TRAILER
 from sayso.git.core import commits
 from sayso.git.core.repo import Repo
 from sayso.git.snapshot import snapshots
+from sayso.model.agent import Limit
 from sayso.model.errors import SaysoError, UsageError
 from sayso.model.record import Record
 from sayso.model.verdict import Verdict
@@ -28,7 +29,8 @@ from sayso.runs.store import Store
 from sayso.views.batch import finished_line, tally
 
 JOBS = 4
-PAUSE = 1800.0
+PAUSE = 1800.0  # where the program does not say when its limit resets
+RESET_MARGIN = 30.0  # this machine's clock may be ahead of the service's
 _ATTEMPTS = 3  # a run whose process dies this often is given up
 _TICK = 0.25
 
@@ -70,7 +72,7 @@ class Coordinator:
         with _sole_coordinator(self.store, self.batch), drive.signals_stop(self._interrupt):
             self._load()
             if any(not record.final for record in self.records.values()):
-                with self._queue() as queue:
+                with process.keeping_awake(), self._queue() as queue:
                     while self._tick(queue):
                         queue.changed.wait(_TICK)
                         queue.changed.clear()
@@ -132,9 +134,17 @@ class Coordinator:
         self.records[record.id] = record
         if record.final:
             self.tell(finished_line(record, self._current()))
-        if batches.hit_a_limit(record) and record.agent and record.agent.name not in self.paused:
-            self.paused[record.agent.name] = time.monotonic() + PAUSE
-            self.tell(f"{record.agent.name} is at its limit, so its tasks are paused")
+        if (limit := batches.limit_met(record)) and limit.harness not in self.paused:
+            self._pause(limit)
+
+    def _pause(self, limit: Limit) -> None:
+        """By the wall clock, which also runs while the machine sleeps."""
+        until, when = time.time() + PAUSE, ""
+        if limit.resets_at and limit.resets_at + RESET_MARGIN > time.time():
+            until = limit.resets_at + RESET_MARGIN
+            when = time.strftime(" until %a %H:%M", time.localtime(until))
+        self.paused[limit.harness] = until
+        self.tell(f"{limit.harness} is at its limit, so its tasks are paused{when}")
 
     def _is_due(self, entry: Entry) -> bool:
         # A predecessor that a limit turned away has not failed: it gets a new run after the pause.
@@ -208,7 +218,7 @@ class Coordinator:
         """Lift each pause that is over. Says whether a task is left to wait for one."""
         if self.stop_reason or not (self.patient and self.paused):
             return False
-        for harness in [name for name, until in self.paused.items() if time.monotonic() > until]:
+        for harness in [name for name, until in self.paused.items() if time.time() > until]:
             del self.paused[harness]
             self.attempts.clear()
             batches.renew(self.store, self.batch, harness)

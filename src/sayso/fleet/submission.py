@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from importlib.util import find_spec
 
+from sayso import harnesses
 from sayso.fleet import batch as batches
 from sayso.fleet import coordinator
 from sayso.fleet.batch import Batch, Order
@@ -61,6 +62,10 @@ def schedule(project: Project, order: Order, when: str) -> None:
 def see_through(
     project: Project, saved: Batch, patient: bool, background: bool, observer: Observer | None
 ) -> list[Record]:
+    if not project.config.queue:  # a shared queue's workers have logins of their own
+        agents = {each.agent.name: each.agent for each in batches.requests_of(project.store, saved)}
+        for line in filter(None, map(harnesses.payer, agents.values())):
+            project.tell(line)
     if background:
         return coordinator.in_background(project.store, saved)
     return coordinator.Coordinator(project.store, saved, patient, project.tell, observer).see_through()

@@ -1,6 +1,6 @@
 """A process of its own for each queued run, so that the run outlives whoever queued it.
 
-They are forked from one process that has the flows loaded, which spares each the start-up.
+On Linux they are forked from one process that has the flows loaded, which spares each the start-up.
 """
 
 import gc
@@ -22,6 +22,8 @@ from sayso.flows.shared import drive
 from sayso.git.core.repo import Repo
 from sayso.runs.store import Store
 
+# On macOS the system's libraries may crash in a forked child, and a socket may be lost while it is passed.
+FORKS = sys.platform == "linux"
 _PRELOADED = (
     "ast_grep_py",
     "markdown_it",
@@ -46,15 +48,27 @@ class Supervisors:
         self._repo = repo
         self._lock = threading.Lock()
         self._closed = False
-        self._start()
+        self._parent = self._start_parent() if FORKS else None
 
-    def _start(self) -> None:
-        self._parent, theirs = socket.socketpair()
+    def _start_parent(self) -> socket.socket:
+        ours, theirs = socket.socketpair()
         with theirs:
-            command = process.own_module(__spec__.name, str(theirs.fileno()))
-            process.detach(
-                command, cwd=self._repo.root, log=self._repo.home / "queue.log", keep=[theirs.fileno()]
-            )
+            self._spawn("fork", theirs)
+        return ours
+
+    def _spawn(self, mode: str, line: socket.socket) -> None:
+        command = process.own_module(__spec__.name, mode, str(line.fileno()))
+        process.detach(command, cwd=self._repo.root, log=self._repo.home / "queue.log", keep=[line.fileno()])
+
+    def _hand_over(self, line: socket.socket) -> None:
+        if self._parent is None:
+            self._spawn("supervise", line)
+            return
+        try:
+            socket.send_fds(self._parent, [b"."], [line.fileno()])
+        except ConnectionError:
+            self._parent = self._start_parent()
+            socket.send_fds(self._parent, [b"."], [line.fileno()])
 
     def see_through(
         self, repo: Repo, run_id: str, remote: bool = False, meanwhile: process.Stop = lambda: False
@@ -65,11 +79,7 @@ class Supervisors:
             ours.sendall(msgspec.json.encode(_Job([*map(str, repo)], run_id, remote)))
             ours.shutdown(socket.SHUT_WR)
             with theirs, self._lock:
-                try:
-                    socket.send_fds(self._parent, [b"."], [theirs.fileno()])
-                except ConnectionError:
-                    self._start()
-                    socket.send_fds(self._parent, [b"."], [theirs.fileno()])
+                self._hand_over(theirs)
             while not select.select([ours], [], [], 0.2)[0]:
                 if self._closed or meanwhile():
                     return ""
@@ -77,7 +87,8 @@ class Supervisors:
 
     def close(self) -> None:
         self._closed = True
-        self._parent.close()
+        if self._parent:
+            self._parent.close()
 
 
 def _supervise(line: socket.socket) -> None:
@@ -111,4 +122,5 @@ def _fork_on_request(requests: socket.socket) -> None:
 
 
 if __name__ == "__main__":
-    _fork_on_request(socket.socket(fileno=int(sys.argv[1])))
+    serve = _fork_on_request if sys.argv[1] == "fork" else _supervise
+    serve(socket.socket(fileno=int(sys.argv[2])))

@@ -17,7 +17,9 @@ from dbos import error as dbos_error
 from sqlalchemy.exc import SQLAlchemyError
 
 from sayso import config as settings
+from sayso.config.folders import user_folder
 from sayso.digests import digest
+from sayso.files import write_atomically
 from sayso.fleet import batch as batches
 from sayso.fleet import coordinator
 from sayso.fleet.batch import Order
@@ -126,7 +128,15 @@ def _url(config: Config) -> str | None:
 
 def _own_queue(repo: Repo) -> str:
     """Task files are on one machine, so a schedule fires only on that checkout's workers."""
-    return digest(f"{socket.gethostname()}:{repo.root}", 16)
+    return digest(f"{_machine()}:{repo.root}", 16)
+
+
+def _machine() -> str:
+    """The host's name when it was first asked for. A Mac changes its name with the network."""
+    kept = user_folder("XDG_STATE_HOME", ".local/state") / "machine"
+    if not kept.exists():
+        write_atomically(kept, socket.gethostname())
+    return kept.read_text()
 
 
 def schedule(repo: Repo, config: Config, order: Order, cron: str | None) -> None:

@@ -1,6 +1,6 @@
 """The agent programs, one module each."""
 
-from sayso.harnesses.choice import choose, diagnose, efforts, installed, models, sandboxed
+from sayso.harnesses.choice import choose, diagnose, efforts, installed, models, payer, sandboxed
 from sayso.harnesses.environment import agent_environment, enclosing_sandbox
 from sayso.harnesses.protocol import TurnRequest
 from sayso.harnesses.schema import strict_schema
@@ -15,6 +15,7 @@ __all__ = [
     "enclosing_sandbox",
     "installed",
     "models",
+    "payer",
     "sandboxed",
     "strict_schema",
     "take_turn",

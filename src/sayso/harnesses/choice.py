@@ -3,6 +3,7 @@
 import math
 import os
 import shutil
+from contextlib import suppress
 
 from sayso.harnesses.environment import enclosing_sandbox
 from sayso.harnesses.protocol import PROGRAMS, harness_of
@@ -63,6 +64,15 @@ def efforts(agent: Agent) -> list[str]:
 def sandboxed(agent: Agent) -> bool:
     """Whether the program confines the commands that its model runs."""
     return harness_of(agent).SANDBOXED
+
+
+def payer(agent: Agent) -> str | None:
+    """A line that says which login pays for the agent's turns."""
+    with suppress(SaysoError):  # the turn itself says what is wrong with the program
+        login = harness_of(agent).login(agent)
+        if login and login.ok:
+            return f"{agent.name} is {login.detail}"
+    return None
 
 
 def diagnose(config: Config) -> list[Diagnosis]:

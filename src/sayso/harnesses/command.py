@@ -30,6 +30,10 @@ def launch(agent: Agent, request: TurnRequest, temp: Path) -> Launch:
     return Launch(agent.command, request.prompt, choices, Output(request.thread or str(uuid.uuid4())))
 
 
+def login(agent: Agent) -> Diagnosis | None:
+    return None
+
+
 def diagnose(agent: Agent) -> list[Diagnosis]:
     return [Diagnosis(agent.name, True, f"runs {agent.command[0]}, with no sandbox")]
 

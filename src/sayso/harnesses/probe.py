@@ -9,9 +9,8 @@ from sayso import process
 from sayso.harnesses.environment import agent_environment
 from sayso.harnesses.transcript import LINE
 from sayso.model.diagnosis import Diagnosis
+from sayso.model.errors import UsageError
 from sayso.views.text import one_line
-
-NAMESPACES = "Install bubblewrap and allow unprivileged user namespaces (a container must permit them too)"
 
 
 def ask(*argv: str, cwd: Path | None = None) -> CompletedProcess[bytes]:
@@ -26,9 +25,25 @@ def complaint(result: CompletedProcess[bytes]) -> str | None:
     return one_line(" ".join(lines[-2:]), LINE) or f"exit code {result.returncode}"
 
 
+def _version_in(result: CompletedProcess[bytes]) -> str | None:
+    found = re.search(r"\d+(?:\.\d+)+", result.stdout.decode(errors="replace"))
+    return found[0] if found and not result.returncode else None
+
+
 def version(program: str, tried: Sequence[str]) -> Diagnosis:
     result = ask(program, "--version")
-    found = re.search(r"\d+(?:\.\d+)+", result.stdout.decode(errors="replace"))
-    if result.returncode or not found:
+    if not (found := _version_in(result)):
         return Diagnosis(program, False, complaint(result) or "it names no version", f"Reinstall {program}")
-    return Diagnosis(program, True, f"{found[0]} (sayso was tried with {' and '.join(tried)})")
+    return Diagnosis(program, True, f"{found} (sayso was tried with {' and '.join(tried)})")
+
+
+def require_version(program: str, oldest: str) -> None:
+    """An older build passes over settings that it does not know, and some of those are guards."""
+    found = _version_in(ask(program, "--version"))
+    # A build from source calls itself 0.0.0.
+    if found and any(_numbers(found)) and _numbers(found) < _numbers(oldest):
+        raise UsageError(f"{program} {found} is too old: sayso needs {oldest} or later. Update {program}")
+
+
+def _numbers(version: str) -> list[int]:
+    return [int(part) for part in version.split(".")]

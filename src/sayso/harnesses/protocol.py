@@ -76,6 +76,7 @@ class Launch(NamedTuple):
     env: dict[str, str]  # added to the user's own
     transcript: Transcript
     placeholders: tuple[str, ...] = ()  # empty entries that its sandbox may leave in the tree
+    pauses: tuple[float, ...] = ()  # before each try to go on after an outage that the program gave up on
 
 
 class Harness(Protocol):
@@ -92,6 +93,9 @@ class Harness(Protocol):
 
     def launch(self, agent: Agent, request: TurnRequest, temp: Path) -> Launch:
         """How to take the turn, or RunError if it cannot work. `temp` lasts as long as the turn."""
+
+    def login(self, agent: Agent) -> Diagnosis | None:
+        """Which login pays for its turns, if the program tells."""
 
     def diagnose(self, agent: Agent) -> list[Diagnosis]:
         """Whether the installed program is ready for work."""

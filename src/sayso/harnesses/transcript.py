@@ -6,7 +6,7 @@ from typing import ClassVar, Generic, TypeVar
 
 import msgspec
 
-from sayso.model.agent import Usage
+from sayso.model.agent import FailureKind, Usage
 from sayso.views.text import one_line
 
 ANSWER_LIMIT = 4 << 20
@@ -36,6 +36,9 @@ class Transcript(ABC):
         self.earlier = Usage()  # of the conversation before it
         self.finished = False  # the program said that the turn was over
         self.error: str | None = None  # the program's own words for why the turn failed
+        self.error_kind: FailureKind | None = None  # where its events name one
+        self.resets_at: float | None = None  # when the limit that it met ends
+        self.thread_cost: float | None = None  # of the whole conversation
         self.refusal: str | None = None  # why sayso ends the turn at once
         self.refused_call: str | None = None  # why the program refused its MCP calls, if it refused all
         self.commands: list[str] | None = None

@@ -6,12 +6,13 @@ import tempfile
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 
 import msgspec
 
-from sayso import process
-from sayso.files import temp_prefix, write_atomically
+from sayso import process, prompts
+from sayso.files import temp_prefix, temp_root, write_atomically
 from sayso.harnesses import failures
 from sayso.harnesses.environment import agent_environment
 from sayso.harnesses.protocol import Launch, TurnRequest, harness_of
@@ -27,18 +28,55 @@ def take_turn(agent: Agent, request: TurnRequest) -> Turn:
     request.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     write_atomically(request.folder / "prompt.md", mask(request.prompt))
     request.watch(f"starting {agent.name}", Usage())
-    try:
-        with tempfile.TemporaryDirectory(
-            prefix=temp_prefix(request.owner), ignore_cleanup_errors=True
-        ) as temp:
-            turn = _run(agent, request, harness_of(agent).launch(agent, request, Path(temp).resolve()))
-    except SaysoError as cause:
-        turn = Turn(thread=request.thread, thread_usage=request.spent, failure=Failure("crash", str(cause)))
+    turn = _through_outages(agent, request)
     if turn.failure:
         turn.highlight = one_line(turn.failure.cause, LINE)
     write_atomically(request.folder / "answer.md", mask(turn.answer))
     write_atomically(request.folder / "usage.json", msgspec.json.encode(turn.usage))
     return turn
+
+
+def _through_outages(agent: Agent, request: TurnRequest) -> Turn:
+    """Where the program gives up on a busy service, its conversation goes on after a pause."""
+    deadline = time.monotonic() + agent.timeout
+    turn, pauses = _attempt(agent, request, deadline)
+    for pause in pauses:
+        goes_on = turn.thread and turn.failure and failures.may_pass(turn.failure)
+        if not goes_on or time.monotonic() + pause > deadline:
+            break
+        request.watch(f"the service of {agent.name} is unavailable; trying again in {pause:g} s", turn.usage)
+        if _stopped_within(pause, request.stop):
+            turn.failure = _cancelled(agent)
+            break
+        earlier = turn
+        turn, _ = _attempt(
+            agent, replace(request, prompt=prompts.render("outage"), previous=earlier), deadline
+        )
+        turn.usage += earlier.usage
+        if turn.commands is not None:
+            turn.commands = None if earlier.commands is None else earlier.commands + turn.commands
+    return turn
+
+
+def _stopped_within(seconds: float, stop: process.Stop) -> bool:
+    end = time.monotonic() + seconds
+    while time.monotonic() < end:
+        if stop():
+            return True
+        time.sleep(0.1)
+    return False
+
+
+def _attempt(agent: Agent, request: TurnRequest, deadline: float) -> tuple[Turn, tuple[float, ...]]:
+    try:
+        with tempfile.TemporaryDirectory(
+            prefix=temp_prefix(request.owner), dir=temp_root(), ignore_cleanup_errors=True
+        ) as temp:
+            launch = harness_of(agent).launch(agent, request, Path(temp))
+            return _run(agent, request, launch, deadline), launch.pauses
+    except SaysoError as cause:
+        failure = Failure("crash", str(cause))
+        return Turn(thread=request.thread, thread_usage=request.spent, failure=failure), ()
 
 
 class _Follower:
@@ -95,7 +133,7 @@ def _remove_placeholder(path: Path) -> None:
             path.unlink()
 
 
-def _run(agent: Agent, request: TurnRequest, launch: Launch) -> Turn:
+def _run(agent: Agent, request: TurnRequest, launch: Launch, deadline: float) -> Turn:
     transcript = launch.transcript
     root = request.repo.root
     ours = {"SAYSO_ROLE": request.role, "SAYSO_THREAD": transcript.thread or "", "PWD": str(root)}
@@ -109,7 +147,7 @@ def _run(agent: Agent, request: TurnRequest, launch: Launch) -> Turn:
             launch.argv,
             cwd=root,
             env=agent_environment() | ours | launch.env,
-            timeout=agent.timeout,
+            timeout=deadline - time.monotonic(),
             stdin=launch.stdin.encode(errors="replace"),
             stdout=follower.hear,
             stderr=stderr.write,
@@ -121,11 +159,14 @@ def _run(agent: Agent, request: TurnRequest, launch: Launch) -> Turn:
     if request.role == "mcp" and transcript.refused_call:
         transcript.error = f"{transcript.refused_call}. Approve the tool in the program's own config"
     failure = _failure(agent, transcript, ending, stderr.end)
+    cost_before = request.previous.thread_cost if request.previous and request.thread else 0.0
     return Turn(
         answer="" if failure else transcript.answer,
         thread=transcript.thread,
         usage=transcript.usage,
         thread_usage=transcript.earlier + transcript.usage,
+        cost=transcript.thread_cost and max(0.0, transcript.thread_cost - cost_before),
+        thread_cost=transcript.thread_cost or cost_before,
         exit_code=ending.code,
         failure=failure,
         stderr=stderr.end,
@@ -134,16 +175,22 @@ def _run(agent: Agent, request: TurnRequest, launch: Launch) -> Turn:
     )
 
 
+def _cancelled(agent: Agent) -> Failure:
+    return Failure("cancelled", f"cancelled during the turn of {agent.name}")
+
+
 def _failure(agent: Agent, transcript: Transcript, ending: process.Exit, stderr: str) -> Failure | None:
     """Any one sign of failure counts: the programs exit 0 after many of them."""
     if transcript.refusal:
         return Failure("crash", f"{agent.name} was stopped: {transcript.refusal}")
     if ending.ended_by == "stop":
-        return Failure("cancelled", f"cancelled during the turn of {agent.name}")
+        return _cancelled(agent)
     if ending.ended_by == "timeout":
         return Failure("timeout", f"{agent.name} timed out after {agent.timeout:g} s. Raise --timeout")
     if transcript.error is not None:
-        return failures.explain(agent, transcript.error, "failed")
+        return failures.explain(
+            agent, transcript.error, "failed", transcript.error_kind, transcript.resets_at
+        )
     if ending.code:
         how = f"exited with code {ending.code}" if ending.code > 0 else f"was killed by signal {-ending.code}"
         return failures.explain(agent, "\n".join(stderr.strip().splitlines()[-3:]), how)

@@ -12,6 +12,7 @@ FailureKind = Literal[
     "crash", "timeout", "rate-limit", "usage-limit", "context", "auth", "empty", "cancelled", "interrupted"
 ]
 
+LIMITS: tuple[FailureKind, ...] = ("usage-limit", "rate-limit")
 TURN_TIMEOUT = 3600.0
 
 
@@ -45,6 +46,14 @@ class Usage(Struct, frozen=True):
 class Failure(Struct):
     kind: FailureKind
     cause: str
+    resets_at: float | None = None  # of a limit, in seconds since 1970, where the program tells
+
+
+class Limit(Struct, frozen=True):
+    """A usage or rate limit that a harness met."""
+
+    harness: str
+    resets_at: float | None = None
 
 
 class Turn(Struct, kw_only=True):
@@ -52,6 +61,8 @@ class Turn(Struct, kw_only=True):
     thread: str | None = None
     usage: Usage = Usage()
     thread_usage: Usage = Usage()  # of the whole conversation so far
+    cost: float | None = None  # in US dollars at list prices, where the program tells
+    thread_cost: float = 0.0
     exit_code: int | None = None
     failure: Failure | None = None
     stderr: str = ""  # its end

@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from sayso.model.agent import Agent, FailureKind, Report, Usage
+from sayso.model.agent import Agent, FailureKind, Limit, Report, Usage
 from sayso.model.item import Item
 from sayso.model.review import Review
 from sayso.model.snapshot import Change, Snapshot
@@ -67,6 +67,7 @@ class Record(Struct, kw_only=True):
     checks: list[CheckSummary] = []
     findings: list[Finding] = []
     usage: Usage = Usage()
+    cost: float | None = None  # in US dollars at list prices, of the turns whose program tells
     question: Question | None = None
 
     title: str = ""
@@ -81,6 +82,7 @@ class Record(Struct, kw_only=True):
     messages: list[str] = []  # from the agent to the lead, needing no answer
     error: str | None = None
     failure: FailureKind | None = None
+    limit: Limit | None = None  # the last that any of its turns met
     stderr: str = ""
     git_status: str = ""
     before: Snapshot | None = None

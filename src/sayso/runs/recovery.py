@@ -2,13 +2,12 @@
 
 import math
 import os
-import tempfile
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
 from sayso import process
-from sayso.files import DRAFTS, is_abandoned, read_end, temp_prefix
+from sayso.files import DRAFTS, is_abandoned, read_end, temp_prefix, temp_root
 from sayso.git.core import diffs, disk
 from sayso.git.core.repo import split
 from sayso.model.errors import SaysoError
@@ -89,7 +88,7 @@ def _record_late(run: Run) -> None:
 
 def _remove_litter(run: Run) -> None:
     """What a killed process had no time to clear away."""
-    for folder in Path(tempfile.gettempdir()).glob(f"{temp_prefix(run.id)}*"):
+    for folder in temp_root().glob(f"{temp_prefix(run.id)}*"):
         disk.delete(folder)
     outputs = filter(None, (run.record.outputs.handoff, run.record.outputs.status))
     beside_outputs = (draft for path in outputs for draft in Path(path).resolve().parent.glob(DRAFTS))

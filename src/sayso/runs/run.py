@@ -16,7 +16,7 @@ from sayso import process
 from sayso.files import storable, write_atomically
 from sayso.git.core.repo import Repo
 from sayso.masking import MaskedLog, map_strings, mask, masker
-from sayso.model.agent import Access, Agent, Failure, Role, Turn, Usage
+from sayso.model.agent import LIMITS, Access, Agent, Failure, Limit, Role, Turn, Usage
 from sayso.model.config import Config
 from sayso.model.errors import Cancelled, RunError
 from sayso.model.record import Answer, Question, Record, now
@@ -90,6 +90,7 @@ class Run:
         self._results = {entry.name: entry.result for entry in entries if isinstance(entry, Ended)}
         self._writing = threading.RLock()
         self._beat = self._shown = 0.0
+        self._payers_named: set[str] = set()
         self._repo = store.repo
         self._watch: ExitStack | None = None
 
@@ -270,7 +271,11 @@ class Run:
                 stop=self.stopped,
                 watch=self.doing,
             )
-            return harnesses.take_turn(agent, request)
+            self._name_the_payer(agent)
+            turn = harnesses.take_turn(agent, request)
+            if turn.failure and turn.failure.kind in LIMITS:
+                self.note(limit=Limit(agent.name, turn.failure.resets_at))
+            return turn
 
         def interrupted() -> Turn:
             cause = "sayso was killed during the agent's turn"
@@ -278,14 +283,24 @@ class Run:
 
         return self.turn_step(name, take, interrupted)
 
+    def _name_the_payer(self, agent: Agent) -> None:
+        from sayso import harnesses
+
+        if agent.name not in self._payers_named:
+            self._payers_named.add(agent.name)
+            if line := harnesses.payer(agent):
+                self.tell(line)
+
     def turn_step(
         self, name: str, take: Callable[[], Turn], recover: Callable[[], Turn] | None = None
     ) -> Turn:
         """A turn, however it is taken, with its tokens counted once."""
         turn = self.step("turn", name, Turn, take, recover)
-        spent = sum((each.usage for each in self.results("turn", Turn).values()), Usage())
+        turns = self.results("turn", Turn).values()
+        spent = sum((each.usage for each in turns), Usage())
+        costs = [each.cost for each in turns if each.cost]
         if spent != self.record.usage:
-            self.note(usage=spent)
+            self.note(usage=spent, cost=round(sum(costs), 6) if costs else None)
         return turn
 
     def turns(self) -> dict[str, Turn]:

@@ -7,7 +7,7 @@ from sayso.model.agent import Usage
 from sayso.model.record import Record
 from sayso.views.styles import badge, dim, table
 from sayso.views.terminal import laid_out
-from sayso.views.text import activity, count, one_line, tokens
+from sayso.views.text import activity, count, dollars, one_line, tokens
 
 # From best to worst. A task that is still queued counts as having no answer.
 _EXIT_CODES = (0, 3, 5, 1, 2, 4)
@@ -32,7 +32,11 @@ def finished_line(record: Record, records: Sequence[Record]) -> str:
 def _totals(records: Sequence[Record]) -> str:
     spent = sum((record.usage for record in records), Usage())
     totals = f"{count(len(records), 'task')}: {tally(records)}"
-    return f"{totals} · {tokens(spent)}" if spent.total else totals
+    if spent.total:
+        totals += f" · {tokens(spent)}"
+    if cost := sum(record.cost or 0 for record in records):
+        totals += f" · {dollars(cost)}"
+    return totals
 
 
 def live_table(records: Sequence[Record]) -> str:

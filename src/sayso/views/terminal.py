@@ -11,6 +11,7 @@ from sayso.views.outcome import outcome
 from sayso.views.styles import badge, dim, table
 from sayso.views.text import (
     count,
+    dollars,
     duration,
     exit_word,
     fate,
@@ -35,6 +36,7 @@ def headline(record: Record) -> str:
     facts = [record.agent.name] if record.agent else []
     facts += [duration(seconds_taken(record))] if record.final else []
     facts += [tokens(record.usage)] if record.usage.total else []
+    facts += [dollars(record.cost)] if record.cost else []
     return f"{badge(record)}  {one_line(record.title, 60)}  {dim(one_line(' · '.join(facts)))}".rstrip()
 
 

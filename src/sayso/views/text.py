@@ -40,6 +40,11 @@ def tokens(usage: Usage) -> str:
     return f"{short} tokens"
 
 
+def dollars(cost: float) -> str:
+    """An estimate at list prices, which a subscription does not pay."""
+    return f"≈${cost:,.2f}"
+
+
 def duration(seconds: float) -> str:
     whole = round(seconds)
     if whole < 120:

@@ -51,7 +51,7 @@ def launch(run: Run, background: bool = False) -> Record:
 
 def drive(run: Run) -> Record:
     """Advance the run until it ends or asks, and release it."""
-    with closing(run), signals_stop(run.stop):
+    with closing(run), signals_stop(run.stop), process.keeping_awake():
         try:
             write_atomically(run.folder / RESERVE_FILE, bytes(_RESERVE))
             run.note(state="running", started=run.record.started or now())

@@ -7,9 +7,10 @@ import msgspec
 from msgspec import Struct
 
 from sayso.harnesses.transcript import EventStream, Weight
-from sayso.model.agent import Usage
+from sayso.model.agent import FailureKind, Usage
 
 _EDITORS = ("Edit", "Write", "NotebookEdit")
+_ERRORS: dict[str, FailureKind] = {"authentication_failed": "auth", "billing_error": "usage-limit"}
 _SUBJECTS = ("file_path", "notebook_path", "pattern", "query", "url")
 
 
@@ -37,6 +38,16 @@ class Message(Struct):
     usage: Tokens | None = None
 
 
+class RateLimit(Struct, rename="camel"):
+    status: str = ""
+    resets_at: float | None = None
+    overage_status: str | None = None
+
+    @property
+    def is_spent(self) -> bool:
+        return self.status == "rejected" and self.overage_status in (None, "rejected")
+
+
 class Event(Struct):
     type: str
     subtype: str = ""
@@ -46,6 +57,9 @@ class Event(Struct):
     result: str | None = None
     errors: list[str] = []
     structured_output: Any = None
+    error: Any = None  # of an assistant message: the kind of the API error that it reports
+    rate_limit_info: RateLimit | None = None
+    total_cost_usd: float | None = None
     usage: Tokens | None = None
 
 
@@ -56,6 +70,8 @@ class ClaudeEvents(EventStream[Event]):
         super().__init__(thread)
         self.earlier = spent
         self._message_id = ""
+        self._api_error = ""
+        self._limit = RateLimit()
         self._before_message = Usage()
 
     def holds_answer(self, start: bytes) -> bool:
@@ -65,9 +81,14 @@ class ClaudeEvents(EventStream[Event]):
         if (event.type, event.subtype) == ("system", "init"):
             self.began(event.session_id)
         elif event.type == "assistant" and event.message:
+            self._api_error = str(event.error or "")
             self._count(event.message)
             for block in event.message.content:
                 self._notice(block)
+        elif event.type == "rate_limit_event" and event.rate_limit_info:
+            self._limit = event.rate_limit_info
+        elif (event.type, event.subtype) == ("system", "api_retry"):
+            self.saw(Weight.THOUGHT, "waits for the service")
         elif event.type == "result":
             self._finish(event)
 
@@ -95,8 +116,12 @@ class ClaudeEvents(EventStream[Event]):
         if event.usage:  # a command left in the background wakes the model again, with a result of its own
             self.usage = (self.usage if self.finished else Usage()) + event.usage.usage()
         self.finished = True
+        self.thread_cost = event.total_cost_usd
         if event.is_error or event.subtype.startswith("error"):  # an API error has the subtype "success"
             self.error = event.result or " ".join(event.errors) or event.subtype
+            self.error_kind = _ERRORS.get(self._api_error)
+            if self._api_error == "rate_limit" and self._limit.is_spent:
+                self.error_kind, self.resets_at = "usage-limit", self._limit.resets_at
         elif event.structured_output is not None:
             self.answer = msgspec.json.encode(event.structured_output).decode()
         else:

@@ -13,8 +13,8 @@ from sayso.harnesses import probe
 from sayso.harnesses.environment import hidden_from_commands
 from sayso.harnesses.protocol import TurnRequest
 from sayso.model.errors import RunError
+from sayso.sandbox import remedies
 
-REMEDY = f"{probe.NAMESPACES}; it needs socat too"
 PLACEHOLDERS = (
     *(".claude", ".mcp.json", ".idea", ".vscode", ".gitconfig", ".gitmodules", ".ripgreprc"),
     *(".bashrc", ".bash_profile", ".profile", ".zshrc", ".zprofile"),
@@ -34,7 +34,7 @@ while kill -0 $! && ! grep -q ':{port:04X} ' /proc/net/tcp; do sleep 0.01; done
 def prepare(request: TurnRequest, temp: Path) -> tuple[dict[str, Any], dict[str, str]]:
     """The `sandbox` setting and the variables that go with it, or RunError if it cannot start."""
     if cause := fault():
-        raise RunError(f"the sandbox of Claude Code cannot start: {cause}. {REMEDY}")
+        raise RunError(f"the sandbox of Claude Code cannot start: {cause}. {remedy()}")
     repo, grants, allowance = request.repo, request.grants, request.allowance(temp)
     if grants.ports and sys.platform == "linux":
         allowance.env["CLAUDE_ENV_FILE"] = _relays(grants.ports, temp / "relays.sh")
@@ -53,6 +53,9 @@ def prepare(request: TurnRequest, temp: Path) -> tuple[dict[str, Any], dict[str,
         "network": {
             "allowedDomains": ["*"] if grants.network else local,
             "allowUnixSockets": [str(path) for path in allowance.sockets],
+            # For macOS, where a test could otherwise neither listen nor reach a granted port.
+            "allowLocalBinding": True,
+            "allowLocalPorts": grants.ports,
         },
         "credentials": {"envVars": [{"name": name, "mode": "deny"} for name in hidden_from_commands(grants)]},
     }
@@ -68,11 +71,19 @@ def fault() -> str | None:
     """Claude Code notices a missing bubblewrap, but not one that the system refuses."""
     if sys.platform != "linux":
         return None
-    if missing := [name for name in ("bwrap", "socat") if not shutil.which(name)]:
+    if missing := _missing():
         return f"{' and '.join(missing)} not found on PATH"
-    return probe.complaint(
-        probe.ask("bwrap", "--ro-bind", "/", "/", "--unshare-net", "--unshare-pid", "true")
-    )
+    # A container may allow the namespaces, and refuse a new /proc in them.
+    options = ("--ro-bind", "/", "/", "--unshare-net", "--unshare-pid", "--proc", "/proc")
+    return probe.complaint(probe.ask("bwrap", *options, "true"))
+
+
+def remedy() -> str:
+    return remedies.INSTALL if _missing() else remedies.remedy()
+
+
+def _missing() -> list[str]:
+    return [name for name in ("bwrap", "socat") if not shutil.which(name)]
 
 
 def _relays(ports: Sequence[int], script: Path) -> str:

@@ -10,7 +10,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from sayso.files import write_atomically
+from sayso.files import temp_variables, write_atomically
 from sayso.harnesses import probe
 from sayso.harnesses.codex.events import CodexEvents
 from sayso.harnesses.environment import KEY_NAME, hidden_from_commands
@@ -21,8 +21,11 @@ from sayso.model.diagnosis import Diagnosis
 from sayso.model.errors import RunError, UsageError
 from sayso.parsing import data
 from sayso.sandbox.codex import PROFILE, profile
+from sayso.sandbox.remedies import remedy
 
 SANDBOXED = True
+OLDEST = "0.173.0"
+PAUSES = (5.0, 30.0, 90.0, 180.0)  # Codex retries for seconds only, and a busy model not at all
 TRIED = ("0.173.0", "0.177.4")
 _PROFILE_SUFFIX = ".config.toml"
 _BUILT_IN = {"read-only": ":read-only", "workspace-write": ":workspace"}  # the profile for each mode
@@ -77,6 +80,7 @@ def validate(agent: Agent) -> None:
             f"Codex has no profile {agent.profile!r}. Create {home() / agent.profile}{_PROFILE_SUFFIX}"
             + (f", or choose one of {', '.join(profiles)}" if profiles else "")
         )
+    probe.require_version("codex", OLDEST)
 
 
 def launch(agent: Agent, request: TurnRequest, temp: Path) -> Launch:
@@ -90,12 +94,14 @@ def launch(agent: Agent, request: TurnRequest, temp: Path) -> Launch:
     if request.access == "write":
         allowance, own = request.allowance(temp), _user_settings(agent).get("sandbox_workspace_write", {})
         argv += [f"--add-dir={path}" for path in (*allowance.write, *own.get("writable_roots", []))]
-        env |= {**allowance.env, "TMPDIR": str(temp / "work")}
+        env |= allowance.env
         # Its rules name hosts and not ports, so one granted port would open all of the machine's.
         network = request.grants.network or own.get("network_access") is True
         argv += profile(":workspace", {":slash_tmp": "read"}, request.unreadable(), network)
     else:
-        argv += profile(":read-only", {}, request.unreadable(), network=False)
+        (temp / "work").mkdir()  # under zsh, even a here-document needs a file
+        argv += profile(":read-only", {str(temp / "work"): "write"}, request.unreadable(), network=False)
+    env |= temp_variables(temp / "work")
     for key, value in settings.items():
         argv += ["-c", f"{key}={json.dumps(value, ensure_ascii=False)}"]
     if request.schema:
@@ -104,7 +110,9 @@ def launch(agent: Agent, request: TurnRequest, temp: Path) -> Launch:
     # A resumed turn forgets its flags, and accepts them only before this word.
     argv += ["resume", request.native_thread] if request.thread else []
     events = CodexEvents(home() / "sessions", request.thread, request.spent)
-    return Launch([*argv, "-"], request.prompt, env, events, (".codex", ".agents", ".aws"))
+    retries_are_off = _provider(agent)[1].get("request_max_retries") == 0
+    pauses = () if retries_are_off else PAUSES
+    return Launch([*argv, "-"], request.prompt, env, events, (".codex", ".agents", ".aws"), pauses)
 
 
 def hiding(agent: Agent, paths: list[Path]) -> list[str]:
@@ -126,8 +134,8 @@ def diagnose(agent: Agent) -> list[Diagnosis]:
     fault = _sandbox_fault(None)
     return [
         probe.version("codex", TRIED),
-        _login(agent),
-        Diagnosis("codex sandbox", not fault, fault or "starts", probe.NAMESPACES if fault else ""),
+        login(agent),
+        Diagnosis("codex sandbox", not fault, fault or "starts", remedy() if fault else ""),
     ]
 
 
@@ -167,7 +175,7 @@ def _user_settings(agent: Agent) -> dict[str, Any]:
 def _require_sandbox(root: Path, _run: str) -> None:
     """Once it has started, the run's later turns in this process do not try again."""
     if fault := _sandbox_fault(root):
-        raise RunError(f"the sandbox of Codex cannot start: {fault}. {probe.NAMESPACES}")
+        raise RunError(f"the sandbox of Codex cannot start: {fault}. {remedy()}")
 
 
 def _sandbox_fault(cwd: Path | None) -> str | None:
@@ -175,16 +183,23 @@ def _sandbox_fault(cwd: Path | None) -> str | None:
     return probe.complaint(probe.ask("codex", "sandbox", "--", "true", cwd=cwd))
 
 
-def _login(agent: Agent) -> Diagnosis:
+def _provider(agent: Agent) -> tuple[str, dict[str, Any]]:
     settings = _user_settings(agent)
     name = settings.get("model_provider", "openai")
-    provider = settings.get("model_providers", {}).get(name, {})
+    return name, settings.get("model_providers", {}).get(name, {})
+
+
+def login(agent: Agent) -> Diagnosis:
+    name, provider = _provider(agent)
     if key := provider.get("env_key") or ("CODEX_API_KEY" if os.environ.get("CODEX_API_KEY") else None):
-        ok = bool(os.environ.get(key))
-        return Diagnosis(
-            "codex login", ok, f"{key} is {'set' if ok else 'not set'}", "" if ok else f"Set {key}"
-        )
+        if not os.environ.get(key):
+            return Diagnosis("codex login", False, f"{key} is not set", f"Set {key}")
+        return Diagnosis("codex login", True, f"billed to the API key from {key}, and not to a subscription")
     if name != "openai" and not provider.get("requires_openai_auth"):
-        return Diagnosis("codex login", True, f"none is needed for the provider {name}")
-    fault = probe.complaint(probe.ask("codex", "login", "status"))
-    return Diagnosis("codex login", not fault, fault or "logged in", "Run `codex login`" if fault else "")
+        return Diagnosis("codex login", True, f"served by the provider {name}, with no login")
+    status = probe.ask("codex", "login", "status")
+    if fault := probe.complaint(status):
+        return Diagnosis("codex login", False, fault, "Run `codex login`")
+    is_plan = b"ChatGPT" in status.stdout + status.stderr
+    account = "your ChatGPT plan" if is_plan else "the key that you gave `codex login`"
+    return Diagnosis("codex login", True, f"billed to {account}")
