@@ -199,6 +199,7 @@ def test_resume_takes_no_batch_of_another_working_tree(night):
     night.git("worktree", "add", "-q", "../linked")
     refused = night.sayso("batch", "--resume", cwd=night.folder / "linked")
     assert (refused.returncode, "this working tree" in refused.stderr) == (64, True)
+    assert "keeps its options" in night.sayso("batch", "--resume", "--no-suite").stderr
     assert night.sayso("batch", "--resume", "--json").json[0]["id"] == record.id
 
 

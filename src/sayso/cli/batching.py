@@ -4,6 +4,7 @@ import sys
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from sayso.api import batching
 from sayso.cli import common, output
@@ -32,7 +33,9 @@ _ON_RESUME = ("jobs", "budget", "background")
 @common.json_option
 def batch(paths: tuple[str, ...], resume: bool, as_json: bool, **options: Any) -> int:
     """Run task files, or folders of them, each in its own worktree and branch."""
-    if resume and any(value for name, value in options.items() if name not in _ON_RESUME):
+    source = click.get_current_context().get_parameter_source
+    given = {name for name in options if source(name) is ParameterSource.COMMANDLINE}
+    if resume and not given.issubset(_ON_RESUME):
         raise click.UsageError("a resumed batch keeps its options, apart from --jobs and --budget")
     with batch_progress() as (watcher, observer):
         live: dict[str, Any] = {"watcher": watcher, "observer": observer, "patient": sys.stdin.isatty()}
