@@ -9,7 +9,7 @@ QUICK := tests/config tests/parsing tests/runs tests/views tests/test_masking.py
 	tests/flows/test_check.py tests/flows/test_task.py tests/flows/test_undo.py tests/flows/test_judging.py \
 	tests/judge/test_scripts.py tests/judge/test_following.py
 
-.PHONY: demo test quick lint docs bench accuracy programs
+.PHONY: demo test quick lint docs bench accuracy patches programs
 
 demo: .venv/.base
 	@$(BIN)/sayso demo
@@ -34,6 +34,9 @@ bench: .venv/.dev
 
 accuracy: .venv/.dev programs
 	$(BIN)/python -m benchmarks.verdicts $(ARGS)
+
+patches: .venv/.dev
+	$(BIN)/python -m benchmarks.patches $(ARGS)
 
 programs:
 	@sh scripts/test-programs.sh

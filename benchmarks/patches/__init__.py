@@ -1,0 +1,1 @@
+"""Real agents' published patches, judged with and without the challenge."""
