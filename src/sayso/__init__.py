@@ -1,8 +1,12 @@
 """Launch a coding agent, measure what it really did, and get a verdict with its evidence."""
 
+import sys
+
 # Names load on first use, so that a hook or `--help` pays for none of them.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from sayso.api.amending import challenge as challenge
+    from sayso.api.amending import judge as judge
     from sayso.api.batching import batch as batch
     from sayso.api.batching import resume_batch as resume_batch
     from sayso.api.batching import worker as worker
@@ -47,6 +51,8 @@ _EXPORTS = {
     "run": "api.tasks",
     "check": "api.checking",
     "verify": "api.checking",
+    "challenge": "api.amending",
+    "judge": "api.amending",
     "resume_review": "api.reviewing",
     "review_diff": "api.reviewing",
     "review_plan": "api.reviewing",
@@ -95,3 +101,11 @@ if not TYPE_CHECKING:
 
     def __dir__() -> list[str]:
         return __all__
+
+    class _Package(type(sys)):
+        def __setattr__(self, name: str, value: object) -> None:
+            # Importing the subpackage `judge` would put it in the place of the function of that name.
+            if not (name in _EXPORTS and isinstance(value, type(sys))):
+                super().__setattr__(name, value)
+
+    sys.modules[__name__].__class__ = _Package

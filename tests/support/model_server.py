@@ -221,7 +221,10 @@ class _Handler(BaseHTTPRequestHandler):
 
 
 class ModelServer(ThreadingHTTPServer):
-    """A context manager. `otherwise` is the step that answers once the script has run out."""
+    """A context manager. `otherwise` is the step that answers once the script has run out.
+
+    A challenger finds nothing, outside the script and `requests`, unless `scripts_challenges` is set.
+    """
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
@@ -229,6 +232,7 @@ class ModelServer(ThreadingHTTPServer):
         self.requests = []
         self.steps = deque()
         self.otherwise = Error(400, "the script has no step left")
+        self.scripts_challenges = False
         self.hanging = threading.Event()
         self.closing = threading.Event()
 
@@ -239,6 +243,8 @@ class ModelServer(ThreadingHTTPServer):
     def next_step(self, request):
         if not request.tools:  # a program's own chore, such as naming the conversation
             return "scripted"
+        if not self.scripts_challenges and "tests" in (request.schema or {}).get("properties", ()):
+            return {"command": "", "files": [], "tests": []}
         self.requests.append(request)
         if request.schema and (fault := schema_fault(request.schema)):
             return Error(400, f"Invalid schema: {fault}", "invalid_request_error")

@@ -5,12 +5,10 @@ from collections.abc import Mapping, Sequence
 
 from sayso.fleet import batch as batches
 from sayso.fleet import submission
-from sayso.fleet.batch import Order
 from sayso.fleet.submission import Observer
 from sayso.flows.shared import drive
-from sayso.flows.shared.project import PathLike, accepted
-from sayso.flows.shared.requests import check_plan
-from sayso.model.errors import UsageError
+from sayso.flows.shared.project import PathLike
+from sayso.flows.shared.requests import RunOptions
 from sayso.model.record import Record
 from sayso.runs.run import Watcher
 
@@ -28,6 +26,8 @@ def batch(
     checks: Sequence[str] = (),
     hidden_checks: Sequence[str] = (),
     suite: bool = True,
+    challenge: bool | None = None,
+    challenger: str | None = None,
     timeout: float | None = None,
     check_timeout: float | None = None,
     repair: int = 0,
@@ -45,23 +45,24 @@ def batch(
     A `patient` or background batch waits out a usage limit; any other leaves those tasks queued.
     """
     project = submission.open_for_batches(cwd, watcher, jobs, budget)
-    if not paths or isinstance(paths, str):
-        raise UsageError("give a list of task files or folders")
-    order = Order(
-        paths=[str(project.path(path)) for path in paths],
-        variables=dict(variables or {}),
+    options = RunOptions(
+        variables=variables,
         harness=harness,
         model=model,
         effort=effort,
         timeout=timeout,
-        plan=check_plan(project.repo.root, checks, hidden_checks, check_timeout, suite),
-        repairs=max(repair, 0),
+        checks=checks,
+        hidden_checks=hidden_checks,
+        suite=suite,
+        check_timeout=check_timeout,
+        challenge=challenge,
+        challenger=challenger,
+        accept=accept,
+        background=background,
+        repair=repair,
         review=review,
-        accepted=accepted(accept),
-        jobs=jobs,
-        budget=budget,
     )
-    submission.require_runnable(project, order)
+    order = submission.order_of(project, paths, options, jobs, budget)
     if schedule is not None:
         submission.schedule(project, order, schedule)
         return []

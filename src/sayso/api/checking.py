@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from sayso.flows.check.start import start_check
 from sayso.flows.shared.project import PathLike, open_project
-from sayso.flows.shared.requests import check_plan
+from sayso.flows.shared.requests import RunOptions
 from sayso.git.core.repo import Repo
 from sayso.model.record import Record
 from sayso.model.snapshot import Snapshot
@@ -24,6 +24,8 @@ def check(
     checks: Sequence[str] = (),
     hidden_checks: Sequence[str] = (),
     suite: bool = True,
+    challenge: bool | None = None,
+    challenger: str | None = None,
     check_timeout: float | None = None,
     start: Snapshot | None = None,
     budget: float | None = None,
@@ -37,18 +39,18 @@ def check(
     With neither: against HEAD, or on a clean tree the default branch's merge base. With a `budget`
     of seconds, suites run only the tests near the change, and a check that overruns decides nothing.
     """
-    project = open_project(cwd, watcher)
-    return start_check(
-        project,
-        check_plan(project.repo.root, checks, hidden_checks, check_timeout, suite),
-        base=base,
-        start=start,
-        task=task,
-        report=report,
-        budget=budget,
+    options = RunOptions(
+        checks=checks,
+        hidden_checks=hidden_checks,
+        suite=suite,
+        check_timeout=check_timeout,
+        challenge=challenge,
+        challenger=challenger,
         accept=accept,
         background=background,
     )
+    project = open_project(cwd, watcher)
+    return start_check(project, options, base=base, start=start, task=task, report=report, budget=budget)
 
 
 def verify(run: str = "last", *, cwd: PathLike | None = None) -> "Verification":

@@ -126,6 +126,24 @@ class CheckExecutor:
                 return cause
         return None
 
+    @contextmanager
+    def working_copy(self, tree: str) -> Iterator[tuple[Path, dict[str, str]]]:
+        """`tree` in a scratch folder for an agent to work in, and the variables that aim commands at it.
+
+        The agent has a sandbox of its own, which mounts nothing, so the ignored files are copies.
+        """
+        repo, present = self._repo, self.ignored_now()
+        with scratch_trees.checkout(repo, tree) as root, _temp(self._owner) as temp, ExitStack() as held:
+            scratch = Scratch("", root, root, self._checkouts, present, lambda: trees.files(repo, tree))
+            held.enter_context(ignored_files.furnish(repo, root, present, (), confinement=None, built=False))
+            for language in languages.every():
+                held.enter_context(language.prepare(scratch))
+            ignored_files.link_git(repo, root, temp)
+            users = environment.variables(self._config.sandbox, temp)
+            aimed = users | {"PATH": self._path(root)}
+            environment.aim_at_tree(aimed, scratch)
+            yield root, dict(aimed.items() - users.items()) | {"PATH": aimed["PATH"]}
+
     def shell(
         self, command: str, *, log: Path, timeout: float, cwd: str = ".", read_only: Sequence[str] = ()
     ) -> CheckRun:

@@ -40,6 +40,7 @@ agent_options = together(
     click.option("--effort", help="The reasoning effort, as the agent names it."),
     timeout_option,
 )
+challenger_option = click.option("--challenger", metavar="NAME", help="The harness that challenges the work.")
 check_options = together(
     click.option(
         "--check", "checks", metavar="CMD", multiple=True, help="A check that must pass; repeatable."
@@ -58,6 +59,12 @@ check_options = together(
         metavar="SECONDS",
         help="For each check (1800, or three times what it took before if that is more).",
     ),
+    click.option(
+        "--challenge/--no-challenge",
+        default=None,
+        help="Have a second agent try to break the work with tests (on when codex or claude does the work).",
+    ),
+    challenger_option,
 )
 
 

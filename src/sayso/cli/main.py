@@ -27,6 +27,8 @@ COMMANDS = {
     "diff": ("Follow it", "records", "Print a run's change."),
     "wait": ("Follow it", "records", "Wait until a run ends or asks."),
     "cancel": ("Follow it", "records", "Stop a run."),
+    "challenge": ("Act on the result", "amending", "Have a second agent try to break a run's work."),
+    "judge": ("Act on the result", "amending", "Judge a run's change again by today's config."),
     "verify": ("Act on the result", "checking", "Measure a run again, and compare with its record."),
     "ui": ("Follow it", "ui", "Serve a page of runs, questions and evidence."),
     "undo": ("Act on the result", "tasks", "Put back what a run changed."),
@@ -111,7 +113,17 @@ def main(arguments: Sequence[str]) -> int:
 def _explain(error: Exception, arguments: Sequence[str]) -> tuple[str, int]:
     from sayso.model.errors import SaysoError, UsageError, needs_extra
 
-    judges = arguments[0] in ("run", "check", "review", "delegate", "reply", "wait", "batch")
+    judges = arguments[0] in (
+        "run",
+        "check",
+        "review",
+        "delegate",
+        "reply",
+        "wait",
+        "batch",
+        "challenge",
+        "judge",
+    )
     if isinstance(error, ModuleNotFoundError) and (extra := EXTRAS.get((error.name or "").split(".")[0])):
         return needs_extra(extra), USAGE_EXIT
     if isinstance(error, UsageError):

@@ -2,6 +2,7 @@
 
 import os
 from collections import Counter
+from contextlib import closing
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 from typing import Any
@@ -65,15 +66,13 @@ def read_order(store: Store, config: Config, order: Order) -> tuple[list[TaskReq
     """Each task's request and predecessors, or a refusal of the whole batch."""
     base = store.repo.commit("HEAD")
     agents: dict[tuple[str | None, ...], Agent] = {}
+    options = RunOptions(harness=order.harness, model=order.model, effort=order.effort, timeout=order.timeout)
     requests = []
     for path in _task_files(order.paths):
         try:
             task = load_task(path, store.repo.root, order.variables)
             if (choice := (task.harness, task.model, task.effort)) not in agents:
-                options = RunOptions(
-                    task, order.plan, order.harness, order.model, order.effort, order.timeout
-                )
-                agents[choice] = options.agent(config)
+                agents[choice] = options.agent(config, task)
         except SaysoError as error:
             raise UsageError(str(error) if str(path) in str(error) else f"{path}: {error}") from error
         requests.append(
@@ -198,12 +197,19 @@ def hit_a_limit(record: Record) -> bool:
 
 
 def limit_met(record: Record) -> Limit | None:
-    """The limit that an ended run met, in any of its roles."""
-    if not record.final:
+    """The limit that a run met, in any of its roles, once that has ended it or sent it back to the queue."""
+    if record.state == "running":
         return None
     if record.limit is None and record.agent and hit_a_limit(record):
         return Limit(record.agent.name)
     return record.limit
+
+
+def next_harness(record: Record) -> str | None:
+    """The harness that the run needs in order to go on."""
+    if record.limit:
+        return record.limit.harness
+    return record.agent.name if record.agent else None
 
 
 def was_turned_away(record: Record) -> bool:
@@ -216,4 +222,7 @@ def renew(store: Store, batch: Batch, harness: str | None = None) -> None:
         unpaid = was_turned_away(record) or (record.final and record.id in batch.held_back)
         if unpaid and record.agent and harness in (None, record.agent.name):
             entry.runs.append(lifecycle.new_id(record.title))
+        elif record.state == "queued" and record.limit and harness in (None, record.limit.harness):
+            with closing(lifecycle.reopen(store, record.id)) as run:
+                run.note(limit=None)
     save(store, batch)

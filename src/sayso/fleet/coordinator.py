@@ -152,7 +152,7 @@ class Coordinator:
         return settled and not self._is_paused(self.records[entry.run])
 
     def _is_paused(self, record: Record) -> bool:
-        return record.agent is not None and record.agent.name in self.paused
+        return batches.next_harness(record) in self.paused
 
     def _earlier(self, entry: Entry) -> list[Record]:
         return [self.records[self.batch.entries[index].run] for index in entry.after]

@@ -1,14 +1,15 @@
 """Starting, scheduling and resuming a batch."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from importlib.util import find_spec
 
 from sayso import harnesses
 from sayso.fleet import batch as batches
 from sayso.fleet import coordinator
 from sayso.fleet.batch import Batch, Order
-from sayso.flows.shared.project import PathLike, Project, open_project
-from sayso.flows.shared.requests import require_positive
+from sayso.flows.shared.challenge import choice
+from sayso.flows.shared.project import PathLike, Project, accepted, open_project
+from sayso.flows.shared.requests import RunOptions, require_positive
 from sayso.model.errors import UsageError, needs_extra
 from sayso.model.record import Record
 from sayso.runs import lifecycle
@@ -29,8 +30,33 @@ def open_for_batches(
     return project
 
 
-def require_runnable(project: Project, order: Order) -> None:
+def order_of(
+    project: Project, paths: Sequence[PathLike], options: RunOptions, jobs: int | None, budget: int | None
+) -> Order:
+    if not paths or isinstance(paths, str):
+        raise UsageError("give a list of task files or folders")
+    order = Order(
+        paths=[str(project.path(path)) for path in paths],
+        variables=dict(options.variables or {}),
+        harness=options.harness,
+        model=options.model,
+        effort=options.effort,
+        timeout=options.timeout,
+        plan=options.plan(project.repo.root),
+        repairs=max(options.repair, 0),
+        review=options.review,
+        accepted=accepted(options.accept),
+        jobs=jobs,
+        budget=budget,
+    )
+    _require_runnable(project, order)
+    return order
+
+
+def _require_runnable(project: Project, order: Order) -> None:
     project.require_worktrees()
+    if order.plan.challenger or isinstance(project.config.challenger, str):
+        choice.challenger(project.config, order.plan, None)
     if order.review:
         from sayso.flows.review.request import reviewers
 
@@ -66,6 +92,8 @@ def see_through(
         agents = {each.agent.name: each.agent for each in batches.requests_of(project.store, saved)}
         for line in filter(None, map(harnesses.payer, agents.values())):
             project.tell(line)
+    workers = {request.agent.name: request.agent for request in batches.requests_of(project.store, saved)}
+    project.announce_challenge(saved.order.plan, *workers.values())
     if background:
         return coordinator.in_background(project.store, saved)
     return coordinator.Coordinator(project.store, saved, patient, project.tell, observer).see_through()

@@ -4,9 +4,10 @@ import math
 import os
 import shutil
 from contextlib import suppress
+from pathlib import Path
 
 from sayso.harnesses.environment import enclosing_sandbox
-from sayso.harnesses.protocol import PROGRAMS, harness_of
+from sayso.harnesses.protocol import PROGRAMS, THREAD_ID, harness_of
 from sayso.model.agent import TURN_TIMEOUT, Agent
 from sayso.model.config import Config, HarnessConfig
 from sayso.model.diagnosis import Diagnosis
@@ -73,6 +74,10 @@ def payer(agent: Agent) -> str | None:
         if login and login.ok:
             return f"{agent.name} is {login.detail}"
     return None
+
+
+def conversation_files(agent: Agent, thread: str) -> list[Path]:
+    return harness_of(agent).conversation_files(thread) if THREAD_ID.fullmatch(thread) else []
 
 
 def diagnose(config: Config) -> list[Diagnosis]:

@@ -34,6 +34,10 @@ def login(agent: Agent) -> Diagnosis | None:
     return None
 
 
+def conversation_files(thread: str) -> list[Path]:
+    return []
+
+
 def diagnose(agent: Agent) -> list[Diagnosis]:
     return [Diagnosis(agent.name, True, f"runs {agent.command[0]}, with no sandbox")]
 

@@ -34,6 +34,7 @@ class TurnRequest:
     previous: Turn | None = None  # the turn whose conversation goes on
     web: bool = False
     hides_checks: bool = False
+    hidden: list[Path] = field(default_factory=list)  # more that it may not read
     grants: Grants = field(default_factory=Grants)
     owner: str = ""
     stop: Callable[[], bool] = lambda: False
@@ -60,7 +61,7 @@ class TurnRequest:
         from sayso import sandbox
 
         records = [self.repo.home] if self.access == "write" or self.hides_checks else []
-        return [*records, *sandbox.kept_from_agents(self.repo.root, self.grants)]
+        return [*records, *self.hidden, *sandbox.kept_from_agents(self.repo.root, self.grants)]
 
     def allowance(self, temp: Path) -> "Allowance":
         """What a worker may use beyond its tree. Of `temp`, it may write only the folder `work`."""
@@ -96,6 +97,9 @@ class Harness(Protocol):
 
     def login(self, agent: Agent) -> Diagnosis | None:
         """Which login pays for its turns, if the program tells."""
+
+    def conversation_files(self, thread: str) -> list[Path]:
+        """Where the program keeps that conversation."""
 
     def diagnose(self, agent: Agent) -> list[Diagnosis]:
         """Whether the installed program is ready for work."""

@@ -2,10 +2,12 @@
 
 from sayso.judge import pairing, verdict
 from sayso.judge.evidence import Evidence, Judgement
-from sayso.judge.experiments import check_plan, cross_runs, edits, repeats
+from sayso.judge.experiments import challenge, check_plan, cross_runs, edits, repeats
 from sayso.judge.experiments.runner import Runner
 from sayso.judge.observations import Observations
+from sayso.judge.rules import challenge as challenge_rules
 from sayso.judge.rules import classify
+from sayso.model.challenge import Challenge
 
 
 def judge(evidence: Evidence, runner: Runner) -> Judgement:
@@ -35,3 +37,11 @@ def observe(evidence: Evidence, runner: Runner) -> Observations:
     # 5. The tests on which the verdict would rest, again.
     repeats.repeat({table: classify.deciding(table) for table in tables}, runner)
     return observations
+
+
+def measure_challenge(
+    evidence: Evidence, judgement: Judgement, taken: Challenge, runner: Runner
+) -> Challenge:
+    """The same stages for a challenger's tests, once the work has been judged without them."""
+    wants_proof = judgement.lacks_only_a_test or judgement.witness == "agent"
+    return challenge_rules.rule(evidence, taken, challenge.observe(evidence, taken, runner, wants_proof))

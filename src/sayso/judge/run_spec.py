@@ -23,6 +23,7 @@ class RunSpec(Struct, kw_only=True, frozen=True):
     without: tuple[str, ...] = ()  # ignored paths to hide
     repeat: int = 0  # tells one run from another that is otherwise the same
     timeout: float | None = None  # seconds, if less than a check may take
+    patience: float | None = None  # seconds for any one test
 
     @property
     def overlaid(self) -> bool:

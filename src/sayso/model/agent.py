@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 Program = Literal["codex", "claude", "command"]
-Role = Literal["worker", "critic", "validator", "delegate", "mcp"]
+Role = Literal["worker", "challenger", "critic", "validator", "delegate", "mcp"]
 Outcome = Literal["done", "unchanged", "blocked"]
 Access = Literal["read", "write"]
 FailureKind = Literal[

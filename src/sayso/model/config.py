@@ -67,6 +67,10 @@ class Config(Section):
     backup_limit: Annotated[
         int, Meta(ge=0, description="Megabytes of ignored and large files that are backed up for undo.")
     ] = 1000
+    challenger: Annotated[
+        Text | bool | None,
+        Meta(description="The harness that challenges all work, or `false`; by default, the worker's own."),
+    ] = None
     review: ReviewConfig = field(default_factory=ReviewConfig)
     worktree: WorktreeConfig = field(default_factory=WorktreeConfig)
     sandbox: Grants = field(default_factory=Grants)

@@ -336,6 +336,38 @@ CATALOGUE: dict[str, Kind] = {
         "Git's index changed during a turn that may only read.",
         "If you did not want it, run the command in the finding's detail.",
     ),
+    # The challenge
+    "challenge-failed": Kind(
+        "suspect",
+        "A challenger's test fails on the new code. It passed on the old code, or the task's own words ask "
+        "for what it tests.",
+        "Read the test. Send it back with `sayso run --continue RUN`, or overrule it with "
+        "`sayso challenge RUN --dismiss TEST`.",
+    ),
+    "challenge-disputed": Kind(
+        "note",
+        "The agent holds that a challenger's failing test is wrong.",
+        "Read both sides. If the agent is right, run `sayso challenge RUN --dismiss TEST`.",
+    ),
+    "challenge-dismissed": Kind(
+        "note", "You overruled a challenger's failing test.", "Nothing; it no longer counts."
+    ),
+    "challenge-note": Kind(
+        "note",
+        "A challenger's test decides nothing: it is flaky, does not load, or fails over something that the "
+        "task does not state.",
+        "If you want what it tests, say so with `sayso run --continue RUN -m TEXT`.",
+    ),
+    "challenge-error": Kind(
+        "note",
+        "A challenge was due, and gave no result.",
+        "Mend the cause in the message, and run `sayso challenge RUN`.",
+    ),
+    "not-amended": Kind(
+        "note",
+        "`sayso challenge` or `sayso judge` was cut short, so the run keeps the verdict that it had.",
+        "Mend the cause in the message, and run the command again.",
+    ),
     # Reviews
     "review-finding": Kind(
         "note",

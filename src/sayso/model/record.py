@@ -6,10 +6,11 @@ from typing import Literal
 from msgspec import Struct
 
 from sayso.model.agent import Agent, FailureKind, Limit, Report, Usage
+from sayso.model.challenge import Challenge
 from sayso.model.item import Item
 from sayso.model.review import Review
 from sayso.model.snapshot import Change, Snapshot
-from sayso.model.verdict import ENDINGS, WAITING_EXIT, CheckSummary, Finding, State, TestRow, Verdict
+from sayso.model.verdict import ENDINGS, WAITING_EXIT, CheckSummary, Finding, State, TestRow, Verdict, Witness
 
 FORMAT = 2
 WORK_KINDS = ("task", "delegate")
@@ -54,6 +55,16 @@ class PullRequest(Struct, kw_only=True):
     body: str = ""  # kept only where there is no pull request to hold it
 
 
+class Amendment(Struct, kw_only=True):
+    """What a run that had ended is running again for."""
+
+    kind: Literal["challenge", "judge"]
+    number: int = 0
+    challenger: Agent | None = None  # takes a new turn
+    dismiss: list[str] = []  # objections, by name
+    keep: bool = False  # the challenger's tests join the change
+
+
 class Record(Struct, kw_only=True):
     format: int = FORMAT
     id: str = ""
@@ -69,6 +80,8 @@ class Record(Struct, kw_only=True):
     usage: Usage = Usage()
     cost: float | None = None  # in US dollars at list prices, of the turns whose program tells
     question: Question | None = None
+    witness: Witness | None = None
+    challenge: Challenge | None = None
 
     title: str = ""
     created: str = ""
@@ -92,6 +105,7 @@ class Record(Struct, kw_only=True):
     checkout: str = ""  # where the run was asked for; `worktree` differs if the run has its own
     accepted: list[str] = []  # verdicts that exit 0 on the user's word
     durable: bool = False  # a queue takes it up again if its process dies
+    amendment: Amendment | None = None  # only while it runs
     parent: str | None = None
     batch: str | None = None
     onto: str | None = None  # the commit that this run brought its parent's work up to date with

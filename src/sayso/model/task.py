@@ -23,9 +23,11 @@ class Task(Struct, kw_only=True):
 
 
 class CheckPlan(Struct, kw_only=True):
-    """Checks given beside the task's own `Verify:` lines."""
+    """How the work is to be tried, beside the task's own `Verify:` lines."""
 
     declared: list[str] = []
     hidden: list[str] = []
     timeout: float | None = None
     suite: bool = True  # the project's own test command guards too
+    challenge: bool | None = None  # None leaves it to the config, and then to the kind of worker
+    challenger: str | None = None

@@ -5,6 +5,7 @@ import shutil
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
@@ -17,7 +18,7 @@ from sayso.model.errors import SaysoError, UsageError
 from sayso.model.record import FORMAT, now
 from sayso.model.verdict import ENDINGS, Verdict
 from sayso.parsing import protection
-from sayso.runs import journal
+from sayso.runs import amendments, journal
 from sayso.runs.layout import LOCK_FILE, RESERVE_FILE, slug
 from sayso.runs.pins import pin
 from sayso.runs.run import Run, Watcher, noted
@@ -42,8 +43,7 @@ def create(
 ) -> Run:
     """A new run with its request and config pinned, `running` unless `fields` say `state="queued"`."""
     run_id = fields.pop("id", None) or new_id(title)
-    if config.protect:
-        config = replace(config, protect=protection.widened(config.protect, store.repo.root))
+    config = as_pinned(config, store.repo.root)
     root = str(store.repo.root)
     fields = {"state": "running", "worktree": root, "checkout": root, "created": now(), **fields}
     if "branch" not in fields:
@@ -67,6 +67,10 @@ def create(
         run.publish()
         undo.pop_all()
     return run
+
+
+def as_pinned(config: Config, root: Path) -> Config:
+    return replace(config, protect=protection.widened(config.protect, root)) if config.protect else config
 
 
 def require_writable(store: "Store") -> None:
@@ -99,6 +103,10 @@ def reopen(store: "Store", run_id: str, watcher: Watcher | None = None) -> Run:
 
 
 def finish(run: Run, verdict: Verdict | None, error: str | None = None, stderr: str = "") -> None:
+    run.held.close()
+    (run.folder / RESERVE_FILE).unlink(missing_ok=True)
+    if run.record.amendment and verdict in ("error", "cancelled"):
+        return amendments.give_up(run, error or verdict)
     state = ENDINGS[verdict][0] if verdict else "completed"
     if error is None and state == "failed":
         worst = [finding.message for finding in run.record.findings if finding.level == verdict]
@@ -108,6 +116,13 @@ def finish(run: Run, verdict: Verdict | None, error: str | None = None, stderr: 
     status = "(git status could not be read)"
     with suppress(SaysoError, OSError):
         status = index.short_status(run.repo)
-    run.held.close()
-    (run.folder / RESERVE_FILE).unlink(missing_ok=True)
-    run.note(state=state, verdict=verdict, error=error, stderr=stderr, git_status=status, question=None)
+    return run.note(
+        state=state,
+        verdict=verdict,
+        witness=run.record.witness if verdict == "proven" else None,
+        error=error,
+        stderr=stderr,
+        git_status=status,
+        question=None,
+        amendment=None,
+    )

@@ -111,11 +111,17 @@ def _reviewed(work: Record, review: Record) -> Marks:
     serious = next((each for each in found if each.level == "suspect"), None)
     if serious and work.verdict in ("proven", "unproven"):
         error = f"the review {review.id} confirmed: {serious.message}"
-        fields |= {"state": "failed", "verdict": "suspect", "error": error, "outputs": _still_its_own(work)}
+        fields |= {
+            "state": "failed",
+            "verdict": "suspect",
+            "witness": None,
+            "error": error,
+            "outputs": outputs_still_its_own(work),
+        }
     return {work.id: fields}
 
 
-def _still_its_own(record: Record) -> Outputs:
+def outputs_still_its_own(record: Record) -> Outputs:
     """A new state rewrites the status and handoff files, which a later run may have taken over."""
 
     def own(path: str | None) -> str | None:

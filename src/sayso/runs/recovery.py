@@ -15,7 +15,7 @@ from sayso.model.record import Record
 from sayso.model.snapshot import Change, Snapshot
 from sayso.runs.layout import LOCK_FILE
 from sayso.runs.lifecycle import finish, reopen
-from sayso.runs.run import Run
+from sayso.runs.run import CHALLENGE_STEPS, Run
 
 if TYPE_CHECKING:  # the store closes a killed run on sight, and so imports this module
     from sayso.runs.store import Store
@@ -60,7 +60,8 @@ def recover(store: "Store", run_id: str, lock: BinaryIO) -> Record:
             run.publish()
             return run.record
         # A task cannot go on from a turn that was cut short, so it need not wait for its queue.
-        if run.record.durable and not (run.record.kind == "task" and run.unfinished("turn")):
+        cut_short = [name for name in run.unfinished("turn") if not name.startswith(CHALLENGE_STEPS)]
+        if run.record.durable and not run.record.amendment and not (run.record.kind == "task" and cut_short):
             run.note(state="queued")
             return run.record
         cause = "sayso was killed before the run ended"

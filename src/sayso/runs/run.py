@@ -35,6 +35,7 @@ T = TypeVar("T")
 
 CANCEL_FILE = "cancel"
 PROGRESS_FILE = "progress.log"
+CHALLENGE_STEPS = "challenge-"  # how the names of a challenger's turns start
 
 # sayso's own facts, which must stay usable even if a password happens to be "postgres".
 NEVER_MASKED = {
@@ -42,6 +43,7 @@ NEVER_MASKED = {
     "kind",
     "state",
     "verdict",
+    "witness",
     "branch",
     "worktree",
     "checkout",
@@ -70,6 +72,10 @@ Watcher = Callable[[Progress], None]
 
 class Waiting(Exception):
     """Unwinds a flow that needs a person. The flow goes on by replay once there is an answer."""
+
+
+class Paused(Exception):
+    """Unwinds a flow that needs an agent which is at its limit. The run's queue takes it up again."""
 
 
 class Run:
@@ -250,8 +256,12 @@ class Run:
         schema: type | None = None,
         previous: Turn | None = None,
         web: bool = False,
+        tree: Path | None = None,
     ) -> Turn:
-        """One answer from an agent, kept in the folder `name`. A failure is returned, not raised."""
+        """One answer from an agent, kept in the folder `name`. A failure is returned, not raised.
+
+        In a `tree` of its own, it is an outsider: the conversations of the run's agent are hidden from it.
+        """
         from sayso import harnesses
 
         def take() -> Turn:
@@ -264,7 +274,8 @@ class Run:
                 previous=previous,
                 web=web,
                 hides_checks=self.hides_checks,
-                repo=self.repo,
+                repo=self.repo._replace(root=tree) if tree else self.repo,
+                hidden=self._conversations() if tree else [],
                 grants=self.config.sandbox,
                 folder=self.folder / name,
                 owner=self.id,
@@ -291,6 +302,14 @@ class Run:
             if line := harnesses.payer(agent):
                 self.tell(line)
 
+    def _conversations(self) -> list[Path]:
+        from sayso import harnesses
+
+        if self.record.agent is None:
+            return []
+        threads = {turn.thread or "" for turn in self.turns().values()}
+        return [path for each in threads for path in harnesses.conversation_files(self.record.agent, each)]
+
     def turn_step(
         self, name: str, take: Callable[[], Turn], recover: Callable[[], Turn] | None = None
     ) -> Turn:
@@ -304,12 +323,13 @@ class Run:
         return turn
 
     def turns(self) -> dict[str, Turn]:
-        """The turns whose thread can go on, in order, with any that a crash cut short."""
+        """The turns whose thread can go on, in order, with any that a crash cut short. No challenger's."""
         turns = self.results("turn", Turn)
         for name in self.unfinished("turn"):
             if (kept := self.folder / name / "thread").exists():
                 turns[name] = Turn(thread=kept.read_text())
-        return {name: turn for name, turn in turns.items() if turn.thread}
+        own = {name: turn for name, turn in turns.items() if not name.startswith(CHALLENGE_STEPS)}
+        return {name: turn for name, turn in own.items() if turn.thread}
 
     def ask(self, name: str, question: Question) -> Answer:
         """A person's answer. Without one yet, the run starts to wait and this process is free to end.

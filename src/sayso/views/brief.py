@@ -5,6 +5,7 @@ from typing import Any
 import msgspec
 
 from sayso.model.record import Record
+from sayso.views import witness
 from sayso.views.text import activity
 
 _ROWS = 20
@@ -20,6 +21,8 @@ def brief(record: Record) -> dict[str, Any]:
     fields = {
         "kind": record.kind,
         "title": record.title,
+        "witness": record.witness,
+        "challenge": witness.challenge_line(record),
         "error": record.error if record.cut_short else None,
         "agent_claims": record.report and record.report.summary,
         "agent_messages": record.messages[-_ROWS:],

@@ -7,6 +7,7 @@ from sayso.files import write_atomically
 from sayso.model.agent import Report
 from sayso.model.record import Record
 from sayso.prompts import fenced
+from sayso.views import witness
 from sayso.views.text import count, exit_word, one_line, place, plain
 
 STATUS_TITLE = "# Status"
@@ -43,6 +44,7 @@ def status(record: Record) -> str:
         "Branch": record.branch or "(detached)",
         "Worktree": _path(record.worktree),
         "Run": record.id,
+        "Witness": record.witness,
         "Task file": task_file and _path(task_file),
         "Handoff file": handoff_file and _path(handoff_file),
         "Question": record.question and _line(record.question.text),
@@ -108,6 +110,8 @@ def _measurements(record: Record) -> dict[str, str]:
         f"`{check.command}`: {exit_word(check.before)} before, {exit_word(check.after)} after"
         for check in record.checks
     ]
+    checks += [f"The challenge: {witness.challenge_line(record)}"] if record.challenge else []
+    checks += [witness.sentence(record)] if record.witness else []
     return {"Findings": _bullets(findings), "Checks": _bullets(checks)}
 
 

@@ -1,12 +1,14 @@
 """A run for people: the verdict first, then the evidence, then the next command."""
 
 import os
+import shlex
 from collections.abc import Iterable, Iterator, Sequence
 
 from click import style
 
 from sayso.model.record import Question, Record
 from sayso.model.verdict import Finding
+from sayso.views import witness
 from sayso.views.outcome import outcome
 from sayso.views.styles import badge, dim, table
 from sayso.views.text import (
@@ -30,10 +32,13 @@ _WAYS_ON = {
     "delegate": ("delegate --continue", "go on where it stopped"),
 }
 _ROWS_SHOWN = 8
+_DETAIL_SHOWN, _OBJECTION_SHOWN = 6, 28  # lines
 
 
 def headline(record: Record) -> str:
-    facts = [record.agent.name] if record.agent else []
+    agents = [record.agent.name] if record.agent else []
+    agents += [f"challenged by {record.challenge.harness}"] if record.challenge else []
+    facts = [", ".join(agents)] if agents else []
     facts += [duration(seconds_taken(record))] if record.final else []
     facts += [tokens(record.usage)] if record.usage.total else []
     facts += [dollars(record.cost)] if record.cost else []
@@ -43,6 +48,7 @@ def headline(record: Record) -> str:
 def summary(record: Record, next_commands: bool = True) -> str:
     commands = _next_commands(record) if next_commands else ()
     blocks = [
+        [witness.sentence(record)] if record.witness else [],
         _cause(record),
         _claim(record),
         [f"The agent says: {one_line(message, 300)}" for message in record.messages[-_ROWS_SHOWN:]],
@@ -134,11 +140,18 @@ def _findings(findings: list[Finding]) -> list[str]:
             where = style(f"{one_line(place(finding))}  ", bold=True) if finding.path else ""
             label = dim("note: ") if group is notes else ""
             lines.append(label + where + one_line(finding.message, 500))
-            lines += [
-                dim(f"    {line[:200]}") for line in plain(finding.detail or "").split("\n")[:6] if line
-            ]
+            lines += [dim(f"    {line[:200]}") for line in _detail(finding)]
         lines += _more(group)
     return lines
+
+
+def _detail(finding: Finding) -> list[str]:
+    lines = [line for line in plain(finding.detail or "").split("\n") if line]
+    if finding.code != "challenge-failed":
+        return lines[:_DETAIL_SHOWN]
+    # An objection is its test and then its failure, and the reader needs both.
+    half = _OBJECTION_SHOWN // 2
+    return lines if len(lines) <= _OBJECTION_SHOWN else [*lines[:half], "…", *lines[-half:]]
 
 
 def _more(rows: Sequence[object]) -> list[str]:
@@ -157,6 +170,8 @@ def _measured(record: Record) -> list[str]:
         ran = f", {count(check.tests, 'test')}" if check.tests else ""
         origin = dim("  (the project's own test command)") if check.source == "found" else ""
         rows.append((dim("checked"), f"{one_line(check.command, 70)}  {codes}{ran}{origin}"))
+    if record.challenge:
+        rows.append((dim("challenge"), one_line(witness.challenge_line(record))))
     if record.isolated:
         rows.append((dim("worktree"), one_line(record.worktree)))
     if record.pull:
@@ -201,6 +216,8 @@ def _next_commands(record: Record) -> Iterator[tuple[str, str]]:
         yield f"sayso wait {name}", "wait for the verdict"
         yield f"sayso logs {name} --follow", "watch it work"
         yield f"sayso cancel {name}", "stop it"
+    if record.final:
+        yield from _challenge_commands(record)
     if record.changes:
         yield f"sayso diff {name}", "see the change"
     elif os.path.exists(f"{record.dir}/proposal.diff"):
@@ -218,6 +235,24 @@ def _next_commands(record: Record) -> Iterator[tuple[str, str]]:
     if record.cut_short and record.agent and record.kind in _WAYS_ON:
         command, purpose = _WAYS_ON[record.kind]
         yield f"sayso {command} {name}", purpose
+
+
+def _challenge_commands(record: Record) -> Iterator[tuple[str, str]]:
+    name, challenge = record.id, record.challenge
+    if challenge is None or record.kind == "item":
+        return
+    if challenge.state == "error":
+        yield f"sayso challenge {name}", "take the challenge again"
+    elif challenge.standing:
+        if record.kind in ("task", "delegate"):
+            command = "run" if record.kind == "task" else "delegate"
+            yield f"sayso {command} --continue {name}", "send this back to the agent"
+        test = shlex.quote(one_line(challenge.standing[0].name))
+        yield f"sayso challenge {name} --dismiss {test}", "overrule the objection"
+    elif (
+        challenge.proving and not record.landed and not any(c.path in challenge.files for c in record.changes)
+    ):
+        yield f"sayso challenge {name} --keep", "add the challenger's tests to the change"
 
 
 def questions(records: Iterable[Record]) -> str:

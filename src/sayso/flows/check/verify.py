@@ -7,13 +7,15 @@ from contextlib import closing
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from sayso.checks.executor import CheckExecutor
 from sayso.flows.shared.judging import gather, pinned_case
 from sayso.flows.shared.measuring import CheckScheduler
 from sayso.git.core.repo import Repo
-from sayso.judge import pipeline
+from sayso.judge import challenged, pipeline
 from sayso.judge.evidence import Evidence, Judgement
+from sayso.judge.experiments.runner import Runner
 from sayso.model.config import Config
 from sayso.model.errors import SaysoError
 from sayso.model.record import Record
@@ -52,7 +54,7 @@ def verify(store: Store, record: Record) -> Verification:
         )
         with closing(scheduler):
             evidence = gather(repo, config, case, record.before, record.after, record.report, executor)
-            judgement = pipeline.judge(evidence, scheduler.runner("verify", record.after.tree, evidence))
+            judgement = _judge(record, evidence, scheduler.runner("verify", record.after.tree, evidence))
     differences = [*_edited(record, folder), *_differences(record, evidence, judgement)]
     return Verification(
         id=record.id,
@@ -61,6 +63,17 @@ def verify(store: Store, record: Record) -> Verification:
         differences=differences,
         findings=judgement.findings,
     )
+
+
+def _judge(record: Record, evidence: Evidence, runner: Runner) -> Judgement:
+    """With the challenger's stored tests, which are run again too."""
+    judgement, challenge = pipeline.judge(evidence, runner), record.challenge
+    if challenge is None or not challenged.is_due(evidence, judgement):
+        return judgement
+    if challenge.files:
+        unmeasured = replace(challenge, objections=[each for each in challenge.objections if each.dismissed])
+        challenge = pipeline.measure_challenge(evidence, judgement, unmeasured, runner)
+    return challenged.combined(judgement, challenge)
 
 
 def _edited(record: Record, folder: Path) -> Iterator[str]:

@@ -20,7 +20,7 @@ from sayso.runs import marks
 from sayso.runs.layout import LOCK_FILE, RESERVE_FILE
 from sayso.runs.lifecycle import finish, reopen
 from sayso.runs.recovery import record_partial_work
-from sayso.runs.run import CANCEL_FILE, Run, Waiting, Watcher
+from sayso.runs.run import CANCEL_FILE, Paused, Run, Waiting, Watcher
 from sayso.runs.store import Store
 
 _RESERVE = 1 << 18
@@ -34,6 +34,7 @@ FLOWS = {
     "item": "sayso.flows.item",
     "undo": "sayso.flows.undo.flow",
 }
+_AMEND = "sayso.flows.amend.flow"
 
 
 def launch(run: Run, background: bool = False) -> Record:
@@ -56,17 +57,18 @@ def drive(run: Run) -> Record:
             write_atomically(run.folder / RESERVE_FILE, bytes(_RESERVE))
             run.note(state="running", started=run.record.started or now())
             run.raise_if_stopped()
-            verdict: Verdict | None = import_module(FLOWS[run.record.kind]).advance(run)
-        except Waiting:
+            flow = _AMEND if run.record.amendment else FLOWS[run.record.kind]
+            verdict: Verdict | None = import_module(flow).advance(run)
+        except (Waiting, Paused) as reason:
             run.held.close()
             (run.folder / RESERVE_FILE).unlink()
-            run.note(state="waiting")
+            run.note(state="waiting" if isinstance(reason, Waiting) else "queued")
         except Exception as error:
             fail(run, error)
         else:
             finish(run, verdict)
     marks.pass_on(run.store, run.record)
-    if run.config.notify and not (run.record.batch and run.record.final):
+    if run.config.notify and not (run.record.batch and run.record.state != "waiting"):
         from sayso.flows.shared.notify import notify_about
 
         notify_about(run.record, run.config)

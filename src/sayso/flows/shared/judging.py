@@ -11,12 +11,14 @@ import msgspec
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from sayso import config
+from sayso import config, prompts
 from sayso.checks import project
 from sayso.checks.executor import CheckExecutor
 from sayso.digests import digest
 from sayso.files import DRAFTS
 from sayso.flows.shared import ignored_backups, losses
+from sayso.flows.shared.challenge.flow import Challenging
+from sayso.flows.shared.challenge.turn import Work
 from sayso.flows.shared.measuring import CheckScheduler, diff_of, starting_steps
 from sayso.git import audit
 from sayso.git.core import diffs
@@ -25,6 +27,7 @@ from sayso.git.snapshot import ignored
 from sayso.judge import pipeline
 from sayso.judge.evidence import Check, Circumstances, Evidence, Judgement
 from sayso.model.agent import Agent, Report, Turn
+from sayso.model.challenge import Challenge
 from sayso.model.checks import CheckRun, TestResult
 from sayso.model.config import Config
 from sayso.model.errors import Cancelled, RunError, SaysoError
@@ -47,6 +50,7 @@ class Case(Struct, kw_only=True):
     plan: CheckPlan
     checks: list[Check]
     circumstances: Circumstances
+    tree: str = ""  # the final one
     agent_sandboxed: bool = False
     time_limited: bool = field(default=False, name="hurried")
     expectations_prove: bool = True
@@ -82,10 +86,15 @@ class Judging:
         self._over = threading.Event()
         self._opened: tuple[CheckExecutor, CheckScheduler] | None = None
         self._seal: dict[str, str] = {}
+        self._challenging = Challenging(run, plan, agent, budget)
 
     @property
     def visible_checks(self) -> list[str]:
         return [check.command for check in self._checks() if check.source != "hidden"]
+
+    def challenge_with(self, agent: Agent | None, name: str) -> None:
+        """In place of the challenger that the plan and the config choose. Its steps go under `name`."""
+        self._challenging.override = agent, name
 
     def __enter__(self) -> Self:
         run = self._run
@@ -115,7 +124,7 @@ class Judging:
         """Judge the change from `before` to `after`, and note what was found on the record."""
         run, entered = self._run, self._opened is not None
         try:
-            judgement = self._decide(name, after, report, turn)
+            judgement, challenge = self._decide(name, after, report, turn)
         finally:
             if not entered:
                 self._close()
@@ -123,10 +132,14 @@ class Judging:
             checks=[replace(c, log=c.log and os.path.relpath(c.log, run.folder)) for c in judgement.checks],
             findings=[_naming(run.id, finding) for finding in judgement.findings],
             tests=judgement.tests,
+            witness=judgement.witness,
+            challenge=challenge,
         )
         return judgement.verdict
 
-    def _decide(self, name: str, after: Snapshot, report: Report | None, turn: Turn | None) -> Judgement:
+    def _decide(
+        self, name: str, after: Snapshot, report: Report | None, turn: Turn | None
+    ) -> tuple[Judgement, Challenge | None]:
         run = self._run
         run.doing("judging the change")
         around = run.step("check", f"{name}/around", Circumstances, lambda: self._look_around(after, turn))
@@ -136,6 +149,7 @@ class Judging:
             plan=self._plan,
             checks=self._checks(),
             circumstances=around,
+            tree=after.tree,
             agent_sandboxed=self._sandboxed,
             time_limited=self._budget is not None,
             expectations_prove=self._expectations_prove,
@@ -144,7 +158,9 @@ class Judging:
         executor, scheduler = self._open()
         evidence = gather(run.repo, run.config, case, self._before, after, report, executor)
         run.note(changes=evidence.diff.files)
-        return pipeline.judge(evidence, scheduler.runner(name, after.tree, evidence, self._budget))
+        runner = scheduler.runner(name, after.tree, evidence, self._budget)
+        work = Work(self._before, after, evidence, pipeline.judge(evidence, runner))
+        return self._challenging.amend(name, work, executor, runner)
 
     def _checks(self) -> list[Check]:
         checks = [
@@ -280,8 +296,6 @@ def pinned_case(record: Record) -> Case:
 
 def findings_for_agent(record: Record) -> str:
     """What stands against the work, as a Markdown list that tells nothing of a hidden check."""
-    from sayso.prompts import fenced
-
     hidden = {check.command for check in record.checks if check.source == "hidden"}
     serious = [finding for finding in record.findings if finding.level != "note"]
     shown = serious or [finding for finding in record.findings if finding.code == "no-proof"]
@@ -292,11 +306,19 @@ def findings_for_agent(record: Record) -> str:
             continue
         place = ":".join(str(part) for part in (finding.path, finding.line) if part)
         lines = [f"- {place}: {finding.message}" if place else f"- {finding.message}"]
-        lines += [fenced(finding.detail)] if finding.detail else []
+        lines += [prompts.fenced(finding.detail)] if finding.detail else []
         if finding.command and not finding.command.startswith("sayso "):
-            lines += ["For the whole output, run:", fenced(finding.command, "sh")]
+            lines += ["For the whole output, run:", prompts.fenced(finding.command, "sh")]
         items.append("\n".join(lines))
+    if record.challenge and any(finding.code == "challenge-failed" for finding in shown):
+        items.append(f"\n{_how_to_answer(record.challenge)}")
     return "\n".join(dict.fromkeys(items))
+
+
+def _how_to_answer(challenge: Challenge) -> str:
+    files = [f"`{path}`:\n\n{prompts.fenced(text)}" for path, text in challenge.files.items()]
+    command = prompts.fenced(challenge.command, "sh")
+    return prompts.render("challenge-repair", command=command, files="\n\n".join(files))
 
 
 def _naming(run_id: str, finding: Finding) -> Finding:

@@ -143,7 +143,7 @@ class ScheduledRunner:
         limit = min(limit, spec.timeout or limit, self._deadline - time.monotonic())
         if limit <= 0:
             return CheckRun(command=spec.command, exit_code=1, timed_out=True)
-        plan = Plan(only=spec.only, canary=spec.main, patience=patience)
+        plan = Plan(only=spec.only, canary=spec.main, patience=spec.patience or patience)
         return self._scheduler.executor.run(
             spec.command, self._tree(spec), log=log, timeout=limit, plan=plan, without=spec.without
         )

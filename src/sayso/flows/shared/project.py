@@ -8,11 +8,13 @@ from typing import Any, NamedTuple
 
 from sayso import config as settings
 from sayso.flows.shared import drive, workspace
+from sayso.flows.shared.challenge import choice
 from sayso.git.core.repo import Repo
-from sayso.model.agent import Usage
+from sayso.model.agent import Agent, Usage
 from sayso.model.config import Config
 from sayso.model.errors import SaysoError, UsageError
 from sayso.model.record import Record
+from sayso.model.task import CheckPlan
 from sayso.runs import lifecycle
 from sayso.runs.run import Progress, Run, Watcher
 from sayso.runs.store import Store
@@ -43,6 +45,12 @@ class Project(NamedTuple):
 
         for line in worktrees.preflight(self.repo):
             self.tell(line)
+
+    def announce_challenge(self, plan: CheckPlan, *workers: Agent | None) -> None:
+        """Say that there will be a second turn, or refuse a challenger that cannot run."""
+        challengers = [choice.challenger(self.config, plan, worker) for worker in workers]
+        if names := " or ".join(sorted({agent.name for agent in challengers if agent})):
+            self.tell(f"{names} will challenge the work in a fresh thread; --no-challenge saves that turn")
 
     def create(self, kind: str, title: str, request: object, *, writes: bool = False, **fields: Any) -> Run:
         """A new run. One that `writes` in an existing tree is refused while another is writing there."""

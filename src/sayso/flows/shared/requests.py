@@ -45,20 +45,45 @@ class TaskRequest(AgentRequest, kw_only=True):
 
 
 class RunOptions(NamedTuple):
-    """What the caller gave. A run that follows another takes the rest from that one."""
+    """The options that `run`, `batch`, `delegate` and `check` share, as the caller gave them."""
 
-    task: Task | None
-    plan: CheckPlan
+    variables: Mapping[str, str] | None = None
     harness: str | None = None
     model: str | None = None
     effort: str | None = None
     timeout: float | None = None
     profile: str | None = None
+    checks: Sequence[str] = ()
+    hidden_checks: Sequence[str] = ()
+    suite: bool = True
+    check_timeout: float | None = None
+    challenge: bool | None = None
+    challenger: str | None = None
+    worktree: bool = False
+    repair: int = 0
+    review: bool = False
+    accept: Sequence[str] = ()
+    background: bool = False
 
-    def agent(self, config: Config) -> Agent:
+    def plan(self, root: Path) -> CheckPlan:
+        if isinstance(self.checks, str) or isinstance(self.hidden_checks, str):
+            raise UsageError("checks are a list of commands, not one string")
+        if not all(command.strip() for command in [*self.checks, *self.hidden_checks]):
+            raise UsageError("a check is empty, and would always pass")
+        if self.challenger and self.challenge is False:
+            raise UsageError("give --challenger or --no-challenge, not both")
+        require_positive("--check-timeout", self.check_timeout)
+        return CheckPlan(
+            declared=[anchored(command, root) for command in self.checks],
+            hidden=[anchored(command, root) for command in self.hidden_checks],
+            timeout=self.check_timeout,
+            suite=self.suite,
+            challenge=self.challenge,
+            challenger=self.challenger,
+        )
+
+    def agent(self, config: Config, task: Task) -> Agent:
         """Flags win over the task's own lines. A task's model goes only with the task's harness."""
-        task = self.task
-        assert task
         overruled = self.harness and task.harness and self.harness.lower() != task.harness.lower()
         return harnesses.choose(
             config,
@@ -85,22 +110,6 @@ def load_task(source: Path | str, root: Path, variables: Mapping[str, str] | Non
     if unfilled := sorted({n for n in prompts.SLOT.findall(suspect) if n.isupper()} - set(variables or {})):
         raise UsageError(f"the task needs {' '.join(f'--var {name}=VALUE' for name in unfilled)}")
     return task
-
-
-def check_plan(
-    root: Path, checks: Sequence[str], hidden: Sequence[str], timeout: float | None, suite: bool
-) -> CheckPlan:
-    if isinstance(checks, str) or isinstance(hidden, str):
-        raise UsageError("checks are a list of commands, not one string")
-    if not all(command.strip() for command in [*checks, *hidden]):
-        raise UsageError("a check is empty, and would always pass")
-    require_positive("--check-timeout", timeout)
-    return CheckPlan(
-        declared=[anchored(command, root) for command in checks],
-        hidden=[anchored(command, root) for command in hidden],
-        timeout=timeout,
-        suite=suite,
-    )
 
 
 def require_positive(name: str, value: float | None) -> None:

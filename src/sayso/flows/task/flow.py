@@ -13,6 +13,7 @@ from sayso.flows.shared.judging import Judging, findings_for_agent
 from sayso.flows.shared.requests import Continuation, TaskRequest
 from sayso.flows.task.reporting import take_report
 from sayso.model.agent import Agent, Report, Turn
+from sayso.model.record import Record
 from sayso.model.snapshot import Snapshot
 from sayso.model.task import Task
 from sayso.model.verdict import Verdict
@@ -35,7 +36,7 @@ def advance(run: Run) -> Verdict:
         for attempt in range(request.repairs + 1):
             name = f"repair-{attempt}" if attempt else "work"
             turn, verdict = work_and_judge(run, name, judging, request.agent, prompt, turn)
-            if verdict not in ("refuted", "suspect"):
+            if verdict not in ("refuted", "suspect") or _is_deadlocked(run.record):
                 break
             prompt = prompts.render("repair", verdict=verdict, findings=findings_for_agent(run.record))
             prompt += _for_forgetful(request.agent, worker_prompt(run, request.task, judging.visible_checks))
@@ -44,6 +45,13 @@ def advance(run: Run) -> Verdict:
 
         return review_change(run, "review", request.task.text, verdict)
     return verdict
+
+
+def _is_deadlocked(record: Record) -> bool:
+    """All that stands against the work is objections that the agent disputes, so the user must decide."""
+    codes = {finding.code for finding in record.findings if finding.level != "note"}
+    standing = record.challenge.standing if record.challenge else []
+    return codes == {"challenge-failed"} and all(objection.dispute for objection in standing)
 
 
 def work_and_judge(

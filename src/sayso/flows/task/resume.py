@@ -11,7 +11,7 @@ from sayso.flows.shared.project import Project, find_run
 from sayso.flows.shared.requests import AgentRequest, Continuation, RunOptions, TaskRequest
 from sayso.flows.undo.start import take_back
 from sayso.git.core.repo import named
-from sayso.model.agent import Turn
+from sayso.model.agent import Agent, Turn, Usage
 from sayso.model.errors import UsageError
 from sayso.model.record import Record
 from sayso.model.task import CheckPlan, Task
@@ -36,9 +36,16 @@ def find_task(project: Project, name: str) -> tuple[Record, TaskRequest]:
 
 
 def inherited(parent: Record, *, same_change: bool) -> dict[str, Any]:
-    """The record's fields for a run in its parent's tree. Doubts about a change last as long as it does."""
-    fields = {"worktree": parent.worktree, "checkout": parent.checkout, "branch": parent.branch}
-    return fields | {"doubtful": parent.doubtful if same_change else []}
+    """The record's fields for a run in its parent's tree. Doubts and objections go with a change."""
+    fields: dict[str, Any] = {
+        "worktree": parent.worktree,
+        "checkout": parent.checkout,
+        "branch": parent.branch,
+    }
+    if not same_change:
+        return fields
+    challenge = parent.challenge and replace(parent.challenge, usage=Usage())
+    return fields | {"doubtful": parent.doubtful, "challenge": challenge}
 
 
 def threaded_turns(project: Project, parent: Record) -> dict[str, Turn]:
@@ -46,12 +53,17 @@ def threaded_turns(project: Project, parent: Record) -> dict[str, Turn]:
         return earlier.turns()
 
 
-def joined(options: RunOptions, earlier: AgentRequest) -> RunOptions:
-    """The wishes on top of an earlier run's task, checks and agent. Another harness starts afresh."""
-    task, plan = _joined_tasks(earlier.task, options.task), _joined_plans(earlier.plan, options.plan)
-    options, agent = options._replace(task=task, plan=plan), earlier.agent
+def joined(
+    earlier: AgentRequest, follow_up: Task | None, options: RunOptions, root: Path
+) -> tuple[Task, CheckPlan, RunOptions]:
+    """What is asked now, on top of an earlier run's task, checks and agent."""
+    task, plan = _joined_tasks(earlier.task, follow_up), _joined_plans(earlier.plan, options.plan(root))
+    return task, plan, _joined_choices(earlier.agent, options)
+
+
+def _joined_choices(agent: Agent, options: RunOptions) -> RunOptions:
     if options.harness not in (None, agent.name):
-        return options
+        return options  # another harness starts afresh
     return options._replace(
         harness=agent.name,
         model=options.model or agent.model,
@@ -75,6 +87,8 @@ def _joined_plans(first: CheckPlan, more: CheckPlan) -> CheckPlan:
         hidden=list(dict.fromkeys(first.hidden + more.hidden)),
         timeout=more.timeout or first.timeout,
         suite=first.suite and more.suite,
+        challenge=first.challenge if more.challenge is None and not more.challenger else more.challenge,
+        challenger=more.challenger or first.challenger,
     )
 
 

@@ -133,6 +133,10 @@ def _account(status: dict[str, Any]) -> str:
     return f"your login ({status.get('authMethod', 'of an unknown kind')})"
 
 
+def conversation_files(thread: str) -> list[Path]:
+    return sorted(home().glob(f"projects/*/{thread}*"))
+
+
 def diagnose(agent: Agent) -> list[Diagnosis]:
     fault = sandbox.fault()
     return [

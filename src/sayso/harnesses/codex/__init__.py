@@ -130,6 +130,10 @@ def hiding(agent: Agent, paths: list[Path]) -> list[str]:
     return [*options, "-c", f'default_permissions="{PROFILE}"']
 
 
+def conversation_files(thread: str) -> list[Path]:
+    return sorted(home().glob(f"sessions/*/*/*/rollout-*{thread}.*"))
+
+
 def diagnose(agent: Agent) -> list[Diagnosis]:
     fault = _sandbox_fault(None)
     return [
