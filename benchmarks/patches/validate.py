@@ -60,6 +60,9 @@ def all_apply(patch: Patch, tree: Path) -> bool:
 def run(patch: Patch, tests: list[str], tree: Path) -> Outcome:
     if not tests:
         raise Unfit("there is no test file to run")
+    # The limit holds for each process, and these tests of Django start hundreds.
+    if any(test.startswith("tests/admin_scripts/") for test in tests):
+        raise Unfit("the tests are too slow")
     outcome = patch.project.run(tests, tree, CPU_SECONDS)
     if not 0 <= outcome.exit_code < 128:  # ended by a signal
         raise Unfit("the tests are too slow")
