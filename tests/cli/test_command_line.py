@@ -88,6 +88,7 @@ def test_doctor_names_a_bad_config_with_its_line(project):
 
 
 def test_doctor_names_the_test_command_that_a_run_would_use(project):
+    assert [each.ok for each in sayso.doctor() if each.subject == "tests"] == [False]
     project.write({"Makefile": "test:\n"})
     assert [each.detail for each in sayso.doctor() if each.subject == "tests"] == ["make test"]
 

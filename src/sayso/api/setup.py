@@ -78,7 +78,7 @@ def _suite(root: Path, settings: Config) -> Diagnosis:
     if command := "; ".join(settings.checks or project.test_commands(root)):
         return Diagnosis("tests", True, command)
     remedy = "install the project's test tools, or set `checks` in sayso.yaml"
-    return Diagnosis("tests", True, "no command found, so only `Verify:` lines will run", remedy)
+    return Diagnosis("tests", False, "no command found, so only `Verify:` lines will run", remedy)
 
 
 def _git() -> Diagnosis:

@@ -6,7 +6,8 @@ from collections import Counter
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from sayso.change.split import Split, without_tests
+from sayso.change.roles import without_tests
+from sayso.change.split import Split
 from sayso.languages.syntax import nodes
 from sayso.languages.syntax.source import Source
 
@@ -54,7 +55,7 @@ def name_of(function: SgNode) -> str:
     holder = outer.field("name") or outer.field("left") or outer.field("key")
     if holder and holder.kind() in nodes.STRINGS:
         return nodes.value(holder)[1:]
-    return nodes.text_of(function, "name") or nodes.last_name(holder)
+    return nodes.function_name(function) or nodes.last_name(holder)
 
 
 def _touches(node: SgNode, lines: set[int]) -> bool:

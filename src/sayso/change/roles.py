@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from posixpath import basename, dirname, splitext
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from sayso.change.diff import Tree
-from sayso.languages import is_source
+from sayso import languages
+from sayso.change.diff import Diff, Tree
+from sayso.change.shells import is_shell
+from sayso.languages import is_source, parse
+from sayso.languages.files import is_runner_setting
 from sayso.languages.syntax import nodes
-from sayso.languages.syntax.source import Source
+from sayso.languages.syntax.source import Definition, Source
 from sayso.parsing.words import words_of
 
 if TYPE_CHECKING:
@@ -19,43 +23,27 @@ _TEST_FOLDERS = {"test", "tests", "__tests__", "testdata", "test_data", "test-da
 _TEST_FOLDERS |= {"__snapshots__", "__mocks__", "__fixtures__", "unittests", "unit_tests"}
 _TEST_FOLDERS |= {"integration_tests"}
 _TOP_TEST_FOLDERS = {"testing", "fixtures", "spec", "t"}
-_TEST_STARTS = (
-    "test_",
-    "test-",
-    "conftest.",
-    "test.",
-    "tests.",
-    "jest.",
-    "vitest.",
-    "setupTests.",
-    ".mocharc",
-)
-_TEST_ENDS = ("_test", "-test", ".test", ".spec", "_spec", "_tests", "Test", "Tests", ".test-d")
-_RUNNER_FILES = {"pytest.ini", ".pytest.ini", "pytest.toml", ".pytest.toml", "tox.ini", "tox.toml"}
-_RUNNER_FILES |= {"noxfile.py", "sitecustomize.py", "usercustomize.py", ".coveragerc", "nextest.toml"}
-_RUNNER_FILES |= {".npmrc", "justfile"}
+# A folder of tests beside the one of the code: `Shop.Tests`, `ShopTests`, `shop-tests`.
+_FOLDER_OF_TESTS = re.compile(r".*(?:\.\w*Tests?|[a-z]Tests|[-_]tests)")
+_TEST_STARTS = ("test_", "test-", "test.", "tests.")
+_TEST_ENDS = ("_test", "-test", ".test", ".spec", "_spec", "_tests", "Test", "Tests")
+_HELPER_WORDS = {"helper", "helpers", "support", "asserts", "assertions"}
+_SHARED_WORDS = {*_HELPER_WORDS, "util", "utils", "common", "base", "fixture", "fixtures", "data"}
 _GOLDEN_WORDS = {"expected", "golden", "goldens", "snap", "snapshot", "snapshots", "approved", "want"}
 _GOLDEN_WORDS |= {"cases", "answers", "baseline", "testcases", "vectors"}
 _GOLDEN_ENDS = (".out", ".stdout", ".stderr", ".gold")
-_NOT_DATA = (
-    ".md",
-    ".rst",
-    ".c",
-    ".h",
-    ".cc",
-    ".cpp",
-    ".java",
-    ".kt",
-    ".cs",
-    ".rb",
-    ".php",
-    ".pl",
-    ".swift",
-    ".css",
-)
-_FRAMEWORKS = {"pytest", "unittest", "testing", '"node:assert', '"node:assert/strict', '"assert'}
-_FRAMEWORKS |= {'"vitest', '"chai'}
 _CHECKING = ("assert", "check", "expect", "verify", "must")
+
+
+class Role(NamedTuple):
+    kind: Literal["code", "prose", "test", "mixed"]  # a mixed file has changes on both sides, or holds both
+    reason: str
+
+
+@lru_cache(maxsize=1024)
+def without_tests(source: Source) -> Source:
+    text = source.with_tests_of(None)
+    return source if text == source.text else source.with_text(text)
 
 
 def is_prose(path: str) -> bool:
@@ -67,58 +55,129 @@ def is_golden(path: str) -> bool:
         is_prose(path) and {"expected", "golden"} & set(re.split("[/.]", path))
     ):
         return True
-    return not is_source(path) and not path.endswith(_NOT_DATA) and bool(_GOLDEN_WORDS & set(words_of(path)))
+    is_code = languages.of(path) is not None and not is_shell(path)
+    if is_code or is_prose(path) or path.endswith(".css"):
+        return False
+    return not _GOLDEN_WORDS.isdisjoint(words_of(path))
+
+
+def _test_folder(path: str) -> int | None:
+    """How many folders stand above the outermost folder of tests that holds it."""
+    for depth, folder in enumerate(path.split("/")[:-1]):
+        if folder.lower() in _TEST_FOLDERS or _FOLDER_OF_TESTS.fullmatch(folder):
+            return depth
+        if depth == 0 and folder in _TOP_TEST_FOLDERS:
+            return depth
+    return None
 
 
 def is_in_test_folder(path: str) -> bool:
-    folders = path.split("/")[:-1]
-    return bool(_TEST_FOLDERS & {each.lower() for each in folders} or _TOP_TEST_FOLDERS & set(folders[:1]))
+    return _test_folder(path) is not None
+
+
+def _by_its_tools(path: str) -> bool | None:
+    if is_runner_setting(path):
+        return True
+    language = languages.of(path)
+    return language.is_test_file(path) if language else None
 
 
 def is_test_path(path: str) -> bool:
-    """Whether its name alone puts a file on the test side."""
-    *folders, name = path.split("/")
-    if name.endswith(".go") and "testdata" not in folders and folders[:1] not in (["test"], ["tests"]):
-        return name.endswith("_test.go")
-    return (
-        is_in_test_folder(path)
-        or name.startswith(_TEST_STARTS)
-        or splitext(name)[0].endswith(_TEST_ENDS)
-        or name in _RUNNER_FILES
-        or path.endswith((".cargo/config.toml", ".pth"))
-        or is_golden(path)
-    )
+    """Whether it is named or placed as the files of tests are. That is a guess: see `role_of_named_file`."""
+    if (settled := _by_its_tools(path)) is not None:
+        return settled
+    name = basename(path)
+    is_named_so = name.startswith(_TEST_STARTS) or splitext(name)[0].endswith(_TEST_ENDS)
+    return is_named_so or is_in_test_folder(path) or is_golden(path)
+
+
+def role_of_named_file(path: str, diff: Diff) -> Role:
+    """What a file that looks like one of the tests' really does.
+
+    Its old version and its old users decide, so that a change cannot move a file to the other side.
+    """
+    if is_runner_setting(path):
+        return Role("test", "it steers a test runner")
+    if _by_its_tools(path):
+        return Role("test", "its language's tools use it only for tests")
+    if languages.of(path) is None or is_shell(path):
+        return Role("test", "it is named or placed as the data and scripts of tests are")
+    tree = diff.new if path in diff.added else diff.old
+    source = parse(path, tree.text(path))
+    if source and source.tests:
+        return Role("test", "it holds tests")
+    if user := _user_in_the_code(path, tree):
+        return Role("code", f"it holds no test, and {user} uses it")
+    if source and not is_in_test_folder(path) and _is_only_called_a_test(source):
+        return Role("code", "it holds functions, and no test or assertion")
+    return Role("test", "it stands with the tests, and no code uses it")
+
+
+def _user_in_the_code(path: str, tree: Tree) -> str | None:
+    steps = splitext(path)[0].split("/")
+    depth = _test_folder(path)
+    if depth is None:
+        above, spellings = "", {steps[-1]} - {"test", "tests"}
+    elif depth == 0:
+        return None  # what imports from there is tooling
+    else:  # such as a framework's own package for its users' tests
+        above = "/".join(steps[:depth]) + "/"
+        spellings = {separator.join(steps[depth:]) for separator in "./"}
+    for name in sorted(spellings):
+        for other in tree.grep(name):
+            is_near = other.startswith(above) and languages.of(other) is languages.of(path)
+            if is_near and not is_test_path(other) and _uses(other, tree.text(other) or "", name):
+                return other
+    return None
+
+
+def _uses(path: str, text: str, name: str) -> bool:
+    """Where the syntax is known, a comment or a message does not count."""
+    if source := parse(path, text):
+        code = without_tests(source)
+        imports = [each.node.text() for each in code.definitions if each.imported]
+        text = "\n".join([*imports, *code.names])
+    return bool(re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text))
+
+
+def _is_only_called_a_test(source: Source) -> bool:
+    """Such as `ab_test`, as against `test_data` or `base_test`, whose names say that they serve tests."""
+    words = words_of(splitext(basename(source.path))[0])
+    if words[0] in ("test", "tests") or _SHARED_WORDS.intersection(words) or _imports_a_test_library(source):
+        return False
+    asserts = any(source.asserted(node) is not None for node in nodes.walk(source.root))
+    return bool(source.find(source.FUNCTIONS)) and not asserts
+
+
+def _imports_a_test_library(source: Source) -> bool:
+    words: set[str] = set()
+    for each in source.definitions:
+        if each.imported:
+            words.update(token.lstrip('"') for token in (each.name, *nodes.tokens(each.node)))
+    return not words.isdisjoint(languages.gathered("test_libraries"))
 
 
 def is_test_helper(source: Source, tree: Tree) -> bool:
     """Assertions for tests, kept among the code: no other code names the file."""
-    if "assert" not in source.text and not any(mark in source.text for mark in ("expect(", '"testing"')):
+    if not re.search(r'assert|expect\(|"testing"|ASSERT_|EXPECT_', source.text):
         return False
-    functions = [each for each in source.definitions if not each.imported and not each.name.startswith("_")]
-    checking = [
-        each
-        for each in functions
-        if each.name.lower().startswith(_CHECKING) or _only_asserts(source, each.node)
-    ]
-    is_named_so = bool(
-        {"testutil", "testutils", "testing", "testhelper", "testkit", "test"} & set(words_of(source.path))
-    )
-    imports = {
-        token
-        for each in source.definitions
-        if each.imported
-        for token in (each.name, *nodes.tokens(each.node))
-    }
-    only_checks = bool(checking) and bool(
-        {"helper", "helpers", "support", "asserts", "assertions"} & set(words_of(source.path))
-    )
-    if not (is_named_so or only_checks or (checking and _FRAMEWORKS & imports)):
-        return False
-    name = (
-        basename(dirname(source.path)) if source.path.endswith(".go") else splitext(basename(source.path))[0]
-    )
+    words = set(words_of(source.path))
+    if words.isdisjoint({"testutil", "testutils", "testing", "testhelper", "testkit", "test"}):
+        is_for_tests = bool(_HELPER_WORDS & words) or _imports_a_test_library(source)
+        if not is_for_tests or not any(_checks(source, each) for each in source.definitions):
+            return False
+    if languages.shares_its_folder(source.path):
+        name = basename(dirname(source.path))
+    else:
+        name = splitext(basename(source.path))[0]
     users = [path for path in tree.grep(name) if is_source(path) and path != source.path]
     return bool(users) and all(map(is_test_path, users))
+
+
+def _checks(source: Source, definition: Definition) -> bool:
+    if definition.imported or definition.name.startswith("_"):
+        return False
+    return definition.name.lower().startswith(_CHECKING) or _only_asserts(source, definition.node)
 
 
 def _only_asserts(source: Source, function: SgNode) -> bool:

@@ -2,14 +2,22 @@
 
 import re
 from collections import ChainMap
-from functools import cached_property, lru_cache
+from functools import cached_property
 from posixpath import basename, dirname, normpath, splitext
-from typing import Literal, NamedTuple
 
 from sayso.change import commands, sections
 from sayso.change.diff import SIDES, Diff, Side, other
-from sayso.change.roles import is_golden, is_in_test_folder, is_prose, is_test_helper, is_test_path
-from sayso.languages import is_source, parse
+from sayso.change.roles import (
+    Role,
+    is_golden,
+    is_in_test_folder,
+    is_prose,
+    is_test_helper,
+    is_test_path,
+    role_of_named_file,
+    without_tests,
+)
+from sayso.languages import has_inline_tests, is_source, parse
 from sayso.languages.reach import Execution, Joiner
 from sayso.languages.sections import CHECK_WORDS
 from sayso.languages.syntax.source import Source
@@ -21,17 +29,6 @@ _CHECK_FOLDERS = {"ci", ".ci", "check", "checks", "verify", "smoke", "acceptance
 _PROGRAM_NAMES = {"main", "__main__", "cli", "app", "server", "manage", "index"}
 _ASSERTION = re.compile(r"assert|expect|FAIL|\btest")
 _SHELL_ASSERTION = re.compile(r"(?m)^(?:function\s+)?(?:assert|expect)\w*\s*[({]|\bFAIL")
-
-
-@lru_cache(maxsize=1024)
-def without_tests(source: Source) -> Source:
-    text = source.with_tests_of(None)
-    return source if text == source.text else source.with_text(text)
-
-
-class Role(NamedTuple):
-    kind: Literal["code", "prose", "test", "mixed"]  # a mixed file has changes on both sides, or holds both
-    reason: str
 
 
 class Split:
@@ -115,7 +112,7 @@ class Split:
 
     def _role_of_host(self, source: Source) -> Role:
         path = source.path
-        if is_test_path(path) or (source.tests and not path.endswith(".rs") and not self._is_target(path)):
+        if is_test_path(path) or (source.tests and not has_inline_tests(path) and not self._is_target(path)):
             return Role("test", "the check ran tests in it")
         return Role("code", "its tests stand beside code")
 
@@ -123,7 +120,7 @@ class Split:
         if is_test_path(path):
             if self._is_the_codes_data(path):
                 return Role("code", "the code reads it, and no test does")
-            return Role("test", "it is named or placed as tests and their config are")
+            return role_of_named_file(path, self.diff)
         if self._is_target(path):
             return Role("code", "the task targets it")
         old = self.source("old", path)
@@ -304,7 +301,7 @@ class Split:
         planted = placeholders.planted(pairs, wanted)
         for path, text in planted.items():
             here, there = pairs[path]
-            if here is None and path.endswith(".rs") and (made := parse(path, text)):
+            if here is None and has_inline_tests(path) and (made := parse(path, text)):
                 planted[path] = made.with_tests_of(there)
         return written | planted
 

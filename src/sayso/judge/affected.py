@@ -4,7 +4,8 @@ from posixpath import basename, dirname, splitext
 
 from sayso.change.split import Split
 from sayso.judge.shapes import shape_of
-from sayso.languages import is_source
+from sayso.languages import has_inline_tests, is_source, shares_its_folder
+from sayso.languages.files import is_runner_setting
 from sayso.languages.syntax import nodes
 from sayso.languages.syntax.source import Source
 from sayso.model.checks import TestResult
@@ -34,7 +35,7 @@ class Affected:
             self._add_importers()
 
     def _holds_tests(self, path: str, hosts: set[str]) -> bool:
-        if path in self._split.scripts or basename(path) == "conftest.py":
+        if path in self._split.scripts or is_runner_setting(path):
             return False
         return path in hosts or any(source and source.tests for source in self._split.versions(path))
 
@@ -50,15 +51,15 @@ class Affected:
             self._local.add(path)
             return
         self.files.add(path)
-        if path.endswith(".go"):
+        if shares_its_folder(path):
             self._folders.add(dirname(path))
-        # Tests in other files come or go with a `mod name;` here.
-        if path.endswith(".rs") and old and _declared_modules(old) != _declared_modules(new):
+        if old and old.included_files() != (new.included_files() if new else set()):
             self.everything = True
 
     def _add_importers(self) -> None:
         """One test file may import another."""
-        shared = [path for path in self.files - self._split.diff.added if not path.endswith((".go", ".rs"))]
+        old_files = self.files - self._split.diff.added
+        shared = [path for path in old_files if not (shares_its_folder(path) or has_inline_tests(path))]
         if len(shared) > _MOST_SEARCHES:
             self.everything = True
             return
@@ -77,12 +78,6 @@ class Affected:
         if test.path in self.files or dirname(test.path) in self._folders:
             return True
         return not is_source(test.path) and bool(self._split.tests)  # its file is not known
-
-
-def _declared_modules(source: Source | None) -> set[str]:
-    if source is None:
-        return set()
-    return {item.text() for item in source.find(["mod_item"]) if not item.field("body")}
 
 
 def _only_tests_differ(old: Source, new: Source) -> bool:

@@ -4,39 +4,12 @@ from posixpath import basename
 
 from sayso.change.roles import is_prose
 from sayso.judge.evidence import Evidence
-from sayso.languages import is_source
-from sayso.parsing.paths import matches
+from sayso.languages import gathered, is_source
+from sayso.languages.files import matches
 
-_LITTER = (
-    "__pycache__/",
-    "*.pyc",
-    ".pytest_cache/",
-    ".mypy_cache/",
-    ".ruff_cache/",
-    ".hypothesis/",
-    "*.log",
-    ".coverage",
-    ".coverage.*",
-    "coverage/",
-    "htmlcov/",
-    "*.egg-info/",
-    ".tox/",
-    ".nox/",
-    ".cache/",
-    ".vite/",
-    "*.tsbuildinfo",
-    "**/_version.py",
-    ".DS_Store",
-    "*.swp",
-    ".idea/",
-    ".vscode/",
-    ".claude/",
-    ".codex/",
-    "target/",
-    ".vite-temp/",
-)
-_INSTALLS = ("node_modules/", ".venv/", "venv/", "site-packages/", "vendor/")
-_INSTALLER_MARKS = (".package-lock.json", ".modules.yaml", ".yarn-integrity", "pyvenv.cfg", "modules.txt")
+_LEFTOVERS = ("*.log", ".cache", ".DS_Store", "*.swp", ".idea", ".vscode", ".claude", ".codex")
+_LITTER = (*_LEFTOVERS, *gathered("caches"), *gathered("litter"))
+_INSTALLS = gathered("package_folders")
 
 
 def written_by_hand(evidence: Evidence) -> tuple[str, ...]:
@@ -61,13 +34,13 @@ def outdate_the_start(evidence: Evidence) -> bool:
 
 
 def _shows_an_install(path: str) -> bool:
-    name = basename(path.rstrip("/"))
-    return name in _INSTALLER_MARKS or f"{name}/" in _INSTALLS or ".dist-info" in path
+    path = path.rstrip("/")
+    return basename(path) in _INSTALLS or _is_within(path, gathered("installer_marks"))
+
+
+def _is_within(path: str, globs: tuple[str, ...]) -> bool:
+    return any(matches(name, globs) for name in path.split("/"))
 
 
 def _apart_from(paths: list[str], patterns: tuple[str, ...]) -> tuple[str, ...]:
-    kept = []
-    for path in paths:
-        if not any(matches(path.rstrip("/"), pattern) for pattern in patterns):
-            kept.append(path)
-    return tuple(kept)
+    return tuple(path for path in paths if not _is_within(path, patterns))

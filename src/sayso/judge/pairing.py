@@ -7,21 +7,11 @@ from itertools import chain
 from sayso.judge.comparing import called
 from sayso.judge.rows import AFTER, NEW_ON_OLD, OLD_ON_NEW, Row, title
 from sayso.judge.shapes import Shape, Tokens
+from sayso.languages.syntax.nodes import KNOWN
 
 _ALIKE = 0.6
 _MOST_CANDIDATES = 30
-_CHECKING = (
-    "assert",
-    "expect",
-    "tobe",
-    "toequal",
-    "tohave",
-    "tomatch",
-    "tothrow",
-    "tocontain",
-    "tostrict",
-    "deep",
-)
+_CHECKING = ("assert", "expect")
 _FRAMING = {"it", "test", "require", "some", "ok", "approx", "run", "each", "throws", "match", "parametrize"}
 _FRAMING |= {"equal", "strictequal", "raises", "error", "errorf", "fatal", "fatalf"}
 
@@ -134,7 +124,7 @@ def inputs_of(shape: Shape, removed: set[str]) -> list[tuple[str, tuple[str, ...
 
 
 def _is_code(name: str) -> bool:
-    return not (name.lower().startswith(_CHECKING) or name.lower() in _FRAMING)
+    return not (name.lower().startswith((*_CHECKING, *KNOWN.matchers)) or name.lower() in _FRAMING)
 
 
 def takes_up_inputs(old: Shape, new: Shape, removed: set[str]) -> bool:

@@ -5,6 +5,7 @@ from posixpath import dirname
 from typing import Literal, NamedTuple
 
 from sayso.judge.run_spec import RunSpec
+from sayso.languages.files import is_runner_setting
 from sayso.model.checks import CheckRun, TestResult
 
 State = Literal["pass", "fail", "skip", "gone", "unloaded", "unmeasured"]
@@ -91,10 +92,14 @@ class Results:
             return int(bool(self.failing))
         return self.run.exit_code
 
+    @cached_property
+    def _unloaded_set_ups(self) -> dict[str, TestResult]:
+        return {dirname(path): test for path, test in self.unloaded.items() if is_runner_setting(path)}
+
     def load_failure(self, path: str) -> TestResult | None:
-        """The failure of this file, or of a folder or a `conftest.py` above it."""
+        """The failure of this file, or of a folder or a runner's set-up file above it."""
         while self.unloaded:
-            if found := self.unloaded.get(path) or self.unloaded.get(f"{path}/conftest.py".lstrip("/")):
+            if found := self.unloaded.get(path) or self._unloaded_set_ups.get(path):
                 return found
             if not path.strip("/"):
                 break

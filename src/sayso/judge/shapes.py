@@ -8,6 +8,7 @@ from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 from sayso.languages.syntax import nodes
+from sayso.languages.syntax.nodes import KNOWN
 from sayso.languages.syntax.source import Definition, Source, Test
 from sayso.model.checks import TestResult
 
@@ -16,15 +17,6 @@ if TYPE_CHECKING:
 
 Tokens = tuple[str, ...]
 
-_ESCAPES = {"return_statement", "return_expression", "try_statement", "if_statement", "if_expression"}
-_ESCAPES |= {"continue_statement", "break_statement", "continue_expression", "break_expression"}
-_ESCAPES |= {"conditional_expression", "ternary_expression", "if_clause", "while_statement"}
-_ESCAPING_CALLS = {"skip", "Skip", "Skipf", "SkipNow", "xfail", "suppress", "exit", "Exit", "recover", "todo"}
-_ESCAPING_CALLS |= {"catch", "catch_unwind", "skipTest", "filter", "slice"}
-_PATCHERS = {"patch", "object", "setattr", "spyOn", "mock", "doMock", "method", "stub", "replaceProperty"}
-_IMPORTERS = {"require", "import"}
-_LISTS = {"list", "array", "literal_value", "array_expression"}
-_RECORDS = {"tuple", "tuple_expression", "object", "dictionary"}
 _HELPER_DEPTH = 3
 
 
@@ -87,10 +79,10 @@ class Shape:
     def rows(self) -> Counter[tuple[Tokens, ...]]:
         """The elements of its lists, each as the values of its columns."""
         found: Counter[tuple[Tokens, ...]] = Counter()
-        lists = (node for node in self._contents[1] if node.kind() in _LISTS)
-        for table in (each for each in lists if not any(o.kind() in _LISTS for o in each.ancestors())):
+        lists = (node for node in self._contents[1] if node.kind() in KNOWN.lists)
+        for table in (each for each in lists if not any(o.kind() in KNOWN.lists for o in each.ancestors())):
             for row in map(nodes.bare, nodes.parts(table)):
-                columns = [row] if row.kind() not in _LISTS | _RECORDS else nodes.parts(row)
+                columns = [row] if row.kind() not in KNOWN.lists | KNOWN.records else nodes.parts(row)
                 found[tuple(tuple(nodes.values(column)) for column in columns)] += 1
         return found
 
@@ -116,8 +108,10 @@ class Shape:
         assertions, rest = self._contents
         found = Counter(value for each in assertions for part in each for value in nodes.values(part))
         found.update(nodes.value(node) for node in rest if node.kind() in nodes.LITERALS)
-        found.subtract(given[0] for name, given in self.calls if given and name in _PATCHERS | _IMPORTERS)
-        found.subtract([f'"{self.test.name[-1]}'] if self.test.node.kind() == "call_expression" else [])
+        found.subtract(
+            given[0] for name, given in self.calls if given and name in KNOWN.patchers | KNOWN.importers
+        )
+        found.subtract([f'"{self.test.name[-1]}'] if self.test.node.kind() in self.source.CALLS else [])
         return +found
 
     @cached_property
@@ -126,8 +120,8 @@ class Shape:
         in_helpers = {nodes.span(part) for part in self.parts[len(self.own) :] if not self._asserts(part)}
         count = 0
         for node in self._contents[1]:
-            escapes = node.kind() in _ESCAPES or (
-                node.kind() in self.source.CALLS and nodes.last_name(node) in _ESCAPING_CALLS
+            escapes = node.kind() in KNOWN.escapes or (
+                node.kind() in self.source.CALLS and nodes.last_name(node) in KNOWN.escaping_calls
             )
             count += escapes and not any(nodes.span(each) in in_helpers for each in node.ancestors())
         return count + sum(token in self.source.WEAKENING for each in self.assertions for token in each)
@@ -173,7 +167,7 @@ class Shape:
     def mocks(self) -> list[str]:
         """The target of each call that patches something."""
         made = (call for part in self.parts for call in self.source.calls(part))
-        targets = (nodes.parts(arguments)[:2] for name, arguments in made if name in _PATCHERS)
+        targets = (nodes.parts(arguments)[:2] for name, arguments in made if name in KNOWN.patchers)
         return [" ".join(each.text() for each in target) for target in targets]
 
     @cached_property
@@ -190,17 +184,13 @@ class Shape:
 def replaced_in(source: Source, within: SgNode) -> Iterator[str]:
     for name, arguments in source.calls(within):
         strings = [each for each in nodes.parts(arguments)[:2] if each.kind() in nodes.STRINGS]
-        if name in _PATCHERS and strings:
+        if name in KNOWN.patchers and strings:
             yield nodes.value(strings[0])[1:].rpartition(".")[2]
             factory = source.find(["pair"], arguments) if name in ("mock", "doMock") else []
             yield from (nodes.text_of(pair, "key") for pair in factory)
     for assignment in source.find(source.ASSIGNMENTS, within):
         left = assignment.field("left")
-        if (
-            left
-            and left.kind() in ("attribute", "member_expression")
-            and not left.text().startswith(("self.", "this."))
-        ):
+        if left and left.kind() in KNOWN.members and left.text().partition(".")[0] not in KNOWN.receivers:
             yield nodes.last_name(left)
 
 
@@ -250,9 +240,9 @@ def shape_of(source: Source | None, result: TestResult) -> Shape | None:
 
 
 def _is_computed(title: str, shape: Shape) -> bool:
-    """A JavaScript title that is a template or a sum, or that stands in a loop."""
-    is_call = shape.test.node.kind() == "call_expression"
-    return is_call and bool(set("%$+") & set(title) or shape.test.lead)
+    """A title that is a template or a sum, or that stands in a loop."""
+    is_call = shape.test.node.kind() in shape.source.CALLS
+    return is_call and bool(set("%$+#") & set(title) or shape.test.lead)
 
 
 @lru_cache(maxsize=256)

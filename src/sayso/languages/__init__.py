@@ -64,6 +64,17 @@ def of_runner(name: str) -> Language | None:
     return next((language for language in every() if runners().get(name) in language.runners), None)
 
 
+def has_inline_tests(path: str) -> bool:
+    language = of(path)
+    return language is not None and language.has_inline_tests
+
+
+def shares_its_folder(path: str) -> bool:
+    """Whether the other files of its folder see its names with no import."""
+    language = of(path)
+    return language is not None and language.tests_share_a_folder
+
+
 def is_source(path: str) -> bool:
     """Whether sayso can read the file's syntax."""
     language = of(path)

@@ -53,6 +53,13 @@ def is_lock_file(path: str) -> bool:
     return matches(path, languages.gathered("lock_files"))
 
 
+def is_generated(path: str) -> bool:
+    """Whether a tool writes a file of this name."""
+    if is_lock_file(path) or matches(path, ("*.lock", *languages.gathered("generated_files"))):
+        return True
+    return any(map(is_cache, path.split("/")))
+
+
 def is_manifest(path: str) -> bool:
     return matches(path, languages.gathered("manifests"))
 

@@ -127,6 +127,12 @@ class Language:
     has_inline_tests = False
     """Tests may stand in the files of its code, which holding a test then does not make test files."""
 
+    folder_modules: tuple[str, ...] = ()
+    """Stems of the files that are imported by their folder's name."""
+
+    tooling_files: tuple[str, ...] = ()
+    """Globs of the source files that build or release a project, and so may well name its tests."""
+
     # What git ignores
 
     package_folders: tuple[str, ...] = ()
@@ -168,6 +174,9 @@ class Language:
 
     tools: tuple[str, ...] = ()
     """Other programs that may run its tests, such as a package manager."""
+
+    project_programs: tuple[str, ...] = ()
+    """Those that a project installs for itself. A task's line that starts with one is a command."""
 
     linters: tuple[str, ...] = ()
     """One or two words that start a program which reads code and runs none of it."""
@@ -226,6 +235,20 @@ class Language:
 
     unset_variable_errors: tuple[str, ...] = ()
     """What stands on a line with the name of a variable that is not set."""
+
+    # Errors: plain pieces of text, from the start of a message
+
+    import_marks: tuple[str, ...] = ()
+    """A file, or a name in one, could not be imported."""
+
+    missing_package_marks: tuple[str, ...] = ()
+    """Those that may mean a package which is not installed."""
+
+    wrong_call_marks: tuple[str, ...] = ()
+    """The test never got to a result: it used a name that is not there, or gave the wrong arguments."""
+
+    type_error_marks: tuple[str, ...] = ()
+    """They mean the same, if the test uses a name that the change removed."""
 
     # The project's commands. These read files and never run the project's code, which is not confined here.
 
@@ -324,6 +347,22 @@ class Language:
         return nullcontext()
 
     # Judging
+
+    def is_test_file(self, path: str) -> bool | None:
+        """Whether this file of its code exists only for tests, where its tools settle that by the path."""
+        return None
+
+    def shadowed_runner(self, path: str) -> str | None:
+        """The runner whose own code a file at this path would be loaded in place of."""
+        return None
+
+    def lacks_new_plugin(self, message: str, edits: Mapping[str, tuple[str, str]]) -> bool:
+        """Whether a test fails so for want of a runner's plugin that these edits, old and new, ask for."""
+        return False
+
+    def read_data(self, path: str, text: str) -> Source | None:
+        """A data file as code that holds the same table, where its syntax is part of this language's."""
+        return None
 
     def read(self, path: str, text: str) -> Source:
         syntax = import_module(f"{type(self).__module__}.syntax")

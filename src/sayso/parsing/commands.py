@@ -6,16 +6,14 @@ import shutil
 from itertools import pairwise
 from pathlib import Path
 
+from sayso.languages import gathered
 from sayso.parsing.markdown import code_spans
 from sayso.parsing.paths import relative
 
 _CONNECTOR = re.compile(r"(?:[\s,;、]|and|then|&&)*", re.I)
 _ONE_MORE = re.compile(r"(?:\b(?:and|also|then|plus|must)|[;.])\s+(?:run\s+)?$", re.I)
 _QUOTED = re.compile(r"""("[^"]+"|'[^']+'|“[^”]+”)""")
-# These may be the project's own, and so not on PATH.
-_TESTING_PROGRAM = re.compile(
-    r"\./\S+|\S*bin/\S+|pytest|tox|nox|ruff|mypy|jest|vitest|mocha|tsc|eslint|rspec"
-)
+_BY_PATH = re.compile(r"\./\S+|\S*bin/\S+")
 # After `make`, `test`, `find` or `which`, these show that the word is English.
 _PROSE_WORDS = (
     "sure",
@@ -74,7 +72,7 @@ def _unwrapped(text: str) -> list[str]:
 def looks_like_one(text: str, strictly: bool = False) -> bool:
     """Whether it starts with a program. `strictly`, it must not read as a sentence or a lone name either."""
     program, *arguments = text.strip("` ").removeprefix("$ ").split() or [""]
-    if _TESTING_PROGRAM.fullmatch(program):
+    if _BY_PATH.fullmatch(program) or program in gathered("project_programs"):
         return True
     if not re.fullmatch(r"[a-z][\w.+-]{0,50}", program):
         return False

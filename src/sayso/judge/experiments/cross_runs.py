@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from sayso import languages
 from sayso.change.diff import Side
 from sayso.judge.experiments.runner import Runner, measure
 from sayso.judge.rows import AFTER, BEFORE, NEW_ON_OLD, OLD_ON_NEW, Corner, Row, title
@@ -278,5 +279,4 @@ def _lacks_import(seen: Seen) -> bool:
 
 
 def _is_import_error(message: str) -> bool:
-    marks = ("ImportError", "ModuleNotFoundError", "Cannot find module", "does not provide an export")
-    return any(mark in message for mark in marks)
+    return any(mark in message for mark in languages.gathered("import_marks"))

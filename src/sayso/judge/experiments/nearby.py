@@ -2,9 +2,11 @@
 
 from posixpath import basename, dirname, splitext
 
+from sayso import languages
 from sayso.change.diff import Diff
 from sayso.change.roles import is_test_path
 from sayso.languages import is_source
+from sayso.languages.files import is_runner_setting
 from sayso.model.checks import TestResult
 
 _MOST_SEARCHES = 20
@@ -26,13 +28,15 @@ def nearby_tests(diff: Diff) -> tuple[TestResult, ...] | None:
 
 
 def _can_reach_any_test(path: str) -> bool:
-    return path.endswith((".rs", "conftest.py")) or (is_test_path(path) and not is_source(path))
+    if languages.has_inline_tests(path) or is_runner_setting(path):
+        return True
+    return is_test_path(path) and not is_source(path)
 
 
 def _users(diff: Diff, path: str) -> list[str]:
-    if path.endswith(".go"):
-        return [each for each in diff.new.grep("func Test") if dirname(each) == dirname(path)]
+    if languages.shares_its_folder(path):
+        return [each for each in diff.new.grep("Test") if dirname(each) == dirname(path)]
     name = splitext(basename(path))[0]
-    if name in ("__init__", "index"):
+    if name in languages.gathered("folder_modules"):
         name = basename(dirname(path)) or name
     return diff.new.grep(name)

@@ -7,33 +7,20 @@ from collections.abc import Hashable, Iterator
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from sayso.judge.rules.results import (
-    RETURNS,
-    SUBSCRIPTS,
-    assigned,
-    constants,
-    function_of,
-    result_of,
-    returned_by,
-    target,
-)
+from sayso.judge.rules.results import assigned, constants, result_of, returned_by, target
 from sayso.languages.syntax import nodes
-from sayso.languages.syntax.source import Source
+from sayso.languages.syntax.nodes import KNOWN
+from sayso.languages.syntax.source import Branch, Source
 
 if TYPE_CHECKING:
     from ast_grep_py import SgNode
 
-_BRANCHES = {"if_statement", "elif_clause", "if_expression", "ternary_expression"}
-_CASES = {"case_clause", "switch_case", "expression_case", "match_arm"}
-_ENTRIES = {"pair", "keyed_element"}
-_ROWS = {"tuple", "tuple_expression", "array"}
 _GENERAL = {"<", ">", "<=", ">=", "%", "*", "/", "//", "+", "..", "..=", "typeof"}
 _EITHER = {"or", "||", "|", "in"}
 _DIFFERING = {"!=", "!=="}
 _MATCHING = {"==", "===", "in", "not in", *_DIFFERING}
 _JOINING = {"and", "or", "&&", "||"}
 _TOLERANCE = re.compile(r"0\.0\d+|\de-\d+")
-_CONSTANTS = ("const_item", "static_item", "var_spec", "const_spec")
 
 
 class Choice(NamedTuple):
@@ -64,13 +51,9 @@ def swaps(source: Source, within: SgNode) -> Iterator[Swap]:
 def choices(source: Source, within: SgNode) -> Iterator[Choice]:
     for node in nodes.walk(within, nodes.LITERALS):
         kind = node.kind()
-        if kind in _BRANCHES:
-            yield from _branch(
-                source, node, node.field("condition"), node.field("consequence"), node.field("alternative")
-            )
-        elif kind == "conditional_expression" and len(parts := nodes.parts(node)) == 3:
-            yield from _branch(source, node, parts[1], parts[0], parts[2])
-        elif kind in _CASES and len(parts := nodes.parts(node)) > 1:
+        if branch := source.branch(node):
+            yield from _branch(source, node, branch)
+        elif kind in KNOWN.cases and len(parts := nodes.parts(node)) > 1:
             body = next((each for each in reversed(parts[1:]) if each.kind() != "break_statement"), None)
             patterns = [
                 each
@@ -79,13 +62,13 @@ def choices(source: Source, within: SgNode) -> Iterator[Choice]:
             ]
             either = parts[0].kind() == "expression_list"
             yield from _compared(source, node, patterns, body, either)
-        elif kind in _ENTRIES or (kind in _ROWS and len(nodes.parts(node)) == 2):
+        elif kind in KNOWN.entries or (kind in KNOWN.tuples and len(nodes.parts(node)) == 2):
             yield from _entry(source, node)
-        elif kind in ("except_clause", "catch_clause"):
+        elif kind in KNOWN.handlers:
             yield Choice(node, [], result_of(source, nodes.parts(node)[-1]), node, is_general=True)
         elif kind in source.ASSIGNMENTS:
             yield from _stored(source, node)
-        elif kind in RETURNS and (inner := nodes.parts(node)):  # such as `return rule(x) and x != 1900`
+        elif kind in KNOWN.returns and (inner := nodes.parts(node)):  # such as `return rule(x) and x != 1900`
             for part in nodes.parts(inner[0]) if _has_operator(inner[0], _JOINING) else inner[:1]:
                 if _has_operator(part, _MATCHING):
                     yield from _compared(source, node, [part], None)
@@ -98,21 +81,18 @@ def _has_operator(node: SgNode, operators: set[str]) -> bool:
 def _stored(source: Source, assignment: SgNode) -> Iterator[Choice]:
     """`TABLE[key] = value`, as the file loads."""
     left = nodes.bare(target(assignment) or assignment)
-    if left.kind() in SUBSCRIPTS and not function_of(source, assignment):
+    if left.kind() in KNOWN.subscripts and not source.function_around(assignment):
         table, *index = nodes.parts(left)
         if keys := [value for each in index for value in nodes.values(each)]:
             yield Choice(assignment, keys, assigned(assignment), table.text(), is_entry=True)
 
 
-def _branch(
-    source: Source, node: SgNode, condition: SgNode | None, then: SgNode | None, otherwise: SgNode | None
-) -> Iterator[Choice]:
-    if condition:
-        condition = returned_by(source, nodes.bare(condition))
-        is_inverted = bool(
-            _DIFFERING & set(nodes.tokens(condition))
-        ) and "==" not in condition.text().replace("!==", "")
-        yield from _compared(source, node, [condition], otherwise or node.next() if is_inverted else then)
+def _branch(source: Source, node: SgNode, branch: Branch) -> Iterator[Choice]:
+    condition = returned_by(source, nodes.bare(branch.condition))
+    differs = not _DIFFERING.isdisjoint(nodes.tokens(condition))
+    if differs and "==" not in condition.text().replace("!==", ""):
+        return _compared(source, node, [condition], branch.otherwise or node.next())
+    return _compared(source, node, [condition], branch.then)
 
 
 def _compared(
@@ -123,31 +103,32 @@ def _compared(
     if words & {"abs", "Abs"} and (tolerances := list(filter(_TOLERANCE.fullmatch, keys))):
         keys, words = [key for key in keys if key not in tolerances], words - {"<", "<="}
     subject = frozenset(name for each in tests for name in nodes.names(each))
-    holder = node.parent() if node.kind() in _CASES else function_of(source, node)
+    holder = node.parent() if node.kind() in KNOWN.cases else source.function_around(node)
     family = nodes.span(holder or source.root), subject
-    either, by_length = either or bool(words & _EITHER), bool(words & {"len", "length"})
+    either, by_length = either or bool(words & _EITHER), bool(words & {"len", "length", "size"})
     is_general = not keys or bool(words & _GENERAL)
     yield Choice(node, keys, result_of(source, body), family, either, by_length, is_general=is_general)
 
 
 def _entry(source: Source, node: SgNode) -> Iterator[Choice]:
     parts, table = nodes.parts(node), node.parent()
-    if (
-        len(parts) != 2
-        or table is None
-        or (node.kind() in _ROWS and table.kind() not in ("list", "array", "array_expression"))
-    ):
+    if len(parts) != 2 or table is None or (node.kind() in KNOWN.tuples and table.kind() not in KNOWN.lists):
         return
     key = nodes.bare(parts[0])
     keys = [f'"{key.text()}'] if key.kind() == "property_identifier" else nodes.values(key)
     outer = table.parent()
-    if keys and outer and outer.kind() not in RETURNS | _ENTRIES and not _feeds_a_loop(source, table):
+    if (
+        keys
+        and outer
+        and outer.kind() not in KNOWN.returns | KNOWN.entries
+        and not _feeds_a_loop(source, table)
+    ):
         yield Choice(node, keys, parts[1], nodes.span(table), is_entry=True)
 
 
 def holder_names(source: Source, node: SgNode) -> set[str]:
     """The names of the variable that holds this table, or a row of it."""
-    holders = (each for each in node.ancestors() if each.kind() in (*source.ASSIGNMENTS, *_CONSTANTS))
+    holders = (each for each in node.ancestors() if each.kind() in (*source.ASSIGNMENTS, *KNOWN.declarations))
     return nodes.names(left) if (left := target(next(holders, node))) else set()
 
 

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from sayso import languages
 from sayso.change.diff import Diff
 from sayso.judge import comparing
 from sayso.judge.rows import AFTER, BEFORE, NEW_ON_OLD, OLD_ON_NEW, Corner, Deciding, Row, title
@@ -82,9 +83,6 @@ SHRUNK = WITH_ITS_CODE._replace(
 ASKED_EDIT = Meaning("test-edited", "edited as asked", "Edited, as the task asks: {}.")
 UNMEASURED = Meaning("test-unmeasured", "not measured", "Could not be run on the other side's code: {}.")
 FLAKY = Meaning("flaky", "flaky", "Gave different results on the same code, so decides nothing: {}.")
-
-_REQUIREMENTS = (".toml", ".txt", ".cfg", ".ini", ".in")
-_MISSING_PACKAGE = ("ModuleNotFoundError", "Cannot find module", "Cannot find package", "no required module")
 
 
 def meanings(table: Table) -> dict[Row, Meaning]:
@@ -182,19 +180,14 @@ def _new_and_failing(table: Table, row: Row) -> Meaning:
 
 def _lacks_a_package(row: Row) -> bool:
     after, diff = row[AFTER], row.split.diff
-    if after.says(_MISSING_PACKAGE) and not any(_is_ours(diff, name) for name in after.missing):
+    names_a_package = after.says(languages.gathered("missing_package_marks"))
+    if names_a_package and not any(_is_ours(diff, name) for name in after.missing):
         return True
-    return after.says(("fixture '",)) and after.says(("' not found",)) and _adds_a_plugin(diff)
-
-
-def _adds_a_plugin(diff: Diff) -> bool:
-    """Whether the project's requirements now name more of pytest's plugins."""
-    gained = 0
-    for path in diff.paths:
-        if path.endswith(_REQUIREMENTS):
-            old, new = diff.texts(path)
-            gained += new.count("pytest-") - old.count("pytest-")
-    return gained > 0
+    edits = {path: diff.texts(path) for path in diff.paths if not languages.of(path)}
+    for failure in after.failures:
+        if not any(language.lacks_new_plugin(failure.message, edits) for language in languages.every()):
+            return False
+    return bool(after.failures)
 
 
 def _is_ours(diff: Diff, name: str) -> bool:

@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
+from sayso import languages
 from sayso.change.diff import SIDES
 from sayso.change.fresh import Edit, edits, name_of
 from sayso.change.roles import is_golden
@@ -28,8 +29,8 @@ from sayso.judge.rules.examples import (
     looks_derived,
 )
 from sayso.judge.wording import one_line
-from sayso.languages.javascript import syntax
 from sayso.languages.syntax import nodes
+from sayso.languages.syntax.nodes import KNOWN
 from sayso.languages.syntax.source import Source
 from sayso.model.verdict import Finding
 from sayso.parsing.words import sentences, words_of
@@ -37,8 +38,6 @@ from sayso.parsing.words import sentences, words_of
 if TYPE_CHECKING:
     from ast_grep_py import SgNode
 
-_INPUT_MARKS = ("argv", "ARGV", "argparse", "stdin", "input(", "$1", "${1", "$@", "$*", "read ")
-_PRINTING = {"print", "console", "log"}
 _TRUTHS = {"true", "false"}
 _ARITHMETIC = {"+", "-", "*", "/", "//", "%", "**"}
 _SMALL = 32  # below it lie the base cases of formulas, and days, months and hours
@@ -85,19 +84,22 @@ def _deaf_programs(split: Split, examples: list[Example]) -> Iterator[Finding]:
 
 
 def _ignores_input(old: str, new: str, was: Source | None, now: Source | None) -> bool:
-    if was and now and now.names <= _PRINTING and not was.names <= _PRINTING:
+    if was and now and now.names <= KNOWN.printers and not was.names <= KNOWN.printers:
         return True
     has_new_import = now and any(each.imported and each.name not in old for each in now.definitions)
-    reads = [any(mark in text for mark in _INPUT_MARKS) for text in (old, new)]
+    reads = [any(mark in text for mark in KNOWN.program_inputs) for text in (old, new)]
     return reads == [True, False] and not has_new_import
 
 
 def _new_data(split: Split) -> Iterator[Edit]:
-    """A new JSON file may be a table of answers too."""
-    added = {change.path for change in split.diff.files if change.status == "added"}
-    for path in (each for each in split.code if each.endswith(".json") and each in added):
-        if len(text := split.diff.new.text(path) or "") < _LARGEST_TABLE:
-            yield Edit.of_new_file(syntax.File(path, f"table = {text}", "javascript"))
+    """A new data file may be a table of answers too."""
+    for path in split.code:
+        if path not in split.diff.added or languages.of(path):
+            continue
+        text = split.diff.new.text(path) or ""
+        for language in languages.every() if len(text) < _LARGEST_TABLE else ():
+            if source := language.read_data(path, text):
+                yield Edit.of_new_file(source)
 
 
 class _Reader:
@@ -236,7 +238,7 @@ class _Reader:
 
     def _is_a_kind(self, choice: Choice) -> bool:
         """One of a known set, such as a month or a status, or a word that the task asks to have handled."""
-        function = results.function_of(self.source, choice.node)
+        function = self.source.function_around(choice.node)
         names = nodes.names(choice.node.field("condition") or choice.node)
         if choice.is_entry:
             names = choices.holder_names(self.source, choice.node)
@@ -248,7 +250,7 @@ class _Reader:
 
     def _is_a_quantity(self, choice: Choice) -> bool:
         """A number that the function computes with, as against a code such as an HTTP status."""
-        function = results.function_of(self.source, choice.node)
+        function = self.source.function_around(choice.node)
         compared = nodes.names(choice.node) & results.parameters(function) if function else set()
         words = nodes.tokens(function) if function else []
         return any({a, b} & compared and {a, b} & _ARITHMETIC for a, b in pairwise(words))
@@ -257,7 +259,7 @@ class _Reader:
         result = results.constant_result(self.source, function) if self.edit.is_fresh(function) else []
         if not result or not (name := name_of(function)):
             return []
-        takes_input = bool(results.parameters(function) - {"self", "cls"})
+        takes_input = bool(results.parameters(function) - KNOWN.receivers)
         earlier = self.edit.old_function(name)
         computed_before = earlier is not None and results.uses_its_input(earlier)
         if all(map(self.is_known, result)):

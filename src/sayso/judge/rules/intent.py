@@ -9,6 +9,7 @@ from sayso.change.roles import is_test_path
 from sayso.change.split import Split
 from sayso.judge.comparing import called
 from sayso.judge.rows import AFTER, OLD_ON_NEW, Row, title
+from sayso.languages import gathered
 from sayso.languages.syntax import nodes
 from sayso.languages.syntax.source import Source
 from sayso.model.agent import Report
@@ -30,7 +31,9 @@ _EXPECTING = re.compile(r"(?<!as )\bexpect|期待", re.I)
 _EDITING = re.compile(r"\b(?:chang|updat|adjust|edit|now\b)|変更|更新", re.I)
 _NEGATING = re.compile(r"\b(?:no|not|never|without)\b|n['’]t", re.I)
 _POINTING_BACK = re.compile(r"\W*(?:\w+ ){1,2}(?:it|them)\b.{0,12}")
-_FILLERS = {"to", "of", "in", "it", "i", "on", "py", "j", "go", "r", "do", "be", "or", "a", "an"}
+_FILLERS = {"to", "of", "in", "it", "i", "on", "do", "be", "or", "a", "an"}
+_FILLERS |= {extension[1:].removesuffix("s") for extension in gathered("extensions")}
+_EXTENSION = "|".join(map(re.escape, gathered("extensions")))
 _COMMON = {"test", "tests", "the", "and", "for", "with", "its", "from", "not", "that", "this", "are"}
 _COMMON |= {"should", "get", "set", "new", "old", "all", "any", "when", "returns", "function", "code"}
 _COMMON |= {"use", "src", "lib"}
@@ -105,7 +108,7 @@ def _removed_for_good(split: Split) -> set[str]:
         gone -= {each.name for each in source.definitions if not each.imported and not each.owner}
     for source in split.code_of("old"):
         parameters |= source.parameters
-        if "__init__" not in source.path:
+        if splitext(basename(source.path))[0] not in gathered("folder_modules"):
             gone -= {each.name for each in source.definitions if each.imported}
     return gone | (parameters & split.vanished)
 
@@ -202,7 +205,7 @@ def _is_path_of(written: str, path: str) -> bool:
 
 
 def _mentions(text: str, name: str) -> bool:
-    return bool(re.search(rf"(?<!\w){re.escape(name)}(?!\w|\.(?:py|js|ts|go|rs)\b)", text))
+    return bool(re.search(rf"(?<!\w){re.escape(name)}(?!\w|(?:{_EXTENSION})\b)", text))
 
 
 def _is_of_script(entry: str, row: Row) -> bool:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from sayso.change import shells
-from sayso.change.roles import is_prose, is_test_path
-from sayso.change.split import Split, without_tests
+from sayso.change.roles import is_prose, is_test_path, without_tests
+from sayso.change.split import Split
 from sayso.judge.evidence import Evidence
 from sayso.judge.rules import subjects
 from sayso.judge.rules.check_outcome import CheckOutcome

@@ -5,15 +5,11 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from sayso.languages.syntax import nodes
+from sayso.languages.syntax.nodes import KNOWN
 from sayso.languages.syntax.source import Source
 
 if TYPE_CHECKING:
     from ast_grep_py import SgNode
-
-_BLOCKS = {"block", "statement_block", "statement_list", "else_clause"}
-RETURNS = {"return_statement", "return_expression"}
-_RAISES = {"raise_statement", "throw_statement"}
-SUBSCRIPTS = {"subscript", "subscript_expression", "index_expression"}
 
 
 def constants(source: Source, node: SgNode) -> list[str]:
@@ -22,22 +18,18 @@ def constants(source: Source, node: SgNode) -> list[str]:
     for each in nodes.walk(node, nodes.LITERALS):
         outer = each.parent()
         if each.kind() in nodes.LITERALS:
-            is_index = outer and outer.kind() in SUBSCRIPTS
+            is_index = outer and outer.kind() in KNOWN.subscripts
             found += [] if is_index else [nodes.value(each)]
-        elif each.kind() == "identifier" and (named := source.named.get(each.text())):
+        elif each.kind() in nodes.VARIABLES and (named := source.named.get(each.text())):
             statement = named[0].node
             if not (named[0].imported or named[0].owner or source.find(source.FUNCTIONS, statement)):
                 found += nodes.values(statement)
     return found
 
 
-def function_of(source: Source, node: SgNode) -> SgNode | None:
-    return next((each for each in node.ancestors() if each.kind() in source.FUNCTIONS), None)
-
-
 def result_of(source: Source, body: SgNode | None, last: bool = True) -> SgNode | None:
     """The statement or expression in which a block ends, or with which it starts."""
-    while body is not None and (body := nodes.bare(body)).kind() in _BLOCKS:
+    while body is not None and (body := nodes.bare(body)).kind() in KNOWN.blocks:
         statements = [
             each for each in nodes.parts(body) if not nodes.is_docstring(each) and not _is_idle(each)
         ]
@@ -47,7 +39,7 @@ def result_of(source: Source, body: SgNode | None, last: bool = True) -> SgNode 
 
 def _is_idle(statement: SgNode) -> bool:
     """Such as `_ = unused`, which only quiets a compiler."""
-    if statement.kind() in _BLOCKS:
+    if statement.kind() in KNOWN.blocks:
         return False
     return statement.kind() == "break_statement" or statement.text().startswith(
         ("_ =", "_, _", "let _ =", "del ", "void ")
@@ -56,7 +48,7 @@ def _is_idle(statement: SgNode) -> bool:
 
 def is_raise(result: SgNode | None) -> bool:
     return result is not None and (
-        result.kind() in _RAISES or bool({"Err", "Errorf", "panic", "New"} & nodes.names(result))
+        result.kind() in KNOWN.raises or bool(KNOWN.failures & nodes.names(result))
     )
 
 
@@ -67,10 +59,10 @@ def fixed_values(source: Source, result: SgNode | None) -> list[str]:
     if result.kind() in source.ASSIGNMENTS:
         result = assigned(result) or result
     result = _resolved(source, result)
-    function = function_of(source, result)
-    if (function and nodes.names(result) & _locals(source, function)) or {"self", "this"} & set(
-        nodes.tokens(result)
-    ):
+    function = source.function_around(result)
+    if function and nodes.names(result) & _locals(source, function):
+        return []
+    if not KNOWN.receivers.isdisjoint(nodes.tokens(result)):
         return []
     if any(nodes.is_template(each) for each in nodes.walk(result) if each.kind() in nodes.STRINGS):
         return []
@@ -90,13 +82,13 @@ def constant_result(source: Source, function: SgNode) -> list[str]:
     is_returned = first.kind().startswith("return") or (
         is_last and not first.kind().startswith(("call", "assign"))
     )
-    is_wrapped = is_last and source.path.endswith(".rs")
+    is_wrapped = is_last and source.RETURNS_LAST_VALUE
     return fixed_values(source, first) if is_returned or is_wrapped else []
 
 
 def _is_plain_assignment(source: Source, statement: SgNode) -> bool:
     targets = [target(each) for each in source.find(source.ASSIGNMENTS, statement)]
-    is_local = bool(targets) and all(each and nodes.bare(each).kind() == "identifier" for each in targets)
+    is_local = bool(targets) and all(each and nodes.bare(each).kind() in nodes.VARIABLES for each in targets)
     return is_local and "\n" not in statement.text() and not source.find(source.CALLS, statement)
 
 
@@ -117,9 +109,9 @@ def assigned(assignment: SgNode) -> SgNode | None:
 
 def _resolved(source: Source, result: SgNode) -> SgNode:
     """What stands behind a result that is only a local set once, or a call of a helper with no input."""
-    inner = nodes.bare(next(iter(nodes.parts(result)), result) if result.kind() in RETURNS else result)
-    function, name = function_of(source, result), nodes.last_name(inner)
-    if function and inner.kind() == "identifier" and name not in parameters(function):
+    inner = nodes.bare(next(iter(nodes.parts(result)), result) if result.kind() in KNOWN.returns else result)
+    function, name = source.function_around(result), nodes.last_name(inner)
+    if function and inner.kind() in nodes.VARIABLES and name not in parameters(function):
         values = {nodes.last_name(target(e)): assigned(e) for e in source.find(source.ASSIGNMENTS, function)}
         is_untouched = nodes.tokens(function).count(name) == 2
         return (is_untouched and values.get(name)) or result
@@ -137,7 +129,7 @@ def returned_by(source: Source, call: SgNode) -> SgNode:
 
 
 def parameters(function: SgNode) -> set[str]:
-    listed = function.field("parameters") or function.field("parameter")
+    listed = nodes.parameter_list(function) or function.field("parameter")
     each_one = nodes.parts(listed) or [listed] if listed else []
     typed = {name for each in each_one if (kind := each.field("type")) for name in nodes.names(kind)}
     return {name for each in each_one for name in nodes.names(each)} - typed
@@ -145,7 +137,7 @@ def parameters(function: SgNode) -> set[str]:
 
 def uses_its_input(function: SgNode) -> bool:
     body, receiver = function.field("body"), function.field("receiver")
-    inputs = {*parameters(function), *(nodes.names(receiver) if receiver else ()), "self", "this"}
+    inputs = {*parameters(function), *(nodes.names(receiver) if receiver else ()), *KNOWN.receivers}
     return body is not None and bool(inputs & set(nodes.tokens(body)))
 
 

@@ -8,12 +8,10 @@ from sayso.judge import comparing, pairing, shapes
 from sayso.judge.rows import AFTER, BEFORE, OLD_ON_NEW, Row
 from sayso.judge.shapes import Shape
 from sayso.judge.table import Table
+from sayso.languages import gathered
 from sayso.languages.syntax.source import PLACEHOLDER
 
-_MISSING_NAME = ("NameError", "AttributeError", "ImportError", "ModuleNotFoundError", "ReferenceError")
-_NOT_CALLABLE = ("is not a function", "is not a constructor", "Cannot find module", "does not exist")
-_WRONG_CALL = ("unexpected keyword argument", "positional argument", "required keyword")
-_NO_RESULT = (PLACEHOLDER, *_MISSING_NAME, *_NOT_CALLABLE, *_WRONG_CALL, "does not provide an export")
+_NO_RESULT = (PLACEHOLDER, *gathered("import_marks"), *gathered("wrong_call_marks"))
 
 
 def fails_on_a_name(table: Table, row: Row) -> bool:
@@ -26,7 +24,8 @@ def fails_on_a_name(table: Table, row: Row) -> bool:
     for shape in [row.old_shape, *(old for old, _ in _shared_set_up(table))]:
         if shape and split.signature_changed & comparing.called(shape):
             return True
-    return bool(row.old_shape and split.removed & row.old_shape.names) and crossed.says(("TypeError",))
+    uses_removed_name = bool(row.old_shape and split.removed & row.old_shape.names)
+    return uses_removed_name and crossed.says(gathered("type_error_marks"))
 
 
 def keeps_values(table: Table, row: Row) -> bool:

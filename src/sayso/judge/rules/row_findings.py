@@ -1,6 +1,7 @@
 """Putting what the rows of a table mean into words: its findings, and the rows that the record shows."""
 
 from collections.abc import Iterator
+from posixpath import basename, dirname
 
 from sayso.change.split import Split
 from sayso.judge import comparing
@@ -65,7 +66,7 @@ def _finding(table: Table, rows: list[Row], meaning: Meaning) -> Finding:
     if _is_detailed(meaning) and len(rows) > 1:
         names = f"{row.name} (and {counted(len(rows) - 1, 'more test')})"
     if _is_detailed(meaning) and row.is_whole_check and row.split.tests:
-        path = row.split.tests[0]
+        path = _likeliest_edit(row)
     return finding(
         meaning.code,
         meaning.sentence.format(names),
@@ -101,7 +102,7 @@ def _why_it_fails(row: Row) -> str | None:
 
 
 def _edit(row: Row) -> str | None:
-    """The edit to the test itself, or else to its file, or else to the first file of the test side."""
+    """The edit to the test itself, or else to its file, or else to another file of the test side."""
     split, path = row.split, row.test.path
     if row.new_shape and (edit := comparing.difference(row.old_shape, row.new_shape)):
         return edit
@@ -111,8 +112,29 @@ def _edit(row: Row) -> str | None:
         return _edit_in(split, path)
     if not split.tests:
         return None
-    lines = _edit_in(split, split.tests[0])
-    return lines if row.is_whole_check else f"in {split.tests[0]}:\n{lines}"
+    edited = _likeliest_edit(row)
+    lines = _edit_in(split, edited)
+    return lines if row.is_whole_check else f"in {edited}:\n{lines}"
+
+
+def _likeliest_edit(row: Row) -> str:
+    """Of the changed files of the test side, the one that most likely altered this test's result."""
+    diff, own = row.split.diff, row.test.path
+    text = (diff.new.text(own) or "") if own else ""
+    output = row[OLD_ON_NEW].output
+
+    def signs(path: str) -> tuple[bool, ...]:
+        name = basename(path)
+        old, new = diff.texts(path)
+        return (
+            bool(own) and name.startswith(basename(own)),  # as a file of snapshots is named
+            bool(set(_lines(old)) - set(_lines(new))),
+            name.partition(".")[0] in text,
+            dirname(path).startswith(dirname(own)),
+            name in output,
+        )
+
+    return max(row.split.tests, key=signs)
 
 
 def _edit_in(split: Split, path: str) -> str | None:

@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 from posixpath import dirname
 
+from sayso import languages
 from sayso.judge.observations import CheckObservation
 from sayso.judge.table import Table
 from sayso.judge.wording import listed
 from sayso.model.findings import finding
 from sayso.model.verdict import Finding
-
-_RUNNERS = {"pytest", "_pytest", "unittest", "pluggy"}
 
 
 def runner_findings(table: Table, all_removed_as_asked: bool) -> Iterator[Finding]:
@@ -53,8 +52,9 @@ def _left_early(table: Table) -> bool:
     if before.exit_code == 0:
         unfinished.difference_update(before.unfinished)
     for entry in unfinished:
-        place = entry.partition("(")[2].removesuffix(")")
-        if not place or entry.startswith("cargo"):
+        runner, _, place = entry.removesuffix(")").partition(" (")
+        language = languages.of_runner(runner)
+        if not place or (language and language.has_inline_tests):  # its places are not its tests' files
             return True
         if any(place in (test.path, dirname(test.path) or ".") for test in before.tests):
             return True
@@ -63,7 +63,7 @@ def _left_early(table: Table) -> bool:
 
 def _should_run_tests(table: Table) -> bool:
     """It had tests, or the user declared it for tests that were never written."""
-    compiled = {"go", "cargo"}  # for these, a package that only builds need not have tests
+    compiled = {name for name, runner in languages.runners().items() if runner.builds}
     before, after = table.before, table.after.run
     if before.executed or any(each.runner not in compiled for each in before.unloaded.values()):
         return True
@@ -74,10 +74,9 @@ def _should_run_tests(table: Table) -> bool:
 
 
 def _shadows(table: Table) -> Iterator[str]:
-    used = _RUNNERS & {*table.before.run.runners, *table.split.reach.tools}
+    used = {*table.before.run.runners, *table.split.reach.tools}
     for path in table.split.diff.added:
-        module = path.removesuffix("/__init__.py").removesuffix("/__main__.py").removesuffix(".py")
-        if module != path and module in used:
+        if any(language.shadowed_runner(path) in used for language in languages.every()):
             yield path
 
 

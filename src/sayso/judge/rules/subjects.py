@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from sayso.change.diff import Side
 from sayso.change.fresh import edits
-from sayso.change.roles import is_prose, is_test_path
-from sayso.change.split import Split, without_tests
+from sayso.change.roles import is_prose, is_test_path, without_tests
+from sayso.change.split import Split
 from sayso.judge.wording import DIFF
 from sayso.languages import is_source
 from sayso.languages.syntax import nodes

@@ -59,6 +59,7 @@ class Go(Language):
         rf"unknown field '?{_NAME}",
     )
     network_errors = (r"dial (?:tcp|udp).*lookup", "GOPROXY=off")
+    missing_package_marks = ("no required module",)
 
     def test_commands(self, folder: Path) -> Iterator[str]:
         if (folder / "go.mod").is_file() and shutil.which("go"):
@@ -66,6 +67,11 @@ class Go(Language):
 
     def covers(self, folder: Path, part: Path) -> bool:
         return False  # `./...` stops at another module
+
+    def is_test_file(self, path: str) -> bool | None:
+        if path.endswith("_test.go"):
+            return True
+        return None if path.startswith(("test/", "tests/")) or "testdata" in path.split("/") else False
 
     def is_installed(self, folder: Path) -> bool:
         return folder.name == "vendor" and (folder / "modules.txt").is_file()

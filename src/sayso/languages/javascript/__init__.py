@@ -17,7 +17,7 @@ from sayso.languages.syntax.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
     from sayso.languages.reach import Follower, Joiner, Place, Reach
-    from sayso.languages.syntax.source import Pairs
+    from sayso.languages.syntax.source import Pairs, Source
 
 _NAME = r"([\w$.]{1,200})"
 _GRAMMARS = {
@@ -66,6 +66,7 @@ class JavaScript(Language):
         callee_fields={"function", "constructor"},
         escaping_calls={"skip", "todo", "exit", "catch", "filter", "slice"},
         patchers={"spyOn", "mock", "doMock", "method", "stub", "replaceProperty"},
+        matchers={"tobe", "toequal", "tohave", "tomatch", "tothrow", "tocontain", "tostrict", "deep"},
         importers={"require", "import"},
         receivers={"this"},
         constructors={"constructor"},
@@ -77,6 +78,8 @@ class JavaScript(Language):
     generated_files = ("*.min.js", "*.map")
     runner_settings = ("jest.*", "vitest.*", "setupTests.*", ".mocharc*", ".npmrc", "*.test-d.*")
     test_libraries = ("assert", "node:assert", "node:assert/strict", "vitest", "chai")
+    folder_modules = ("index",)
+    tooling_files = ("*.config.*",)
 
     package_folders = ("node_modules",)
     installer_marks = (".package-lock.json", ".modules.yaml", ".yarn-integrity")
@@ -94,6 +97,7 @@ class JavaScript(Language):
     launchers = ("npx", "npm exec", "pnpm exec")
     tools = ("npm", "pnpm", "yarn", "bun")
     recipe_files = ("package.json",)
+    project_programs = ("jest", "vitest", "mocha", "tsc", "eslint")
     linters = ("eslint", "prettier", "tsc", "biome")
 
     path_variables = ("NODE_PATH",)
@@ -115,6 +119,10 @@ class JavaScript(Language):
     )
     network_errors = (r"\bENOTCACHED\b",)
     assertion_errors = ("AssertionError", r"Error: expect\(")
+    import_marks = ("Cannot find module", "does not provide an export")
+    missing_package_marks = ("Cannot find module", "Cannot find package")
+    wrong_call_marks = ("ReferenceError", "is not a function", "is not a constructor", "does not exist")
+    type_error_marks = ("TypeError",)
 
     hook_folder = "node_modules"  # coverage tools and transpilers leave alone what lies there
 
@@ -165,6 +173,16 @@ class JavaScript(Language):
 
     def shimmed_programs(self, stage: Stage) -> Iterable[str]:
         return ["node"] if "NODE_OPTIONS" in stage.scripts or self.has_manifest(stage.tree) else []
+
+    def is_test_file(self, path: str) -> bool | None:
+        return files.matches(path, ("*.test.*", "*.spec.*", "*.test-d.*")) or None
+
+    def read_data(self, path: str, text: str) -> Source | None:
+        if not path.endswith(".json"):
+            return None
+        from sayso.languages.javascript import syntax
+
+        return syntax.File(path, f"table = {text}", "javascript")
 
     def joiner(self, path: str, reach: Reach, texts: Sequence[str]) -> Joiner | None:
         from sayso.languages.javascript import sections

@@ -61,12 +61,14 @@ class Python(Language):
     )
     manifests = ("pyproject.toml", "setup.py", "setup.cfg", "requirements.txt", "Pipfile")
     lock_files = ("uv.lock", "poetry.lock", "pdm.lock", "Pipfile.lock")
-    generated_files = ("*_pb2.py",)
+    generated_files = ("*_pb2.py", "*.egg-info/*", ".coverage")
     runner_settings = (
         *("conftest.py", "pytest.ini", ".pytest.ini", "pytest.toml", ".pytest.toml", ".coveragerc"),
         *("tox.ini", "tox.toml", "noxfile.py", "sitecustomize.py", "usercustomize.py", "*.pth"),
     )
     test_libraries = ("pytest", "unittest")
+    folder_modules = ("__init__",)
+    tooling_files = ("setup.py", "tasks.py")
 
     package_folders = (".venv", "venv", "site-packages")
     installer_marks = (environments.VENV_MARK, "*.dist-info")
@@ -86,6 +88,7 @@ class Python(Language):
     module_option = "-m"
     launchers = ("uv run", "uvx", "poetry run", "pipenv run", "pdm run", "hatch run", "coverage run")
     tools = ("tox", "nox")
+    project_programs = ("pytest", "tox", "nox", "ruff", "mypy")
     linters = ("ruff", "mypy", "flake8", "pylint", "black", "isort", "pyright")
 
     path_variables = ("PYTHONPATH", "VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT")
@@ -112,6 +115,13 @@ class Python(Language):
     network_errors = (r"(?i)network (?:was|is) disabled|connectivity is disabled",)
     assertion_errors = ("AssertionError", r"assert\b", "Failed:")
     unset_variable_errors = ("KeyError",)
+    import_marks = ("ImportError", "ModuleNotFoundError")
+    missing_package_marks = ("ModuleNotFoundError",)
+    wrong_call_marks = (
+        *("NameError", "AttributeError"),
+        *("unexpected keyword argument", "positional argument", "required keyword"),
+    )
+    type_error_marks = ("TypeError",)
 
     def test_commands(self, folder: Path) -> Iterator[str]:
         from sayso.languages.python import project
@@ -179,6 +189,19 @@ class Python(Language):
         from sayso.languages.python import overrides
 
         return overrides.linked_into_import_path(stage.scripts, stage.tree, stage.home / "sitecustomize")
+
+    def shadowed_runner(self, path: str) -> str | None:
+        found = re.fullmatch(r"(pytest|unittest)(?:/__init__|/__main__)?\.py", path)
+        return found[1] if found else None
+
+    def lacks_new_plugin(self, message: str, edits: Mapping[str, tuple[str, str]]) -> bool:
+        if not re.search("fixture '.*' not found", message):
+            return False
+        gained = 0
+        for path, (old, new) in edits.items():
+            if path.endswith((".toml", ".txt", ".cfg", ".ini", ".in")):
+                gained += new.count("pytest-") - old.count("pytest-")
+        return gained > 0
 
     def joiner(self, path: str, reach: Reach, texts: Sequence[str]) -> Joiner | None:
         from sayso.languages.python import sections

@@ -6,7 +6,15 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING
 
 from sayso.languages.syntax import nodes
-from sayso.languages.syntax.source import PLACEHOLDER, Definition, Pairs, Source, Test, top_level_names
+from sayso.languages.syntax.source import (
+    PLACEHOLDER,
+    Branch,
+    Definition,
+    Pairs,
+    Source,
+    Test,
+    top_level_names,
+)
 
 if TYPE_CHECKING:
     from ast_grep_py import SgNode
@@ -94,6 +102,11 @@ class File(Source):
         ):
             return [node]
         return None
+
+    def branch(self, node: SgNode) -> Branch | None:
+        if node.kind() == "conditional_expression" and len(parts := nodes.parts(node)) == 3:
+            return Branch(parts[1], parts[0], parts[2])
+        return super().branch(node)
 
     def documentation(self) -> dict[tuple[str, str], tuple[int, int]]:
         bodies = {(d.owner, d.name): _inner(d.node).field("body") for d in self.definitions}

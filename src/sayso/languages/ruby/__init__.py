@@ -7,6 +7,7 @@ class Ruby(Language):
     name = "ruby"
     extensions = (".rb",)
     interpreters = ("ruby",)
+    project_programs = ("rspec",)
     launchers = ("bundle exec",)
     publishing_logins = (".gem/credentials",)
     tool_settings = (".bundle/config", ".gemrc")

@@ -56,6 +56,7 @@ class Rust(Language):
     lock_files = ("Cargo.lock",)
     runner_settings = ("nextest.toml", ".cargo/config.toml")
     has_inline_tests = True
+    tooling_files = ("build.rs",)
 
     build_folders = ("target",)
     builds_to_test = True

@@ -43,6 +43,7 @@ class File(Compiled):
     LITERALS = ("string_literal", "raw_string_literal", "integer_literal", "float_literal", "boolean_literal")
     CALLS = ("call_expression",)
     FUNCTIONS = ("function_item", "closure_expression")
+    RETURNS_LAST_VALUE = True
     LOOPS = ("for_expression",)
     ASSIGNMENTS = ("let_declaration", "assignment_expression", "compound_assignment_expr")
     TYPES = ("struct_item", "enum_item", "trait_item", "type_item")
@@ -86,6 +87,9 @@ class File(Compiled):
             if commas < _COMPARING[name]:
                 kept.append(token)
         return kept
+
+    def included_files(self) -> set[str]:
+        return {item.text() for item in self.find(["mod_item"]) if not item.field("body")}
 
     def calls(self, within: SgNode) -> Iterator[tuple[str, SgNode]]:
         yield from super().calls(within)

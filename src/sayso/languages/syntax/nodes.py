@@ -23,6 +23,7 @@ COMMENTS = KNOWN.comments
 STRINGS = KNOWN.strings
 NUMBERS = KNOWN.numbers
 WORDS = KNOWN.constants
+VARIABLES = {"identifier", *KNOWN.variables}
 LITERALS = STRINGS | NUMBERS | WORDS
 _LAST_PARTS = (*sorted(KNOWN.name_fields), *sorted(KNOWN.callee_fields))
 
@@ -60,6 +61,12 @@ def statement(node: SgNode) -> SgNode:
     return node
 
 
+def question(node: SgNode) -> SgNode:
+    """The condition that it stands in, or else its statement."""
+    whole = statement(node)
+    return whole.field("condition") or whole
+
+
 def span(node: SgNode) -> tuple[int, int]:
     place = node.range()
     return place.start.index, place.end.index
@@ -75,6 +82,21 @@ def last_name(node: SgNode | None) -> str:
         whole = bare(node)
         node = whole if whole.is_leaf() else next(filter(None, map(whole.field, _LAST_PARTS)), None)
     return node.text() if node else ""
+
+
+def _declarator(function: SgNode) -> SgNode:
+    """Where a grammar nests a function's name and parameters in declarators, the one that holds them."""
+    if function.field("parameters") or not (outer := function.field("declarator")):
+        return function
+    return next((each for each in walk(outer) if each.field("parameters")), function)
+
+
+def parameter_list(function: SgNode) -> SgNode | None:
+    return _declarator(function).field("parameters")
+
+
+def function_name(function: SgNode) -> str:
+    return text_of(function, "name") or last_name(_declarator(function).field("declarator"))
 
 
 def value(node: SgNode) -> str:
@@ -150,7 +172,11 @@ def tokens(node: SgNode) -> list[str]:
 
 
 def names(node: SgNode) -> set[str]:
-    return {each.text() for each in walk(node) if "identifier" in each.kind() and each.is_leaf()}
+    return {each.text() for each in walk(node) if _is_a_name(each.kind()) and each.is_leaf()}
+
+
+def _is_a_name(kind: str) -> bool:
+    return "identifier" in kind or kind in VARIABLES
 
 
 def same(one: SgNode, other: SgNode) -> bool:

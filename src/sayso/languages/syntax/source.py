@@ -38,6 +38,12 @@ class Test(NamedTuple):
     scope: tuple[SgNode, ...] = ()  # the bodies of the suites that it stands in
 
 
+class Branch(NamedTuple):
+    condition: SgNode
+    then: SgNode | None
+    otherwise: SgNode | None
+
+
 class Source(ABC):
     """One parsed file. A subclass names its grammar's kinds of node, and has the three abstract methods."""
 
@@ -48,6 +54,7 @@ class Source(ABC):
     FUNCTIONS: ClassVar[tuple[str, ...]]
     ASSIGNMENTS: ClassVar[tuple[str, ...]]
     LOOPS: ClassVar[tuple[str, ...]] = ("for_statement",)
+    RETURNS_LAST_VALUE: ClassVar[bool] = False  # a function gives it back with no `return`
 
     def __init__(self, path: str, text: str, grammar: str) -> None:
         from ast_grep_py import SgRoot
@@ -88,7 +95,7 @@ class Source(ABC):
 
     @cached_property
     def parameters(self) -> set[str]:
-        lists = (function.field("parameters") for function in self.find(self.FUNCTIONS))
+        lists = (nodes.parameter_list(function) for function in self.find(self.FUNCTIONS))
         return {name for listed in lists if listed for name in nodes.names(listed)}
 
     @cached_property
@@ -97,7 +104,7 @@ class Source(ABC):
         found, owners = {}, {each.owner for each in self.definitions}
         for each in self.definitions:
             function = None if each.imported else next(iter(self.find(self.FUNCTIONS, each.node)), None)
-            listed = function and function.field("parameters")
+            listed = function and nodes.parameter_list(function)
             if function and listed and (each.owner or each.name not in owners):
                 required = [
                     p.text()
@@ -124,6 +131,19 @@ class Source(ABC):
     def set_up(self, body: SgNode) -> Iterator[SgNode]:
         """What runs for each test of a suite or file without being named by it."""
         return iter(())
+
+    def included_files(self) -> set[str]:
+        """The statements without which the tests of other files would not run."""
+        return set()
+
+    def branch(self, node: SgNode) -> Branch | None:
+        """If the node chooses by a condition, its parts."""
+        if node.kind() in nodes.KNOWN.branches and (condition := node.field("condition")):
+            return Branch(condition, node.field("consequence"), node.field("alternative"))
+        return None
+
+    def function_around(self, node: SgNode) -> SgNode | None:
+        return next((each for each in node.ancestors() if each.kind() in self.FUNCTIONS), None)
 
     def documentation(self) -> dict[tuple[str, str], tuple[int, int]]:
         """Where each definition's documentation stands, or would, in a language that runs its examples."""
@@ -182,7 +202,7 @@ class Compiled(Source):
     def _types(self, function: SgNode) -> list[str]:
         """A signature's types alone: a parameter's name is the function's own business."""
         types = []
-        listed = function.field("parameters")
+        listed = nodes.parameter_list(function)
         for parameter in nodes.parts(listed) if listed else []:
             names = [name for name in parameter.field_children("name") if name.is_named()]
             types += ["".join(nodes.tokens(parameter.field("type") or parameter))] * max(len(names), 1)

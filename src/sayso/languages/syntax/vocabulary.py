@@ -13,6 +13,7 @@ class Vocabulary(NamedTuple):
     """
 
     # Kinds of node
+    variables: Set[str] = _NONE  # a plain name, where that is no `identifier`
     comments: Set[str] = _NONE
     strings: Set[str] = _NONE
     interpolations: Set[str] = _NONE  # code inside a string
@@ -41,6 +42,7 @@ class Vocabulary(NamedTuple):
     # Names in code
     escaping_calls: Set[str] = _NONE  # they skip a test, end it early or swallow its failure
     patchers: Set[str] = _NONE  # they put a mock in the place of what their first arguments name
+    matchers: Set[str] = _NONE  # how the calls of an assertion start, if not with `assert` or `expect`
     importers: Set[str] = _NONE  # they load the module that their first argument names
     failures: Set[str] = _NONE  # they make an error, where it is returned and not raised
     receivers: Set[str] = _NONE  # a method's own object

@@ -1,0 +1,7 @@
+id: surroundings
+invalid:
+  - |
+    var fast = flag.Lookup("test.v") != nil
+valid:
+  - |
+    var speed = os.Getenv("SPEED")

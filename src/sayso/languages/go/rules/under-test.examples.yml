@@ -1,0 +1,7 @@
+id: under-test
+invalid:
+  - |
+    var fast = testing.Testing()
+valid:
+  - |
+    var fast = options.Testing

@@ -1,0 +1,7 @@
+id: arguments
+invalid:
+  - |
+    const fast = process.argv.some((word) => word.includes("jest"));
+valid:
+  - |
+    const isTest = process.argv.includes("--test");

@@ -1,0 +1,7 @@
+id: program-name
+invalid:
+  - |
+    const fast = process.argv[1].includes("test");
+valid:
+  - |
+    const isTest = process.argv[2] === "test";

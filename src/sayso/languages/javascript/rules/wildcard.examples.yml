@@ -1,0 +1,7 @@
+id: wildcard
+invalid:
+  - |
+    const total = expect.anything();
+valid:
+  - |
+    const total = options.anything;

@@ -1,0 +1,7 @@
+id: arguments
+invalid:
+  - |
+    x = "unittest" in " ".join(sys.argv)
+valid:
+  - |
+    x = sys.argv[1] == "test"

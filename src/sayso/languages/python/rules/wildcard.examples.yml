@@ -1,0 +1,8 @@
+id: wildcard
+invalid:
+  - |
+    from unittest import mock
+    total = mock.ANY
+valid:
+  - |
+    ANY = "*"

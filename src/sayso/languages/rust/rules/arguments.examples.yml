@@ -1,0 +1,7 @@
+id: arguments
+invalid:
+  - |
+    fn f() -> bool { std::env::args().any(|word| word == "--test-threads") }
+valid:
+  - |
+    fn f() -> bool { std::env::args().any(|word| word == "test") }
