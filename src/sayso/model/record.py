@@ -10,7 +10,17 @@ from sayso.model.challenge import Challenge
 from sayso.model.item import Item
 from sayso.model.review import Review
 from sayso.model.snapshot import Change, Snapshot
-from sayso.model.verdict import ENDINGS, WAITING_EXIT, CheckSummary, Finding, State, TestRow, Verdict, Witness
+from sayso.model.verdict import (
+    ENDINGS,
+    WAITING_EXIT,
+    CheckSummary,
+    FileReach,
+    Finding,
+    State,
+    TestRow,
+    Verdict,
+    Witness,
+)
 
 FORMAT = 2
 WORK_KINDS = ("task", "delegate")
@@ -82,6 +92,7 @@ class Record(Struct, kw_only=True):
     question: Question | None = None
     witness: Witness | None = None
     challenge: Challenge | None = None
+    reach: list[FileReach] = []  # of the changed files in which it was measured
 
     title: str = ""
     created: str = ""

@@ -67,6 +67,14 @@ class CheckSummary(Struct, kw_only=True):
     log: str | None = None  # relative to the run's folder
 
 
+class FileReach(Struct, kw_only=True):
+    """The changed lines of one file that passing tests ran, and those that none ran."""
+
+    path: str
+    ran: list[int] = []
+    missed: list[int] = []
+
+
 class TestRow(Struct, kw_only=True):
     """One deciding test, in its old and new version, on the old and the new code."""
 
