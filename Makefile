@@ -1,4 +1,7 @@
-PYTHON ?= python3
+# A dependency, ast-grep-py, has no wheel for Python 3.15 yet.
+SUPPORTED := import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 15))
+PYTHON ?= $(or $(shell for each in python3 python3.14 python3.13 python3.12 python3.11; do \
+	$$each -c '$(SUPPORTED)' 2>/dev/null && echo $$each && break; done),python3)
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
@@ -9,13 +12,16 @@ QUICK := tests/config tests/parsing tests/runs tests/views tests/test_masking.py
 	tests/flows/test_check.py tests/flows/test_task.py tests/flows/test_undo.py tests/flows/test_judging.py \
 	tests/judge/test_scripts.py tests/judge/test_following.py
 
-.PHONY: demo test quick lint docs bench accuracy patches programs
+.PHONY: demo test test-latest quick lint docs bench accuracy patches programs
 
 demo: .venv/.base
 	@$(BIN)/sayso demo
 
 test: .venv/.dev programs
 	$(BIN)/pytest -n auto --dist worksteal $(ARGS)
+
+test-latest: programs
+	sh scripts/test-latest.sh $(PYTHON) $(or $(ARGS),-n auto --dist worksteal)
 
 quick: .venv/.dev
 	$(BIN)/pytest -n auto --dist worksteal $(QUICK) $(ARGS)
@@ -42,7 +48,7 @@ programs:
 	@sh scripts/test-programs.sh
 
 $(BIN)/python:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "sayso needs Python 3.11+: make PYTHON=python3.11")'
+	@$(PYTHON) -c '$(SUPPORTED)' || { echo "sayso needs Python 3.11 to 3.14: install one, or name it with PYTHON="; exit 1; }
 	$(PYTHON) -m venv .venv
 
 .venv/.base: pyproject.toml constraints.txt | $(BIN)/python

@@ -1,12 +1,13 @@
 """Programs that some tests need."""
 
+import os
 import shutil
 from pathlib import Path
 
 import pytest
 
 ROOT = Path(__file__).parents[2]
-NODE_MODULES = ROOT / ".tools" / "node_modules"
+NODE_MODULES = Path(os.environ.get("SAYSO_TEST_NODE_MODULES") or ROOT / ".tools" / "node_modules")
 VITEST_5 = ROOT / ".tools" / "vitest5" / "node_modules" / ".bin"
 
 
