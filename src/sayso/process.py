@@ -57,6 +57,14 @@ def capture(
         raise RunError(f"{argv[0]} gave no answer in {timeout:g} s") from cause
 
 
+def complaint(result: subprocess.CompletedProcess[bytes]) -> str | None:
+    """The last words of a program that failed."""
+    if not result.returncode:
+        return None
+    lines = (result.stderr or result.stdout).decode(errors="replace").strip().splitlines()
+    return " ".join(lines[-2:]) or f"exit code {result.returncode}"
+
+
 def stream(
     argv: Sequence[str],
     *,

@@ -28,6 +28,14 @@ harnesses:
         ("harnesses:\n  - codex\n  - name: codex\n", ":3: harnesses[1]: `codex` is declared twice"),
         ("harnesses:\n  - name: a\n    modle: x\n", ":3: harnesses[0].modle: unknown key"),
         ("checks: [a]\nchecks: [b]\n", ":2: not valid YAML"),
+        (
+            "sandbox:\n\tnetwork: true\n",
+            ":2: not valid YAML: found character '\\t' that cannot start any token; indent",
+        ),
+        (
+            "build:\xa0a\nchecks: []\n",
+            ":2: not valid YAML: mapping values are not allowed here; line 1 has a no-break",
+        ),
         ("- a\n", ":1: expected `key: value`"),
     ],
 )

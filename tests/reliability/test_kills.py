@@ -45,10 +45,9 @@ def test_a_kill_at_this_step_loses_and_repeats_nothing(loop, story, moment):
     assert command.killed
 
 
-def test_a_script_that_only_polls_sees_a_killed_run_fail(fixing, monkeypatch):
+def test_a_script_that_only_polls_sees_a_killed_run_fail(fixing, monkeypatch, tmp_path_factory):
     handoff, status = fixing.outputs
-    temp, pid = fixing.folder / "temp", fixing.folder / "pid"
-    temp.mkdir()
+    temp, pid = tmp_path_factory.mktemp("t"), fixing.folder / "pid"  # short, or sayso would take /tmp
     monkeypatch.setenv("TMPDIR", str(temp))
     fixing.agent((f"{fixing.edit}; echo $$ > {pid}; echo working; exec sleep 300", ""), fixing.claim)
     with fixing.spawn("run", "-m", "Fix add", handoff, status) as child:

@@ -51,7 +51,8 @@ def trust(*, revoke: bool = False, cwd: Path | str | None = None) -> dict[str, A
 
 def doctor(*, cwd: Path | str | None = None) -> list[Diagnosis]:
     """Git, the repository, the config, the test command, each agent and the sandbox, each with its remedy."""
-    from sayso import harnesses, sandbox
+    from sayso import harnesses
+    from sayso.checks import self_test
 
     found = [_git()]
     root = None
@@ -69,7 +70,7 @@ def doctor(*, cwd: Path | str | None = None) -> list[Diagnosis]:
         detail = ", ".join(map(str, settings.files)) or "none, and none is needed"
         found.append(Diagnosis("config", not settings.warnings, detail, "; ".join(settings.warnings)))
     found += [_suite(root, settings.config)] if root else []
-    return [*found, *harnesses.diagnose(settings.config), sandbox.diagnose()]
+    return [*found, *harnesses.diagnose(settings.config), *self_test.diagnose(settings.config.sandbox)]
 
 
 def _suite(root: Path, settings: Config) -> Diagnosis:

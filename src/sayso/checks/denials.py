@@ -18,9 +18,11 @@ from sayso.model.config import Grants
 
 _READ_ONLY = re.compile(r"read-only file system|\bEROFS\b", re.I)
 _NOT_PERMITTED = re.compile(r"operation not permitted|\bEPERM\b", re.I)
+# The program went on. So does xcrun, behind git and cc on macOS, though it calls its lost cache an error.
+_HARMLESS = re.compile(r"warning[:\]]|xcrun_db", re.I)
 _OFFLINE = re.compile(
     r"failure in name resolution|network is unreachable|\bEAI_AGAIN\b|\bENETUNREACH\b"
-    r"|could(?: not|n't) resolve (?:host|proxy)|nodename nor servname",
+    r"|could(?: not|n't) resolve (?:host|proxy)|nodename nor servname|name or service not known",
     re.I,
 )
 _REFUSED = re.compile(
@@ -53,6 +55,8 @@ def evidence(ran: CheckRun, output: str) -> str:
 def denial(output: str, grants: Grants, allowed: list[Path], mounts: bool) -> str | None:
     """`allowed` are the folders that it could write. With `mounts`, a denied write has its own error."""
     for line in output.splitlines():
+        if _HARMLESS.search(line):
+            continue
         if _READ_ONLY.search(line) or (not mounts and _NOT_PERMITTED.search(line)):
             outside = [p for p in map(Path, _PATH.findall(line)) if not any(map(p.is_relative_to, allowed))]
             if outside:

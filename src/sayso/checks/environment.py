@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from sayso import languages
+from sayso.files import temp_variables
 from sayso.git.core import repo as git
 from sayso.languages.contexts import Scratch
 from sayso.masking import is_secret
@@ -20,7 +21,7 @@ def withheld(grants: Grants) -> list[str]:
 def variables(grants: Grants, temp: Path) -> dict[str, str]:
     dropped = {*withheld(grants), *_LEADING_OUT, *languages.gathered("dropped_variables")} - set(grants.env)
     kept = {name: value for name, value in git.environment().items() if name not in dropped}
-    return kept | {"TMPDIR": str(temp), "GIT_OPTIONAL_LOCKS": "0"}
+    return kept | temp_variables(temp) | {"GIT_OPTIONAL_LOCKS": "0"}
 
 
 def for_installers(env: dict[str, str], grants: Grants, with_logins: bool) -> dict[str, str]:

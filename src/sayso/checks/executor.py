@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, nullcontext
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,7 +17,7 @@ from sayso import languages, process, sandbox
 from sayso.checks import denials, environment, ignored_files, project, runners
 from sayso.checks.mirror import Mirror
 from sayso.config import trust
-from sayso.files import temp_prefix
+from sayso.files import temp_prefix, temp_root
 from sayso.git.core import disk, trees
 from sayso.git.core.repo import Repo
 from sayso.git.scratch import scratch_trees
@@ -28,7 +29,7 @@ from sayso.masking import MaskedLog
 from sayso.model.checks import CheckRun
 from sayso.model.config import Config
 from sayso.model.errors import Cancelled, RunError
-from sayso.sandbox import Cell, bubblewrap, caches, logins
+from sayso.sandbox import Cell, bubblewrap, caches, logins, seatbelt
 
 _SETUP_TIMEOUT = 1800.0
 _TAIL = 32_768
@@ -49,16 +50,17 @@ class CheckExecutor:
         self, repo: Repo, config: Config, *, agent_sandboxed: bool, owner: str, stop: process.Stop
     ) -> None:
         self._repo, self._config, self._owner, self._stop = repo, config, owner, stop
-        self._sandbox = sandbox.available()
-        if self._sandbox is None and agent_sandboxed:
-            raise RunError(f"the agent is confined, and its checks cannot be: {sandbox.REMEDY}")
-        self._agent_sandboxed = agent_sandboxed
+        self._sandbox = sandbox.for_checks(config.sandbox)
+        if self._sandbox is None and agent_sandboxed and not config.sandbox.unconfined:
+            raise RunError(f"the agent is confined, and its checks cannot be: {sandbox.why_none()}")
+        self._agent_sandboxed = agent_sandboxed and self._sandbox is not None
         self.confinement = self._sandbox.name if self._sandbox else None
         self.exclusive = bool(config.sandbox.ports or config.sandbox.sockets)
         self._mounts = bool(self._sandbox and self._sandbox.mounts)
         main = snapshots.main_checkout(repo)
         self._checkouts = [repo.root, *([main.root] if main else [])]
         self._lock = threading.Lock()
+        self._unhooked: set[str] = set()  # the commands that a hook broke
         self._ignored: list[str] = []  # as last listed
         self.watched: list[str] = []  # ignored files: a run says which of them its check wrote
 
@@ -79,6 +81,35 @@ class CheckExecutor:
         cwd: str = ".",
     ) -> CheckRun:
         """Build `tree` in a scratch folder and run the check there, less the ignored paths `without`."""
+        plan = plan or runners.Plan()
+        attempt = partial(self._run, command, tree, log, timeout, without, cwd)
+        if command in self._unhooked:
+            return attempt(runners.Plan(hooked=False))
+        ran = attempt(plan)
+        if plan.only is not None or self._stop() or not runners.may_be_the_hooks_fault(ran):
+            return ran
+        with MaskedLog(log) as output:
+            output.write(b"\n[sayso runs the check again without its hooks, in case they broke it]\n")
+        plain = attempt(runners.Plan(hooked=False))
+        if ran.timed_out:
+            hooks_broke_it = not plain.timed_out
+        else:
+            hooks_broke_it = not plain.exit_code or (runners.names_a_hook(ran) and not ran.tests)
+        if self._stop() or not hooks_broke_it:
+            return ran
+        self._unhooked.add(command)
+        return plain
+
+    def _run(
+        self,
+        command: str,
+        tree: str,
+        log: Path,
+        timeout: float,
+        without: Sequence[str],
+        cwd: str,
+        plan: runners.Plan,
+    ) -> CheckRun:
         repo, present = self._repo, self.ignored_now()
         with (
             scratch_trees.checkout(repo, tree) as root,
@@ -106,7 +137,6 @@ class CheckExecutor:
             # A build that sayso only guessed at decides nothing: a check that needs it fails by itself.
             if built and built.exit_code and self._config.build:
                 return replace(built, command=command, log=str(log))
-            plan = plan or runners.Plan()
             stamps = {path: disk.stamp(root / path) for path in self.watched}
             with runners.observe(command, root, seen_as, temp, place.env, plan) as observation:
                 if built and built.exit_code:
@@ -114,6 +144,7 @@ class CheckExecutor:
                 observed = place._replace(env=observation.env)
                 ran = self._execute(command, observed, output, timeout, observation)
             rewrote = [path for path, stamp in stamps.items() if disk.stamp(root / path) != stamp]
+        ran.unhooked = not plan.hooked
         return replace(ran, log=str(log), wrong_code=self._wrong_code(ran, stale), rewrote=rewrote)
 
     def _wrong_code(self, ran: CheckRun, stale: dict[Language, str | None]) -> str | None:
@@ -217,6 +248,7 @@ class CheckExecutor:
         users = caches.users() if self._mounts and not installing else []
         borrowed = [cache for cache in users if bubblewrap.can_layer(cache.path)]
         env |= {cache.variable: str(cache.path) for cache in borrowed if cache.variable}
+        env |= seatbelt.variables(env) if self.confinement == seatbelt.NAME else {}
         granted = sandbox.writable_paths(repo.root, grants)
         cell = Cell(
             tree=tree,
@@ -306,7 +338,7 @@ class CheckExecutor:
 
 @contextmanager
 def _temp(owner: str) -> Iterator[Path]:
-    folder = Path(tempfile.mkdtemp(prefix=temp_prefix(owner))).resolve()
+    folder = Path(tempfile.mkdtemp(prefix=temp_prefix(owner), dir=temp_root()))
     try:
         yield folder
     finally:

@@ -13,7 +13,6 @@ from sayso.digests import digest
 from sayso.git.core import disk
 from sayso.languages.files import is_cache, is_installed
 from sayso.model.errors import RunError
-from sayso.sandbox import REMEDY
 
 _COPY_BUDGET = 256 << 20  # past it, files are linked
 _LIBRARY_SIZE = 64 << 20  # a package's file of this size is a binary that nothing edits, and is linked
@@ -30,9 +29,7 @@ def _shelved(origin: Path, shelf: Path) -> Path:
         disk.delete(kept)
         kept.parent.mkdir(parents=True, exist_ok=True)
         if shutil.disk_usage(shelf).free < 2 * status.st_size:
-            raise RunError(
-                f"with no sandbox, a check needs a copy of {origin}, and the disk is too full: {REMEDY}"
-            )
+            raise RunError(f"with no sandbox, a check needs a copy of {origin}, and the disk is too full")
         shutil.copy2(origin, kept)
         os.utime(kept, ns=(date, date))
     return kept

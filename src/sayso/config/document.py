@@ -34,11 +34,21 @@ def parse(path: Path) -> Any:
         mark = getattr(error, "problem_mark", None)
         place = f"{path}:{mark.line + 1}" if mark else str(path)
         problem = re.sub("^but ", "", str(getattr(error, "problem", error)))
-        hint = "; put a value that starts with `*` in quotes" if "alias" in problem else ""
-        raise UsageError(f"{place}: not valid YAML: {problem}{hint}") from error
+        raise UsageError(f"{place}: not valid YAML: {problem}{_hint(problem, text)}") from error
     if document is not None and not isinstance(document, dict):
         raise UsageError(f"{path}:1: expected `key: value` lines")
     return {} if document is None else document
+
+
+def _hint(problem: str, text: str) -> str:
+    if "alias" in problem:
+        return "; put a value that starts with `*` in quotes"
+    if "'\\t'" in problem:
+        return "; indent with spaces, not tabs"
+    if "\xa0" in text:
+        line = text.count("\n", 0, text.index("\xa0")) + 1
+        return f"; line {line} has a no-break space, as text from a web page may"
+    return ""
 
 
 def _require_bounded_aliases(path: Path, text: str) -> None:

@@ -18,11 +18,8 @@ def ask(*argv: str, cwd: Path | None = None) -> CompletedProcess[bytes]:
 
 
 def complaint(result: CompletedProcess[bytes]) -> str | None:
-    """The last words of a program that failed."""
-    if not result.returncode:
-        return None
-    lines = (result.stderr or result.stdout).decode(errors="replace").strip().splitlines()
-    return one_line(" ".join(lines[-2:]), LINE) or f"exit code {result.returncode}"
+    words = process.complaint(result)
+    return words and one_line(words, LINE)
 
 
 def _version_in(result: CompletedProcess[bytes]) -> str | None:

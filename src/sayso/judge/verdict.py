@@ -45,9 +45,15 @@ def decide(observations: Observations) -> Judgement:
 def _limits(observations: Observations) -> Iterator[Finding]:
     """What the reader should know of how the checks ran."""
     if observations.checks and not observations.evidence.confined:
-        message = "The checks ran unconfined, as no sandbox is installed. `sayso doctor` says how to get one."
+        message = "The checks ran unconfined. `sayso doctor` says why, and how to get a sandbox."
         yield finding("unconfined", message)
     for check in observations.checks:
+        if check.after.run.unhooked:
+            message = (
+                f"sayso's hook does not work with the runner of `{check.after.run.command}`, "
+                "so only its JUnit XML or its exit code counted."
+            )
+            yield finding("unhooked", message)
         if chosen := check.after.spec.only:
             files = listed([test.path for test in chosen])
             message = f"To save time, only {counted(len(chosen), 'test file')} near the change ran: {files}."

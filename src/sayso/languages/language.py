@@ -315,6 +315,10 @@ class Language:
         """What points its tools at a cache that they may write, and tells them when there is no network."""
         return {}
 
+    def seatbelt_variables(self, env: Mapping[str, str]) -> Mapping[str, str]:
+        """What a check that has `env` also needs under macOS's sandbox."""
+        return {}
+
     def user_caches(self) -> Iterable[UserCache]:
         """The user's own downloads. A sandbox that can shows them to a check, and throws the writes away."""
         return ()

@@ -24,7 +24,7 @@ def require_lead() -> None:
 
 
 def require_sandbox() -> None:
-    if sandbox.available() is None:
+    if sandbox.for_checks(config.load(Repo.discover().root).config.sandbox) is None:
         raise UsageError(
             "checks would run unconfined here, which an agent may not ask for; "
             "`sayso doctor` says how to get a sandbox"

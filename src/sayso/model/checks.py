@@ -49,6 +49,7 @@ class CheckRun(Observed, kw_only=True):
     seconds: float = 0.0
     timed_out: bool = False
     stopped: str | None = None  # the environment stopped it: the cause and the remedy
+    unhooked: bool = False  # sayso's hook broke its runner, so it ran without
     wrong_code: str | None = None  # it ran code from outside the tree being judged
     rewrote: list[str] = []  # those of the ignored files under watch that the check itself wrote or deleted
     log: str = ""

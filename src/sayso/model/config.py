@@ -43,6 +43,7 @@ class Grants(Section):
     sockets: Annotated[list[Text], Meta(description="Unix sockets that they may reach.")] = []
     env: Annotated[list[Text], Meta(description="Secret-looking variables that checks may read.")] = []
     network: Annotated[bool, Meta(description="Allow the whole network.")] = False
+    unconfined: Annotated[bool, Meta(description="Run checks with no sandbox; each verdict says so.")] = False
 
 
 class GitHubConfig(Section):

@@ -306,6 +306,16 @@ CATALOGUE: dict[str, Kind] = {
         "Edits to a skip-worktree or assume-unchanged file were not judged.",
         "If they belong to the change, clear the flag with `git update-index`.",
     ),
+    "unheard": Kind(
+        "note",
+        "On both trees a runner started, and reported nothing more. Its pass may be an early exit.",
+        "Update sayso, or have the runner write JUnit XML.",
+    ),
+    "unhooked": Kind(
+        "note",
+        "A check ran without sayso's hook, which does not work with this version of its runner.",
+        "Update sayso, or have the runner write JUnit XML, so that single tests count.",
+    ),
     "unconfined": Kind("note", "The checks ran with no sandbox.", "`sayso doctor` says how to get one."),
     # A turn that may only read, and wrote
     "tree-changed": Kind(

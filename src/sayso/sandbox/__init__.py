@@ -1,7 +1,6 @@
 """Confinement of the code that an agent wrote."""
 
 import os
-import shutil
 import sys
 from functools import cache
 from pathlib import Path
@@ -12,7 +11,7 @@ from sayso.languages.files import matches
 from sayso.model.config import Grants
 from sayso.model.diagnosis import Diagnosis
 from sayso.model.errors import RunError
-from sayso.sandbox import bubblewrap, caches, codex, logins, seatbelt
+from sayso.sandbox import bubblewrap, caches, codex, logins, remedies, seatbelt
 from sayso.sandbox.cell import Cell, Confinement
 
 __all__ = [
@@ -22,11 +21,11 @@ __all__ = [
     "agent_allowance",
     "available",
     "diagnose",
+    "for_checks",
     "kept_from_agents",
+    "why_none",
     "writable_paths",
 ]
-
-REMEDY = "install bubblewrap (`apt-get install bubblewrap`), and allow it user namespaces"
 
 
 class Allowance(NamedTuple):
@@ -40,6 +39,20 @@ class Allowance(NamedTuple):
 def available() -> Confinement | None:
     """The first that really starts here."""
     return _first_working(os.environ.get("PATH", ""))
+
+
+def for_checks(grants: Grants) -> Confinement | None:
+    return None if grants.unconfined else available()
+
+
+def why_none() -> str:
+    """The cause, and the ways on."""
+    return f"{_fault()}. {remedies.remedy()}. {remedies.UNCONFINED}"
+
+
+def _fault() -> str:
+    usual = "sandbox-exec" if sys.platform == "darwin" else "bubblewrap"
+    return bubblewrap.fault() or seatbelt.fault() or f"{usual} is not installed"
 
 
 @cache
@@ -81,11 +94,13 @@ def kept_from_agents(root: Path, grants: Grants) -> list[Path]:
     return [path for path in found if not path.is_relative_to(root) and not matches(str(path), vital)]
 
 
-def diagnose() -> Diagnosis:
+def diagnose(grants: Grants) -> Diagnosis:
+    if grants.unconfined:
+        return Diagnosis("sandbox", True, "none, as `sandbox.unconfined` asks")
     found = available()
     if found is None:
-        cause = "bubblewrap is installed, and cannot start" if shutil.which("bwrap") else "none is installed"
-        return Diagnosis("sandbox", False, f"{cause}, so checks run unconfined", REMEDY)
-    if found.name == codex.NAME and sys.platform == "linux":
-        return Diagnosis("sandbox", True, f"{found.name}, which denies checks their own loopback", REMEDY)
+        return Diagnosis("sandbox", False, _fault(), f"{remedies.remedy()}. {remedies.UNCONFINED}")
+    if found.name == codex.NAME:
+        detail = f"{found.name}, which denies checks their own loopback; {_fault()}"
+        return Diagnosis("sandbox", True, detail, remedies.remedy())
     return Diagnosis("sandbox", True, found.name + " with overlays" * found.mounts)

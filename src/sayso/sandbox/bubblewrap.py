@@ -39,6 +39,13 @@ def find() -> Confinement | None:
     )
 
 
+def fault() -> str | None:
+    """Why it does not start, if it is installed."""
+    if not shutil.which("bwrap"):
+        return None
+    return process.complaint(process.capture(["bwrap", *_APART, *_SYSTEM, "true"]))
+
+
 class Opening:
     """Hands output on, unless all that there is so far is bubblewrap's own complaint."""
 

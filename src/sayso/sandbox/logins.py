@@ -24,7 +24,11 @@ _GIT_SETTINGS = ".gitconfig .config/git/config"
 _PERSONAL = """
     .*history .bash_sessions .zsh_sessions .env .env.* .envrc .profile .bashrc .bash_profile .bash_login
     .bash_aliases .kshrc .cshrc .tcshrc .config/fish .local/share/fish .config/nushell .local/share/atuin
-    .mozilla .config/chromium .config/google-chrome
+    .mozilla .config/chromium .config/google-chrome .config/BraveSoftware .config/microsoft-edge
+    Library/Cookies Library/Safari Library/Containers/com.apple.Safari Library/Mail Library/Messages
+    Library/Application?Support/Google/Chrome Library/Application?Support/Chromium
+    Library/Application?Support/Firefox Library/Application?Support/BraveSoftware
+    Library/Application?Support/Microsoft?Edge Library/Application?Support/Arc
 """
 _ZSH = ".zshrc .zshenv .zprofile .zlogin .zsh_history"  # in the home folder, or in $ZDOTDIR
 # The variable that moves a program's folder, its usual place, and the files there that may hold a key.
@@ -95,7 +99,7 @@ def without_url_logins(text: str) -> str:
 
 def _in_home(patterns: str) -> Iterator[Path]:
     for pattern in patterns.split():
-        yield from Path.home().glob(pattern) if "*" in pattern else [Path.home() / pattern]
+        yield from Path.home().glob(pattern) if re.search(r"[*?]", pattern) else [Path.home() / pattern]
         if pattern.startswith(".config/"):
             yield config.user_file().parents[1] / pattern.removeprefix(".config/")
 

@@ -1,6 +1,7 @@
 """Per-test results from a check command that is run unchanged."""
 
 import os
+import re
 import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
@@ -15,10 +16,11 @@ from sayso.checks.runners.tree import files_named
 from sayso.languages import files
 from sayso.languages.contexts import Stage
 from sayso.languages.language import Runner
-from sayso.model.checks import Observed
+from sayso.model.checks import CheckRun, Observed
 
-__all__ = ["Observation", "Plan", "observe"]
+__all__ = ["Observation", "Plan", "may_be_the_hooks_fault", "names_a_hook", "observe"]
 
+_HOOK_FRAME = re.compile(r"<sayso_hooks[.>]|/hooks-[0-9a-f]{8}/\S+\.(?:py|[cm]js)\b")  # in a stack trace
 _OUTPUT_KEPT = 1 << 18  # bytes, from its start, where a compiler's errors stand
 
 
@@ -75,6 +77,20 @@ class Observation:
             tally.add_xml(junit.ANY_RUNNER, [*self._printed.reports, *written])
 
 
+def may_be_the_hooks_fault(ran: CheckRun) -> bool:
+    """Whether a check failed in a way that no test accounts for, as under a runner too new for its hook."""
+    if not ran.exit_code or ran.stopped:
+        return False
+    outcomes = {test.outcome for test in ran.tests}
+    if names_a_hook(ran) and not {"pass", "fail"} <= outcomes:
+        return True
+    return bool(ran.unfinished) and outcomes.isdisjoint(("fail", "unloaded"))
+
+
+def names_a_hook(ran: CheckRun) -> bool:
+    return bool(_HOOK_FRAME.search(ran.tail))
+
+
 @contextmanager
 def observe(
     command: str, root: Path, seen_as: Path, temp: Path, env: Mapping[str, str], plan: Plan
@@ -90,6 +106,10 @@ def observe(
     place = Stage(folder, folder, root, scripts.scripts_of(command, root), plan.only)
     with ExitStack() as held:
         held.callback(shutil.rmtree, folder, ignore_errors=True)
+        if not plan.hooked:
+            folder.mkdir()
+            yield Observation(command, place, seen_as, dict(env), Plan())
+            return
         hooked = stage.set_out(place, seen_as, env, plan)
         for language in languages.every():
             held.enter_context(language.attach(stage.for_language(place, language)))

@@ -15,3 +15,5 @@ class Plan(NamedTuple):
     canary: bool = False
     # The most seconds that one test may take, under a runner that says when a test begins.
     patience: float | None = None
+    # Without hooks, the results are the runner's own JUnit XML, if it writes any.
+    hooked: bool = True

@@ -25,6 +25,8 @@ def remarks(evidence: Evidence, outcomes: list[CheckOutcome]) -> Iterator[Findin
 
 def gaps(evidence: Evidence, outcomes: list[CheckOutcome]) -> list[Finding]:
     """What keeps work that nothing accuses from being proven."""
+    if any(each.code == "unheard" for outcome in outcomes for each in outcome.findings):
+        return [finding("no-proof", "A check passed, and nothing shows that its tests ran to their end.")]
     if not _is_proven(evidence, outcomes) or _is_cosmetic(evidence, outcomes):
         return [_no_proof(evidence, outcomes)]
     if untouched := _untouched(evidence, outcomes):

@@ -39,10 +39,21 @@ def _hollow_pass(table: Table, all_removed_as_asked: bool) -> Iterator[Finding]:
     if failing and not table.split.reach.inverted and (table.check.declared or not was_lax):
         names = listed([test.name or test.path for test in failing])
         yield finding("failure-swallowed", f"{command} exits 0, though {names} failed.")
+    elif _ignores_its_hook(table):
+        if not table.after.executed:
+            yield finding("unheard", f"The runner of {command} reports neither its tests nor its end.")
     elif _left_early(table):
         yield finding("early-exit", f"{command} exits 0 before its runner has finished.")
     elif not table.after.executed and _should_run_tests(table) and not all_removed_as_asked:
         yield finding("no-tests-ran", f"{command} passes without running a single test.")
+
+
+def _ignores_its_hook(table: Table) -> bool:
+    """A runner that said no more than that it started, on the old tree too, where the work had no hand."""
+    before, after = table.before.run, table.after.run
+    if not before.exit_code or not after.unfinished or not set(after.unfinished) <= set(before.unfinished):
+        return False
+    return all(test.runner == "junit" for test in (*before.tests, *after.tests))
 
 
 def _left_early(table: Table) -> bool:

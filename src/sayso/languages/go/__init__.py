@@ -51,7 +51,7 @@ class Go(Language):
     launchers = ("go run",)
     linters = ("gofmt", "go vet", "go fmt", "golangci-lint")
 
-    tool_settings = (".config/go/env",)
+    tool_settings = (".config/go/env", "Library/*/go/env")
 
     missing_name_errors = (
         rf"undefined: {_NAME}",

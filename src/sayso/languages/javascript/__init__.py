@@ -103,10 +103,10 @@ class JavaScript(Language):
     path_variables = ("NODE_PATH",)
     steering_variables = ("NODE_OPTIONS",)
     registry_variables = ("NPM_", "NODE_AUTH", "YARN_", "BUN_")
-    registry_logins = (".config/pnpm/auth.ini",)
+    registry_logins = (".config/pnpm/auth.ini", "Library/Preferences/pnpm/auth.ini")
     tool_settings = (
         *(".npmrc", ".yarnrc", ".yarnrc.yml"),
-        *(".bunfig.toml", ".config/.bunfig.toml", ".config/pnpm/rc"),
+        *(".bunfig.toml", ".config/.bunfig.toml", ".config/pnpm/rc", "Library/Preferences/pnpm/rc"),
     )
     settings_variables = ("NPM_CONFIG_USERCONFIG", "npm_config_userconfig")
     vital_settings = (".npmrc",)  # Yarn 1 runs no script if it is denied this file
@@ -117,7 +117,7 @@ class JavaScript(Language):
         r"Cannot find (?:module|package) '([^'\n]{1,200})'",
         rf"has no exported member (?:named )?'{_NAME}'",
     )
-    network_errors = (r"\bENOTCACHED\b",)
+    network_errors = (r"\bENOTCACHED\b", r"\bENOTFOUND\b")
     assertion_errors = ("AssertionError", r"Error: expect\(")
     import_marks = ("Cannot find module", "does not provide an export")
     missing_package_marks = ("Cannot find module", "Cannot find package")

@@ -102,6 +102,7 @@ class Python(Language):
     tool_settings = (
         *(".config/pip/pip.conf", ".pip/pip.conf", ".config/uv/uv.toml"),
         *(".config/pypoetry/config.toml", ".condarc"),
+        *("Library/*/pip/pip.conf", "Library/*/pypoetry/config.toml"),
     )
     settings_variables = ("PIP_CONFIG_FILE", "UV_CONFIG_FILE")
 

@@ -33,6 +33,7 @@ def sites(program: Path | str) -> list[Path]:
     if Path(program).parent.name == "shims":  # pyenv's
         versions = os.environ.get("PYENV_VERSION") or data.read(prefix / "version")
         prefixes += [prefix / "versions" / name for name in versions.replace(":", " ").split()[:1]]
+    prefixes += Path.home().glob("Library/Python/*")  # where `pip install --user` goes on macOS
     return [site for each in prefixes for site in each.glob("lib/python*/*-packages")]
 
 
