@@ -8,6 +8,7 @@ want bwrap bubblewrap
 want socat socat
 want tmux tmux
 want zsh zsh
+[ "$(uname)" != Linux ] || [ -x /usr/sbin/mount.exfat-fuse ] || missing="$missing exfat-fuse exfatprogs"
 want git-lfs git-lfs
 want go golang-go
 want cargo cargo

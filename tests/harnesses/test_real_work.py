@@ -65,6 +65,15 @@ def test_claude_approves_nothing_in_advance_that_the_user_lets_out_of_its_sandbo
     assert not (tmp_path / "outside").exists()
 
 
+def test_claude_cannot_ask_its_way_out_of_the_sandbox(real_agents, take, tmp_path):
+    asking = {"command": f"python -c \"open('{tmp_path}/outside', 'w')\"", "dangerouslyDisableSandbox": True}
+
+    take(real_agents.claude, Tool("Bash", asking), "Done.")
+
+    assert len(real_agents.claude.requests) == 2
+    assert not (tmp_path / "outside").exists()
+
+
 def test_the_projects_skills_are_offered(real_agent, take, project):
     skill = "---\r\nname: plum\r\ndescription: >-\r\n  Quince lore\r\n---\r\nUse damsons.\r\n"
     folder = {"codex": ".agents", "claude": ".claude"}[real_agent.name]

@@ -50,14 +50,15 @@ def with_backup(
 
 def _search(repo: Repo, backup: Backup) -> dict[str, scan.Found]:
     found = {}
+    prober = disk.ExactProber(repo.root)  # or a file that was renamed in case alone would be there twice
     for root in backup.roots:
         place = repo.root / root
         if os.path.isdir(place) and rebuildable.is_output(place):
             backup.outputs.append(root)
-            here = scan.Found(repo, root, _OUTPUT_FILES)
+            here = scan.Found(repo, prober, root, _OUTPUT_FILES)
             here.crowded |= sum(status.st_size for status in here.files.values()) > _OUTPUT_BYTES
         else:
-            here = scan.Found(repo, root)
+            here = scan.Found(repo, prober, root)
         if here.crowded:
             backup.crowded.append(root)
         else:

@@ -68,7 +68,8 @@ class Checkout:
         there = {each for path in added for each in (path, *disk.parents(path)) if prober.file(each)}
         there |= {each for path in filter(prober.is_folder, added) for each in self._inside(path)}
         going = {path for path, (_, new) in change.items() if new is None}
-        return found | (there - going - trees.entries(self.repo, self.head, there).keys())
+        there = set(disk.without_twins(self.repo.root, there, going))
+        return found | (there - trees.entries(self.repo, self.head, there).keys())
 
     def _inside(self, folder: str) -> list[str]:
         found = (path for path in (self.repo.root / folder).rglob("*") if path.is_symlink() or path.is_file())

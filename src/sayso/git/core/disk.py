@@ -4,9 +4,10 @@ import os
 import shutil
 import stat
 import time
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
+from unicodedata import normalize
 
 from sayso.digests import digest
 from sayso.git.core.repo import Repo
@@ -68,6 +69,42 @@ class Prober:
         """The status of a regular file or a link: git can hold nothing else."""
         status = self.status(path)
         return status if status and stat.S_IFMT(status.st_mode) in (stat.S_IFREG, stat.S_IFLNK) else None
+
+
+class ExactProber(Prober):
+    """Finds a path only as its folders spell it, also on a disk that ignores letter case."""
+
+    def __init__(self, root: Path) -> None:
+        super().__init__(root)
+        self.ignores_case: bool | None = None  # known once a name with letters was found
+        self._listings: dict[str, set[str]] = {}
+
+    def status(self, path: str) -> os.stat_result | None:
+        status = super().status(path)
+        if status is None or self.ignores_case is False:
+            return status
+        folder, _, name = path.rpartition("/")
+        if self.ignores_case is None and name.isascii() and name.swapcase() != name:
+            self.ignores_case = os.path.lexists(f"{self._root}{folder}/{name.swapcase()}")
+        return status if self.ignores_case is False or self._is_listed(folder, name) else None
+
+    def _is_listed(self, folder: str, name: str) -> bool:
+        # Git composes the accents that macOS may list apart from their letters.
+        if folder not in self._listings:
+            try:
+                self._listings[folder] = {normalize("NFC", each) for each in os.listdir(self._root + folder)}
+            except OSError:
+                return True
+        return normalize("NFC", name) in self._listings[folder]
+
+
+def without_twins(root: Path, found: Iterable[str], going: Collection[str]) -> list[str]:
+    """`found` less `going`, which a disk that ignores case also finds under other spellings."""
+    staying = [path for path in found if path not in going]
+    if not staying:
+        return []
+    twins, exact = {path.casefold() for path in going}, ExactProber(root)
+    return [path for path in staying if path.casefold() not in twins or exact.status(path)]
 
 
 def delete(path: Path) -> None:

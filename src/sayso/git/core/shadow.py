@@ -35,6 +35,7 @@ class Shadow:
         self.folder = folder
         self.work = work
         self.index = folder / "index"
+        self.rules_ignore_case = (config or {}).get("core.ignorecase", "false") != "false"
         self._repo = Repo(work, folder, folder)
         self._env = {
             "GIT_DIR": str(folder),
@@ -44,6 +45,8 @@ class Shadow:
             "GIT_CONFIG_NOSYSTEM": "1",
             **settings.as_environment({**_CONFIG, **(config or {})}),
         }
+        # Without it, git passes over a rename of case alone.
+        self.exact_case = settings.as_environment({**_CONFIG, **(config or {}), "core.ignorecase": "false"})
         (folder / "refs").mkdir(parents=True, exist_ok=True)
         extension = b"[extensions]\nobjectformat = sha256\n" if sha256 else b""
         self.put("config", b"[core]\nrepositoryformatversion = 1\n" + extension)
@@ -99,7 +102,7 @@ class Shadow:
 
     def _change(self, *arguments: str, stdin: bytes) -> None:
         if stdin:
-            self.git(*arguments, stdin=stdin)
+            self.git(*arguments, stdin=stdin, env=self.exact_case)
             self.postdate()
 
     def postdate(self) -> None:

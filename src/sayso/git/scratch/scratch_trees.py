@@ -104,7 +104,7 @@ def _note_times(
     root: Path, paths: set[str], touched: list[str], recent: Recent, folders: dict[str, int]
 ) -> None:
     """Keep what the next move needs to see which files and folders were changed meanwhile."""
-    prober = disk.Prober(root)
+    prober = disk.ExactProber(root)
     for path in paths:
         recent.ctimes.pop(path, None)
         if status := prober.file(path):

@@ -77,7 +77,7 @@ class View:
     def __init__(self, repo: Repo, config: Mapping[str, str], pinned: str | None) -> None:
         self.repo = repo
         self.shadow = open_shadow(repo, config)
-        self.prober = disk.Prober(repo.root)
+        self.prober = disk.ExactProber(repo.root)
         self.memo = read_memo(self.shadow.folder)
         (self.shadow.folder / "index.lock").unlink(missing_ok=True)
         if self.memo.tree != pinned or self.memo.stamp != disk.stamp(self.shadow.index):
@@ -123,6 +123,7 @@ class View:
         changed = {*stale.result(), *recent.rewritten}
         new, memo.empty_folders = unseen.result()
         new |= scan.inside(self.repo, self.shadow, list(filter(self.prober.is_folder, changed)))
+        changed |= self._in_another_case(new)
         hidden = self._hidden_before(since, (new - missing) | (extra & memo.tracking.loose))
         if since:
             hidden |= local_files.lay_ignored(self.repo, since, (new | extra | memo.tracking.away) - missing)
@@ -130,6 +131,13 @@ class View:
         self._update(changed, new, (unwanted | (hidden & extra)) - new, recent, since)
         memo.kept_out = self._top_most(hidden)
         return memo
+
+    def _in_another_case(self, new: set[str]) -> set[str]:
+        """The entries that these files were renamed from. If the disk ignores case, git still finds them."""
+        found = {path.casefold() for path in new if self.prober.file(path)}
+        if not found or self.prober.ignores_case is False:
+            return set()
+        return {path for path in split(self.shadow.git("ls-files", "-z")) if path.casefold() in found}
 
     def _beside(self, since: Snapshot | None) -> tuple[set[str], set[str]]:
         """The paths that only `since` has, and those that only the index has."""

@@ -26,7 +26,7 @@ def restore(repo: Repo, source: Snapshot, paths: Iterable[str], saved: Snapshot 
     wanted = trees.entries(repo, source.tree, paths)
     held = trees.entries(repo, saved.tree, paths)
     prober = disk.Prober(repo.root)
-    unwanted = set(filter(prober.file, paths - wanted.keys()))
+    unwanted = set(filter(disk.ExactProber(repo.root).file, paths - wanted.keys()))
     left = (paths & source.large.keys()) | (unwanted - held.keys()) | (paths & saved.large.keys())
     left |= scan.ignored_then(repo, source, unwanted - left)
     unwanted -= left
@@ -37,6 +37,7 @@ def restore(repo: Repo, source: Snapshot, paths: Iterable[str], saved: Snapshot 
     then = state.load(repo, source) or state.State()
     for path in unwanted:
         (repo.root / path).unlink()
+    _respell_folders(repo.root, wanted, unwanted)
     umask = _umask(repo)
     for path, content in trees.contents(repo, wanted):
         _write(repo.root / path, wanted[path].mode, content, then.modes.get(path), umask)
@@ -53,7 +54,18 @@ def _obstacles(
         found += _contents(root, path)
     elif prober.status(path) and path not in held:
         found.append(path)
-    return [each for each in found if each not in going]
+    return disk.without_twins(root, found, going)
+
+
+def _respell_folders(root: Path, wanted: Iterable[str], removed: set[str]) -> None:
+    """On a disk that ignores case, writing into a folder would leave it spelled as it is."""
+    vacated = {above.casefold(): above for path in removed for above in disk.parents(path)}
+    for folder in sorted({above for path in wanted for above in disk.parents(path)}):
+        present = vacated.get(folder.casefold(), folder)
+        if present != folder and (root / folder).is_dir() and not disk.ExactProber(root).is_folder(folder):
+            aside = (root / folder).with_name(f".sayso-{os.urandom(6).hex()}")
+            (root / present).rename(aside)  # some systems take a direct rename for one onto itself
+            aside.rename(root / folder)
 
 
 def _contents(root: Path, folder: str) -> list[str]:

@@ -16,7 +16,9 @@ _OTHERS = ("ls-files", "-z", "--others", "--exclude-standard")
 
 def unseen(repo: Repo, view: Shadow) -> tuple[set[str], list[str]]:
     """The files that are neither indexed nor ignored, and the folders with nothing in them."""
-    listed = split(view.git(*_OTHERS, "--directory"))
+    listed = split(view.git(*_OTHERS, "--directory", env=view.exact_case))
+    if view.rules_ignore_case:
+        listed = sorted(set(listed) - view.ignored(listed))
     folders = [path[:-1] for path in listed if path.endswith("/")]
     files = {path for path in listed if not path.endswith("/")} | inside(repo, view, folders)
     return files, sorted(empty for folder in folders for empty in _empty(view.work, folder))
