@@ -14,6 +14,7 @@ import pytest
 
 import sayso
 from sayso.fleet import coordinator, supervisors
+from sayso.fleet.remote import parcels
 from tests.support.model_server import USAGE, Shell
 from tests.support.project import eventually, report
 
@@ -266,6 +267,20 @@ def test_three_workers_share_a_queue_and_a_dead_ones_task_is_recovered(night, po
     sent = night.git("cat-file", "--batch-all-objects", "--batch", cwd=night.folder / "remote.git")
     assert [text for text in ("the user's own", "DECRYPTED", "\nmade\n", postgres) if text in sent] == []
     assert "sayso-fleet" not in night.git("ls-remote", "origin")
+
+
+@pytest.mark.parametrize(
+    ("address", "name"),
+    [
+        ("https://me:dummy@example.invalid/Team/api.git", "team/api"),
+        ("git@example.invalid:team/api.git", "team/api"),
+        ("ssh://git@example.invalid:22/other/api/", "other/api"),
+        ("../api.git", "api"),
+    ],
+)
+def test_a_queue_is_named_after_the_remote_and_its_owner(project, address, name):
+    project.git("remote", "add", "origin", address)
+    assert parcels.queue_name(project.repo) == name
 
 
 def share(project, url):

@@ -24,9 +24,11 @@ def remote_of(repo: Repo) -> str:
 
 
 def queue_name(repo: Repo) -> str:
-    """The remote's name: the same for every clone, whether it goes there by SSH, HTTPS or a path."""
+    """The remote's name, with its owner's on a forge: the same by SSH and by HTTPS."""
     address = repo.text("remote", "get-url", remote_of(repo)).lower().rstrip("/").removesuffix(".git")
-    return re.split("[/:]", address.rstrip("/"))[-1]
+    parts = re.split("[/:]", address.rstrip("/"))
+    is_on_a_forge = re.match(r"https?://|(ssh://)?git@", address)
+    return "/".join(parts[-2:]) if is_on_a_forge else parts[-1]
 
 
 def _ref(run_id: str, leg: Leg) -> str:
