@@ -20,12 +20,15 @@ _LOGINS = """
 """
 # It names mirrors and proxies, and may hold a login beside them, as the settings of a language's tools may.
 _GIT_SETTINGS = ".gitconfig .config/git/config"
-# Where keys are exported, typed or kept by a browser. A shell of the user's needs some; a check none.
+# Where keys are exported or typed. A shell of the user's needs some; a check none.
 _PERSONAL = """
     .*history .bash_sessions .zsh_sessions .env .env.* .envrc .profile .bashrc .bash_profile .bash_login
     .bash_aliases .kshrc .cshrc .tcshrc .config/fish .local/share/fish .config/nushell .local/share/atuin
+"""
+# macOS refuses a look inside some of these, so they are only ever named.
+_BROWSERS_AND_MAIL = """
     .mozilla .config/chromium .config/google-chrome .config/BraveSoftware .config/microsoft-edge
-    Library/Cookies Library/Safari Library/Containers/com.apple.Safari Library/Mail Library/Messages
+    Library/Cookies Library/Safari Library/Mail Library/Messages
     Library/Application?Support/Google/Chrome Library/Application?Support/Chromium
     Library/Application?Support/Firefox Library/Application?Support/BraveSoftware
     Library/Application?Support/Microsoft?Edge Library/Application?Support/Arc
@@ -88,7 +91,8 @@ def personal(granted: Sequence[Path], checkouts: Iterable[Path]) -> list[Path]:
     found = [*_in_home(_PERSONAL), *_in_home(_ZSH), *_named("HISTFILE", Grants())]
     if folder := os.environ.get("ZDOTDIR"):
         found += [Path(folder, name) for name in _ZSH.split()]
-    hidden = _ungranted((path for path in found if not is_installed(path)), granted)
+    found = [path for path in found if not is_installed(path)]
+    hidden = _ungranted([*found, *_in_home(_BROWSERS_AND_MAIL)], granted)
     own = set(checkouts)
     return [path for path in hidden if own.isdisjoint((path, *path.parents))]
 
