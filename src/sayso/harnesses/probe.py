@@ -9,7 +9,7 @@ from sayso import process
 from sayso.harnesses.environment import agent_environment
 from sayso.harnesses.transcript import LINE
 from sayso.model.diagnosis import Diagnosis
-from sayso.model.errors import UsageError
+from sayso.model.errors import RunError, UsageError
 from sayso.views.text import one_line
 
 
@@ -36,7 +36,10 @@ def version(program: str, tried: Sequence[str]) -> Diagnosis:
 
 def require_version(program: str, oldest: str) -> None:
     """An older build passes over settings that it does not know, and some of those are guards."""
-    found = _version_in(ask(program, "--version"))
+    try:
+        found = _version_in(ask(program, "--version"))
+    except RunError:  # the turn will say that it cannot start, in the run's record
+        return
     # A build from source calls itself 0.0.0.
     if found and any(_numbers(found)) and _numbers(found) < _numbers(oldest):
         raise UsageError(f"{program} {found} is too old: sayso needs {oldest} or later. Update {program}")
