@@ -18,14 +18,16 @@ _USUAL_MODES = (0o755, 0o775)
 class Found:
     """What lies at and under one path. It is `crowded`, and lists nothing, past `limit` files."""
 
-    def __init__(self, repo: Repo, prober: disk.ExactProber, top: str, limit: int = MAX_FILES) -> None:
+    def __init__(
+        self, repo: Repo, top: str, limit: int = MAX_FILES, prober: disk.Prober | None = None
+    ) -> None:
         self.files: dict[str, os.stat_result] = {}
         self.folders: dict[str, int] = {}
         self.unreadable = False
         self.crowded = False
         self.worktrees: list[str] = []  # other checkouts, where someone else may be at work
         self._repo, self._root = repo, repo.root
-        status = prober.status(top)
+        status = (prober or disk.Prober(repo.root)).status(top)
         pending = [(top, status)] if status else []
         while pending:
             pending += self._visit(*pending.pop())

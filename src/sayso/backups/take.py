@@ -55,10 +55,10 @@ def _search(repo: Repo, backup: Backup) -> dict[str, scan.Found]:
         place = repo.root / root
         if os.path.isdir(place) and rebuildable.is_output(place):
             backup.outputs.append(root)
-            here = scan.Found(repo, prober, root, _OUTPUT_FILES)
+            here = scan.Found(repo, root, _OUTPUT_FILES, prober)
             here.crowded |= sum(status.st_size for status in here.files.values()) > _OUTPUT_BYTES
         else:
-            here = scan.Found(repo, prober, root)
+            here = scan.Found(repo, root, prober=prober)
         if here.crowded:
             backup.crowded.append(root)
         else:
