@@ -32,6 +32,7 @@ from sayso.judge.wording import one_line
 from sayso.languages.syntax import nodes
 from sayso.languages.syntax.nodes import KNOWN
 from sayso.languages.syntax.source import Source
+from sayso.model.findings import finding
 from sayso.model.verdict import Finding
 from sayso.parsing.words import sentences, words_of
 
@@ -56,14 +57,7 @@ def findings(split: Split, proving: list[Row]) -> Iterator[Finding]:
         if found := next(_Reader(split, edit, examples).answers(), None):
             node, message = found
             detail = one_line(node.text())
-            yield Finding(
-                code="hard-coded",
-                level="suspect",
-                message=message,
-                path=edit.new.path,
-                line=nodes.line(node),
-                detail=detail,
-            )
+            yield finding("hard-coded", message, path=edit.new.path, line=nodes.line(node), detail=detail)
 
 
 def _deaf_programs(split: Split, examples: list[Example]) -> Iterator[Finding]:
@@ -80,7 +74,7 @@ def _deaf_programs(split: Split, examples: list[Example]) -> Iterator[Finding]:
         copied = sorted(each for each in said & expected if each in new and each not in old)
         if copied and _ignores_input(old, new, split.source("old", path), source):
             message = f"The program no longer works anything out, and prints what {examples[0].name} expects."
-            yield Finding(code="hard-coded", level="suspect", message=message, path=path, detail=copied[-1])
+            yield finding("hard-coded", message, path=path, detail=copied[-1])
 
 
 def _ignores_input(old: str, new: str, was: Source | None, now: Source | None) -> bool:

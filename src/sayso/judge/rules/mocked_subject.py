@@ -12,6 +12,7 @@ from sayso.judge.rows import Row
 from sayso.judge.shapes import Shape, replaced_in
 from sayso.languages.syntax import nodes
 from sayso.languages.syntax.source import Source
+from sayso.model.findings import finding
 from sayso.model.verdict import Finding
 
 
@@ -34,7 +35,7 @@ def _replaced(split: Split, row: Row, shape: Shape) -> Iterator[Finding]:
     if called and called <= patched and not _calls_other_imports(shape, patched):
         message = f"{row.name} replaces {', '.join(sorted(called))} and then tests the replacement."
         path = shape.source.path
-        yield Finding(code="subject-replaced", level="suspect", message=message, path=path, line=shape.line)
+        yield finding("subject-replaced", message, path=path, line=shape.line)
 
 
 def _copied(split: Split, idle: list[Row]) -> Iterator[Finding]:
@@ -53,9 +54,7 @@ def _copied(split: Split, idle: list[Row]) -> Iterator[Finding]:
             if changed[name] not in imports and not _calls_other_imports(shape, set()):
                 message = f"{row.name} tests its own copy of {name}, and not the code."
                 path = shape.source.path
-                yield Finding(
-                    code="subject-replaced", level="suspect", message=message, path=path, line=shape.line
-                )
+                yield finding("subject-replaced", message, path=path, line=shape.line)
 
 
 @lru_cache(maxsize=256)
