@@ -132,7 +132,7 @@ def _write(thread: Thread, name: str, plan: Plan, phase: str, news: str) -> list
         )
         turn = conversation.say(thread, plan.order, step, prompt, "read", Draft)
         restate = conversation.restating(thread, plan.order, Draft)
-        _, drafted = read_or_restate(thread.run, step, plan.order.agent, turn, Draft, restate, _read_draft)
+        _, drafted = read_or_restate(thread.run, step, plan.order.agent, turn, Draft, restate, read_draft)
         if drafted.document and drafted.document.strip():
             write_atomically(_file(thread, phase), mask(drafted.document.strip()) + "\n", 0o644)
             return _remarks(drafted)
@@ -153,7 +153,7 @@ def _remarks(drafted: Draft) -> list[str]:
     return [*remarks, _ASKS, comments.block(drafted.question)] if drafted.question else remarks
 
 
-def _read_draft(answer: str) -> Draft:
+def read_draft(answer: str) -> Draft:
     """Markdown that opens with its title is the document itself. Other prose may be a remark about one."""
     # Without a `document` field, any JSON in it is the document's own example.
     if answer.lstrip().startswith("#") and not re.search(r'"document"\s*:', answer):
