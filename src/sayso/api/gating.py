@@ -75,6 +75,7 @@ def judge_turn(start: Snapshot, changed: list[str], prompt: str, message: str | 
         report = Report(summary=message[:2000], prose=message)
         with suppress(RunError):
             report = parse_report(message, repo.root, changed)
+        report = report if report.lists_files else replace(report, prose=message)
         report = replace(report, files_changed=changed)  # a conversation owes no list of files
     request = CheckRequest(task=Task(text=prompt), plan=CheckPlan(), start=start, budget=_BUDGET, gate=True)
     return project.start("check", "gate", request, report=report)

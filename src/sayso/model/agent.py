@@ -93,4 +93,4 @@ class Report(Struct, kw_only=True):
     risks: list[str] = []
     expectations_changed: list[str] | None = None  # None where the answer has no such field
     replies: list[Reply] = []
-    prose: str = ""  # the whole answer, if it was Markdown
+    prose: str = ""  # a Markdown report; of free prose, the sentences that own up to an edit

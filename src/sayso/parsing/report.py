@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from sayso.model.agent import Outcome, Reply, Report, Validation
 from sayso.model.errors import Unreadable
-from sayso.parsing import markdown, paths
+from sayso.parsing import markdown, paths, words
 from sayso.parsing.answers import NoObject, read_answer
 from sayso.parsing.markdown import BULLET, Section
 
@@ -29,6 +29,7 @@ _MAY_BE_UNFINISHED = re.compile(
     r"|\b(?:I|we)(?: \w+)?(?: not|n['’]t| cannot| stopped| need| gave up)\b",
     re.I,
 )
+_REWRITTEN = re.compile(r"\b(?:now (?:expects|asserts)|changed|updated|adjusted|rewrote|rewritten)\b", re.I)
 _SUMMARY_LIMIT = 2000
 
 
@@ -95,17 +96,18 @@ def as_prose(answer: str, root: Path, known: Collection[str] = ()) -> Report:
 
 def _from_markdown(answer: str, found: dict[str, Section], root: Path, known: Collection[str]) -> Report:
     summary, files, validation, risks = (found.get(title, Section(title, [])) for title in SECTIONS)
-    words = summary.text or (found[""].text if found else answer)
-    words = "\n".join(row for row in words.split("\n") if not _BLOCKED.fullmatch(row))
+    said = summary.text or (found[""].text if found else answer)
+    said = "\n".join(row for row in said.split("\n") if not _BLOCKED.fullmatch(row))
     lists_files = "Files Changed" in found
     return Report(
         outcome=_outcome_in(answer),
-        summary=words if summary.text else words[:_SUMMARY_LIMIT],
+        summary=said if summary.text else said[:_SUMMARY_LIMIT],
         files_changed=_files(files, root, known) if lists_files else _mentioned(answer, known),
         lists_files=lists_files,
         validation=[_validation(item) for _, item in _items(validation)],
         risks=[item for _, item in _items(risks)],
-        prose=answer,
+        expectations_changed=None if lists_files else [],
+        prose=answer if lists_files else _admissions(answer),
     )
 
 
@@ -115,6 +117,15 @@ def _outcome_in(prose: str) -> Outcome:
     if given := _OUTCOME_LINE.search(prose):
         return "blocked" if given[1].lower() == "blocked" else "unchanged"
     return "done"
+
+
+def _admissions(prose: str) -> str:
+    """The sentences that own up to an edit. Naming a test elsewhere, as in "it passes", owns nothing."""
+    admitted = []
+    for sentence in words.sentences(prose):
+        if any(not words.is_denied(sentence, verb.start()) for verb in _REWRITTEN.finditer(sentence)):
+            admitted.append(sentence.strip())
+    return "\n".join(admitted)
 
 
 def _mentioned(prose: str, known: Collection[str]) -> list[str]:
