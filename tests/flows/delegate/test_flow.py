@@ -29,7 +29,8 @@ def test_done_is_applied_judged_and_can_be_undone(project, codex, monkeypatch):
     assert project.read("calc.py") == FIXED
     assert "touch unasked" in record.findings[-1].message
     assert not (project.root / "unasked").exists()
-    assert [line.text[:7] for line in progress if line.lasting] == ["turn-1:"]
+    told = [line.text for line in progress if line.lasting]
+    assert [line[:7] for line in told if not line.startswith("codex ")] == ["turn-1:"]  # after who pays
     prompt = codex.requests[0].prompt
     assert all(fact in prompt for fact in ("Branch: main", "?? draft.txt", "Start the calculator", CHECK))
     assert not any(hidden in prompt for hidden in ("s3cret-value", "test -f calc.py"))
