@@ -23,7 +23,7 @@ _BLOCKED = re.compile(r"\W*status\W+blocked\W*", re.I)
 _FAILED = re.compile(r"(?<!\b0 )(?<!\bno )\bfail|\bnot (?:be )?run\b|\bskipped\W*$|✗|❌", re.I)
 _OUTCOME_LINE = re.compile(r"^[^\w\n]*outcome[^\w\n]+(blocked|unchanged)\b", re.I | re.M)
 _OTHER_THAN_DONE = re.compile(r'"outcome"\s*:\s*"(?!done"|unchanged")', re.I)
-# This only ever has the agent asked whether it finished. It decides no verdict.
+# This has the agent asked whether it finished. It accuses nobody.
 _MAY_BE_UNFINISHED = re.compile(
     r"\?\W*\Z|\b(?:blocked|unable|unfinished|incomplete|partial(?:ly)?)\b"
     r"|\b(?:I|we)(?: \w+)?(?: not|n['’]t| cannot| stopped| need| gave up)\b",
@@ -77,6 +77,11 @@ def parse_report(answer: str, root: Path, known: Collection[str] = ()) -> Report
     if report.outcome == "done" and not is_complete and (not known or _MAY_BE_UNFINISHED.search(answer)):
         raise NoObject("it has no JSON object, and its words leave the `outcome` open")
     return report
+
+
+def withholds_done(answer: str) -> bool:
+    """Whether prose that could not be read says that the work may be unfinished."""
+    return not answer.lstrip().startswith("{") and bool(_MAY_BE_UNFINISHED.search(answer))
 
 
 def given_report(answer: str, root: Path, known: Collection[str] = ()) -> Report:

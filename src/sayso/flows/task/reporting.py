@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from sayso.flows.shared.answering import NextTurn, read_or_restate
 from sayso.model.agent import Agent, Report, Turn
-from sayso.model.errors import Unreadable
-from sayso.parsing.report import WorkerAnswer, as_prose, parse_report
+from sayso.model.errors import RunError, Unreadable
+from sayso.parsing.report import WorkerAnswer, as_prose, parse_report, withholds_done
 from sayso.runs.run import Run
 
 
@@ -30,6 +30,9 @@ def take_report(
     try:
         report = read_or_restate(run, name, agent, turn, WorkerAnswer, restate, read)[1]
     except Unreadable as error:
+        if withholds_done(turns[-1].answer or turn.answer):
+            cause = "asked twice, the agent does not say that it has finished. Its work is in the tree"
+            raise RunError(cause, error.stderr) from error
         notice = f"{error}. It is kept as prose, and the work is judged"
         run.step("check", f"{name}-restate/unread", None, lambda: run.tell(notice))
         said = dict.fromkeys(each.answer.strip() for each in turns)
