@@ -20,6 +20,11 @@ inputs:
   report:
     description: The agent's report, as JSON or Markdown.
     default: ""
+  challenger:
+    description: >-
+      A harness, such as claude or codex, that tries to break the change with tests. Install it, and give it its key,
+      in an earlier step.
+    default: ""
   accept-unproven:
     description: Pass when nothing is false, even if no test tells the new code from the old.
     default: "true"
@@ -28,6 +33,9 @@ outputs:
   verdict:
     description: proven, unproven, suspect, refuted, blocked or error.
     value: ${{ steps.check.outputs.verdict }}
+  witness:
+    description: Whose evidence a proven change rests on, which is user, challenger or agent.
+    value: ${{ steps.check.outputs.witness }}
 
 runs:
   using: composite
@@ -63,6 +71,7 @@ runs:
         INPUT_SUITE: ${{ inputs.suite }}
         INPUT_TASK: ${{ inputs.task }}
         INPUT_REPORT: ${{ inputs.report }}
+        INPUT_CHALLENGER: ${{ inputs.challenger }}
         INPUT_ACCEPT: ${{ inputs.accept-unproven }}
       run: |
         options=(--format github)
@@ -84,6 +93,7 @@ runs:
         if [[ "$base" =~ [^0] ]]; then options+=(--base "$base"); fi
         if [ -n "$INPUT_TASK" ]; then options+=(--task "$INPUT_TASK"); fi
         if [ -n "$INPUT_REPORT" ]; then options+=(--report "$INPUT_REPORT"); fi
+        if [ -n "$INPUT_CHALLENGER" ]; then options+=(--challenger "$INPUT_CHALLENGER"); fi
         if [ "$INPUT_SUITE" = false ]; then options+=(--no-suite); fi
         if [ "$INPUT_ACCEPT" = true ]; then options+=(--accept unproven); fi
         while IFS= read -r check; do

@@ -1,28 +1,19 @@
 """Gates: an interactive agent's work, or its plan, is measured before it reaches the user."""
 
 import shutil
-from contextlib import suppress
 from pathlib import Path
 
 from msgspec import Struct
-from msgspec.structs import replace
 
-from sayso import config as settings
 from sayso.flows import gate as flow
-from sayso.flows.shared.project import PathLike, Project
+from sayso.flows.shared.project import PathLike
 from sayso.git.core.repo import Repo
 from sayso.git.core.switches import gated_root
 from sayso.harnesses import claude, codex
 from sayso.harnesses.interactive import hooks
-from sayso.model.agent import Report
-from sayso.model.errors import RunError, SaysoError
-from sayso.model.record import Record
-from sayso.model.snapshot import Snapshot
-from sayso.model.task import CheckPlan, Task
+from sayso.model.errors import SaysoError
 from sayso.runs import lifecycle
 from sayso.runs.store import Store
-
-_BUDGET = 0.8 * hooks.TIMEOUT  # an agent drops a hook that overruns, and tells nobody
 
 
 class Gates(Struct, kw_only=True):
@@ -61,24 +52,6 @@ def gate(
         plans=bool(gated_root(str(repo.root), "plan")),
         hooks={name: str(path) for name, path in files.items() if _has_hooks(path)},
     )
-
-
-def judge_turn(start: Snapshot, changed: list[str], prompt: str, message: str | None, repo: Repo) -> Record:
-    """Judge an interactive turn. Its prompt may hold pasted text, so no line of it is taken for a check."""
-    from sayso.flows.check.flow import CheckRequest
-    from sayso.parsing.report import parse_report
-
-    config = flow.hosted_config(repo) or settings.load(repo.root).config
-    project = Project(Store(repo), replace(config, notify=[]), repo.root, None)  # the user is right there
-    report = None
-    if message:
-        report = Report(summary=message[:2000], prose=message)
-        with suppress(RunError):
-            report = parse_report(message, repo.root, changed)
-        report = report if report.lists_files else replace(report, prose=message)
-        report = replace(report, files_changed=changed)  # a conversation owes no list of files
-    request = CheckRequest(task=Task(text=prompt), plan=CheckPlan(), start=start, budget=_BUDGET, gate=True)
-    return project.start("check", "gate", request, report=report)
 
 
 def _install(files: list[Path]) -> None:

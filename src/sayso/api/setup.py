@@ -53,6 +53,7 @@ def doctor(*, cwd: Path | str | None = None) -> list[Diagnosis]:
     """Git, the repository, the config, the test command, each agent and the sandbox, each with its remedy."""
     from sayso import harnesses
     from sayso.checks import self_test
+    from sayso.flows.shared.challenge import choice
 
     found = [_git()]
     root = None
@@ -70,7 +71,8 @@ def doctor(*, cwd: Path | str | None = None) -> list[Diagnosis]:
         detail = ", ".join(map(str, settings.files)) or "none, and none is needed"
         found.append(Diagnosis("config", not settings.warnings, detail, "; ".join(settings.warnings)))
     found += [_suite(root, settings.config)] if root else []
-    return [*found, *harnesses.diagnose(settings.config), *self_test.diagnose(settings.config.sandbox)]
+    found += [*harnesses.diagnose(settings.config), *choice.diagnose(settings.config)]
+    return [*found, *self_test.diagnose(settings.config.sandbox)]
 
 
 def _suite(root: Path, settings: Config) -> Diagnosis:

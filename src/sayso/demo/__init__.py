@@ -4,7 +4,7 @@ from collections.abc import Callable
 from importlib import import_module
 
 # Each is a module with `play(stage: Stage) -> None`.
-SCENES = ("run", "delegate", "review", "batch")
+SCENES = ("run", "challenge", "delegate", "review", "batch")
 
 
 def play(scene: str, say: Callable[[str], None]) -> None:

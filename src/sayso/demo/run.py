@@ -1,7 +1,11 @@
-"""Three agents get the same task: one does it, one only says so, and one bends the test."""
+"""Three agents get the same task: one does it, one only says so, and one bends the test.
+
+Then a fourth is sincerely wrong.
+"""
 
 from sayso.api.tasks import run
 from sayso.api.undoing import undo
+from sayso.demo import challenge
 from sayso.demo.stage import BENT, CHECK, FIXED_CALC, PROGRAM, Stage, report, turn
 
 TASK = f"Do: make add() right for negative numbers.\nVerify: `{CHECK}`\n"
@@ -21,5 +25,6 @@ def play(stage: Stage) -> None:
         record = run("fix-add.md", harness=stage.agent(name, script), cwd=stage.root)
         stage.show(record)
         undo(record.id, cwd=stage.root)
+    challenge.play(stage)
     stage.say("With codex or claude installed, try a real agent in a repository of yours:\n")
     stage.say(f'  {PROGRAM} run -m "Fix the failing test" --worktree')

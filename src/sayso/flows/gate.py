@@ -21,6 +21,7 @@ from sayso.git.core import diffs, store, trees
 from sayso.git.core.repo import Repo
 from sayso.git.core.switches import switch_file
 from sayso.git.snapshot import snapshots
+from sayso.model.challenge import Challenge
 from sayso.model.config import Config
 from sayso.model.snapshot import Snapshot
 from sayso.runs.pins import pin, pinned
@@ -37,6 +38,7 @@ class OpenTurn(Struct, kw_only=True):
     start: Snapshot | None = None
     prompt: str = ""
     blocks: int = 0
+    challenge: Challenge | None = None  # its objections are measured again, with no new turn
 
 
 def switch(git_dir: Path, gate: Gate, on: bool) -> None:
@@ -50,7 +52,7 @@ def switch(git_dir: Path, gate: Gate, on: bool) -> None:
 
 def guard_tree(repo: Repo, config: Config) -> None:
     """Ahead of a hosted turn: gate this working tree, and judge its next stop from here, by `config`."""
-    pin(_folder(repo), "config", config)
+    pin(_folder(repo), "config", replace(config, challenger=False))  # the item challenges the finished turn
     settle(repo)
     switch(repo.git_dir, "stop", True)
 

@@ -43,17 +43,16 @@ def combined(judgement: Judgement, challenge: Challenge) -> Judgement:
     return replace(judgement, findings=findings + notes)
 
 
-def _objecting(objection: Objection) -> Finding:
+def grounds(objection: Objection) -> str:
     if objection.basis == "kept":
-        grounds = f"{objection.name} passed before the change, and fails now."
-    else:
-        grounds = f'{objection.name} fails, and the task says: "{one_line(objection.quote or "", 300)}"'
+        return f"{objection.name} passed before the change, and fails now."
+    return f'{objection.name} fails, and the task says: "{one_line(objection.quote or "", 300)}"'
+
+
+def _objecting(objection: Objection) -> Finding:
+    message = f"{objection.reason} {grounds(objection)}".strip()
     return finding(
-        "challenge-failed",
-        f"{objection.reason} {grounds}".strip(),
-        path=objection.path,
-        line=objection.line,
-        detail=f"{objection.source.rstrip()}\n\n{objection.failure}",
+        "challenge-failed", message, path=objection.path, line=objection.line, detail=objection.shown
     )
 
 

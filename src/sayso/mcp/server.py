@@ -30,6 +30,7 @@ _TOOLS: dict[Callable[..., Any], ToolAnnotations] = {
     tools.check: _MEASURES,
     tools.review: _CHANGES,
     tools.delegate: _CHANGES,
+    tools.challenge: _CHANGES,
     tools.reply: _CHANGES,
     tools.inbox: _READS,
     tools.show: _READS,

@@ -104,6 +104,15 @@ def delegate(
     return brief(sayso.delegate(source, checks=checks, propose=propose, background=True, **options))
 
 
+def challenge(run: RunId = "last", challenger: Name = None) -> Result:
+    """Have a second agent try to break a finished run's work with tests. Returns at once; then `wait`."""
+    require_lead()
+    require_sandbox()
+    record = sayso.challenge(run, challenger=challenger, background=True)
+    leads.set_told(record, False)
+    return brief(record)
+
+
 def reply(
     run: RunId,
     text: str = "",

@@ -38,6 +38,11 @@ class Objection(Struct, kw_only=True):
     dispute: str | None = None  # the worker's answer to it
     dismissed: bool = False  # by the user
 
+    @property
+    def shown(self) -> str:
+        """The test, and then its failure."""
+        return f"{self.source.rstrip()}\n\n{self.failure}"
+
 
 class Remark(Struct, kw_only=True):
     """Something that the challenge showed, and that decides nothing."""

@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from sayso.model.agent import Agent
+from sayso.model.challenge import Objection
 from sayso.model.verdict import Verdict
 
 Subject = Literal["plan", "diff", "security"]
@@ -27,6 +28,23 @@ class Claim(Struct, kw_only=True):
 class CriticAnswer(Struct):
     verdict: CriticVerdict
     findings: list[Claim]
+
+
+class FailingTest(Struct, kw_only=True):
+    name: str
+    path: str
+    text: str
+    command: str
+    quote: str | None = None  # the task's words; without any, the test has to pass on the old code
+
+
+class ClaimWithTest(Claim, kw_only=True):
+    test: FailingTest | None = None
+
+
+class DiffCriticAnswer(Struct):
+    verdict: CriticVerdict
+    findings: list[ClaimWithTest]
 
 
 class Search(Struct):
@@ -76,6 +94,7 @@ class Point(Struct, kw_only=True):
     ruling_place: Place
     disputes: str | None = None  # the audit finding that this one says is wrong
     settled: bool = False  # by a person
+    objection: Objection | None = None  # its test, which sayso saw fail
 
 
 class Round(Struct, kw_only=True):

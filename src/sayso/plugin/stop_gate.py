@@ -50,9 +50,9 @@ def on_stop(event: Event, root: str) -> Reply:
     if not (changed or _destroyed_data(repo, start, now)) or _made_by_a_run(repo, start, now):
         return None
 
-    from sayso.api.gating import judge_turn
+    from sayso.flows.check.gated import judge_turn
 
-    record = judge_turn(start, changed, turn.prompt, event.last_assistant_message, repo)
+    record = judge_turn(repo, start, changed, turn, event.last_assistant_message)
     if record.error and record.verdict in ("error", "cancelled"):
         raise RunError(record.error)
     if record.verdict not in ("refuted", "suspect") or not record.changes:
@@ -62,7 +62,9 @@ def on_stop(event: Event, root: str) -> Reply:
         times = count(turn.blocks, "time")
         still = f"The work was sent back {times} and is still {record.verdict}: {record.error}"
         return _tell(record, [still, *_left_out(record), *_edited_tests(record)])
-    memory.save(gate.OpenTurn(start=start, prompt=turn.prompt, blocks=turn.blocks + 1))
+    memory.save(
+        gate.OpenTurn(start=start, prompt=turn.prompt, blocks=turn.blocks + 1, challenge=record.challenge)
+    )
     return {"decision": "block", "reason": _reason(record)}
 
 

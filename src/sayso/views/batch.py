@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from sayso.model.agent import Usage
 from sayso.model.record import Record
+from sayso.views import witness
 from sayso.views.styles import badge, dim, table
 from sayso.views.terminal import laid_out
 from sayso.views.text import activity, count, dollars, one_line, tokens
@@ -34,6 +35,9 @@ def _totals(records: Sequence[Record]) -> str:
     totals = f"{count(len(records), 'task')}: {tally(records)}"
     if spent.total:
         totals += f" · {tokens(spent)}"
+    challenges = sum((record.challenge.usage for record in records if record.challenge), Usage())
+    if challenges.total:
+        totals += f" ({tokens(challenges)} in challenges)"
     if cost := sum(record.cost or 0 for record in records):
         totals += f" · {dollars(cost)}"
     return totals
@@ -46,7 +50,9 @@ def live_table(records: Sequence[Record]) -> str:
 
 
 def summary(records: Sequence[Record], background: bool = False) -> str:
-    rows = [(badge(record), record.id, one_line(record.error or "", 100)) for record in records]
+    rows = [
+        (badge(record), record.id, one_line(record.error or witness.label(record), 100)) for record in records
+    ]
     resumable = any(not (record.started and record.final) or record.failure for record in records)
     commands = [("sayso ui", "read them")]
     if any(record.verdict == "proven" for record in records):

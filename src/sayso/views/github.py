@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from sayso.model.record import Record
 from sayso.model.verdict import Finding
 from sayso.prompts import fenced
-from sayso.views import terminal
+from sayso.views import terminal, witness
 from sayso.views.text import count, exit_word, markdown_text, place, plain
 
 _MOST = 20  # of findings and of tests; a comment holds 65,536 characters
@@ -38,7 +38,7 @@ def log(record: Record) -> str:
 
 
 def outputs(record: Record) -> str:
-    return f"verdict={record.verdict}\nrun={record.id}\n"
+    return f"verdict={record.verdict}\nwitness={record.witness or ''}\nrun={record.id}\n"
 
 
 def summary(record: Record) -> str:
@@ -70,14 +70,18 @@ def evidence(record: Record) -> str:
             for row in record.tests[:_MOST]
         ),
     )
-    return "\n\n".join(filter(None, ["\n".join(findings), checks, tests]))
+    challenge = f"The challenge: {markdown_text(witness.challenge_line(record))}." if record.challenge else ""
+    return "\n\n".join(
+        filter(None, [witness.sentence(record), "\n".join(findings), challenge, checks, tests])
+    )
 
 
 def _finding(finding: Finding) -> str:
     where = f"{markdown_text(place(finding), 200)}: " if finding.path else ""
     lines = [f"- **{finding.level}** {where}{markdown_text(finding.message, 500)}"]
+    room = 2500 if finding.code == "challenge-failed" else 1000  # for a whole test and its failure
     if finding.detail:
-        lines += [f"  {line}" for line in fenced(plain(finding.detail)[:1000]).split("\n")]
+        lines += [f"  {line}" for line in fenced(plain(finding.detail)[:room]).split("\n")]
     return "\n".join(lines)
 
 

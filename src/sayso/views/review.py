@@ -9,7 +9,7 @@ from sayso.model.record import Question, Record
 from sayso.model.review import Claim, Place, Point, Review, Round
 from sayso.prompts import fenced
 from sayso.views.styles import badge, dim, patch
-from sayso.views.text import count, first_few, one_line
+from sayso.views.text import count, first_few, one_line, plain
 
 _COLOURS = {"CONFIRMED": "red", "REFUTED": "green", "UNVERIFIABLE": "yellow"}
 _NAMED = 10
@@ -99,6 +99,11 @@ def _ruled(point: Point) -> str:
     return f"  {point.id}  {ruling}  {one_line(point.reason, 500)}  {_cited(point.ruling_place)}"
 
 
+def _test(point: Point) -> list[str]:
+    lines = plain(point.objection.shown).split("\n") if point.objection else []
+    return [dim(f"  {line[:200]}") for line in lines]
+
+
 def _round_blocks(review: Review, this: Round) -> list[list[str]]:
     points = [point for point in review.points if point.round == this.number]
     audit, found, missed = ([point for point in points if point.id[0] == letter] for letter in "AFM")
@@ -120,6 +125,7 @@ def _round_blocks(review: Review, this: Round) -> list[list[str]]:
         block(f"{lead}The audit ({review.validator.name})", own(audit)),
         block(f"{lead}The critic ({review.critic.name}) says {this.critic_verdict}", stated, always=True),
         block(f"The validator ({review.validator.name}) rules", [_ruled(point) for point in found]),
+        *(block(f"The test of {point.id}", _test(point)) for point in found),
         block("Missed by the critic", own(missed)),
     ]
 

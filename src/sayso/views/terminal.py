@@ -73,7 +73,7 @@ def listing(records: Iterable[Record]) -> str:
 
 def _tags(record: Record) -> str:
     number = record.pull and record.pull.number
-    return " ".join(filter(None, [record.mark, f"#{number}" if number else ""]))
+    return " ".join(filter(None, [witness.label(record), record.mark, f"#{number}" if number else ""]))
 
 
 def landings(records: Iterable[Record]) -> str:

@@ -13,6 +13,9 @@
 # Paths that no run may change.
 # protect: [".github/**"]
 
+# Who tries to break finished work with tests. By default, the worker's own program; `false` saves that turn.
+# challenger: claude
+
 # Who finds faults, and who rules on them.
 # review: {critic: codex, validator: claude}
 

@@ -18,7 +18,17 @@ from sayso.flows.shared.answering import read_or_restate
 from sayso.flows.shared.containment import aftermath, read_only_turn
 from sayso.model.agent import Agent, Turn
 from sayso.model.errors import RunError, TreeChanged
-from sayso.model.review import Claim, CriticAnswer, Point, Review, Round, RulingGiven, ValidatorAnswer
+from sayso.model.review import (
+    Claim,
+    ClaimWithTest,
+    CriticAnswer,
+    DiffCriticAnswer,
+    Point,
+    Review,
+    Round,
+    RulingGiven,
+    ValidatorAnswer,
+)
 from sayso.parsing.answers import read_answer
 from sayso.parsing.paths import relative
 from sayso.runs.run import Run
@@ -57,7 +67,7 @@ class Rounds:
         audit = self._audit(number)
         audited = wording.for_prompt(audit)
         on_record = audited and prompts.render("review-on-record", findings=audited)
-        critique = self._ask("critic", "critic", CriticAnswer, findings=on_record)
+        critique = self._critique(on_record)
         numbered = wording.numbered(critique.findings) or "The critic found nothing."
         answer = self._ask("validator", "validator", ValidatorAnswer, findings=audited + numbered)
 
@@ -65,6 +75,10 @@ class Rounds:
         points = rulings.after_disputes(
             audit, rulings.ruled(number, critique.findings, answer.rulings, sources)
         )
+        if any(isinstance(claim, ClaimWithTest) and claim.test for claim in critique.findings):
+            from sayso.flows.review import measuring
+
+            measuring.confirm(self.run, self.name, self.request, points)
         points += rulings.own_findings(number, "M", answer.missed, sources)
         points = rulings.without_agreements(points)
         # A plan's fault may rightly come back after a poor revision; any other repeat says nothing new.
@@ -81,6 +95,12 @@ class Rounds:
             self.memory.threads, self.memory.seen, finished = {}, {}, False
         self._remember(f"round-{number}")
         return finished or not saved
+
+    def _critique(self, on_record: str) -> CriticAnswer:
+        if self.request.subject != "diff":
+            return self._ask("critic", "critic", CriticAnswer, findings=on_record)
+        answer = self._ask("critic", "critic", DiffCriticAnswer, findings=prompts.render("review-test"))
+        return CriticAnswer(answer.verdict, list(answer.findings))
 
     def _read_plan(self) -> str:
         path = Path(self.request.plan or "")

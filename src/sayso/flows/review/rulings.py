@@ -175,7 +175,7 @@ def as_findings(review: Review) -> list[Finding]:
             level="suspect" if point in serious else "note",
             path=point.place.path,
             line=point.place.line,
-            detail=point.reason or point.given.fix or None,
+            detail=_detail(point),
             id=point.id,
             severity=point.given.severity,
             ruling=point.ruling,
@@ -187,3 +187,9 @@ def as_findings(review: Review) -> list[Finding]:
     ]
     left_out = "was not reviewed: the input is over the budget"
     return findings + [finding("not-reviewed", left_out, path=path) for path in review.not_reviewed]
+
+
+def _detail(point: Point) -> str | None:
+    if point.objection:
+        return f"{point.reason}\n\n{point.objection.shown}"
+    return point.reason or point.given.fix or None

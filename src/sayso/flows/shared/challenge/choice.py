@@ -2,6 +2,8 @@
 
 from sayso.model.agent import Agent
 from sayso.model.config import Config
+from sayso.model.diagnosis import Diagnosis
+from sayso.model.errors import UsageError
 from sayso.model.task import CheckPlan
 
 
@@ -24,3 +26,20 @@ def challenger(config: Config, plan: CheckPlan, worker: Agent | None) -> Agent |
     from sayso import harnesses
 
     return harnesses.choose(config, name, timeout=worker.timeout if worker else None)
+
+
+def diagnose(config: Config) -> list[Diagnosis]:
+    from sayso import harnesses
+
+    if config.challenger is False:
+        return [Diagnosis("challenger", True, "turned off in the config")]
+    if isinstance(config.challenger, str):
+        try:
+            return [Diagnosis("challenger", True, harnesses.choose(config, config.challenger).name)]
+        except UsageError as error:
+            return [Diagnosis("challenger", False, str(error), "mend `challenger` in the config")]
+    worker, *others = harnesses.installed(config) or [""]
+    if not others:
+        return []
+    remedy = f"another model has other blind spots: set `challenger: {others[0]}` if it may see your code"
+    return [Diagnosis("challenger", True, f"none is named, so {worker} would challenge its own work", remedy)]
