@@ -7,7 +7,7 @@ REVISED = "# Plan\n\nMend add() first.\n"
 
 _PLACE = {"path": "calc.py", "line": 2, "quote": "return a - b"}
 _FINDING = {"severity": "high", "claim": "add() subtracts.", "fix": "Mend it.", **_PLACE}
-_RULING = {"id": "F1", "ruling": "CONFIRMED", "reason": "It does.", **_PLACE}
+_RULING = {"id": "F1", "ruling": "CONFIRMED", "reason": "It does.", "search": None, **_PLACE}
 OBJECTS = json.dumps({"verdict": "NEEDS REVISION", "findings": [_FINDING]})
 CONFIRMS = json.dumps({"rulings": [_RULING], "missed": [], "plan": REVISED})
 

@@ -58,7 +58,11 @@ def test_a_label_becomes_a_pull_request_though_the_daemon_is_killed_at_each_phas
         )
 
     real_agent.script(
-        {"document": "Use a plus.", "question": None}, *SOUND, slow_fix, report("calc.py"), *SOUND
+        {"document": "Use a plus.", "question": None, "reply": None},
+        *SOUND,
+        slow_fix,
+        report("calc.py"),
+        *SOUND,
     )
     monkeypatch.setenv("GITHUB_TOKEN", TOKEN)
     with emulated_github() as (url, github):

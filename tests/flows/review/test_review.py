@@ -30,7 +30,7 @@ def critique(*findings, verdict=None):
 
 
 def ruling(name="F1", ruled="CONFIRMED", **place):
-    return {"id": name, "ruling": ruled, "reason": "It says so.", **TRUE, **place}
+    return {"id": name, "ruling": ruled, "reason": "It says so.", "search": None, **TRUE, **place}
 
 
 def validation(*rulings, missed=(), plan=None):
