@@ -14,6 +14,7 @@ want go golang-go
 want cargo cargo
 want npm npm
 want chromium chromium
+want ssh-keygen openssh-client
 ls /usr/lib/postgresql/*/bin/initdb >/dev/null 2>&1 || want initdb postgresql
 
 if [ -n "$missing" ]; then

@@ -23,6 +23,7 @@ NOT_RUN = {
     "sayso ui": "a server; tests/web starts it",
     "sayso worker": "a server; tests/fleet starts it",
     "sayso loop serve": "a server that needs GitHub; tests/flows/item starts it",
+    "sayso pr": "needs GitHub; tests/flows/pull runs it",
     "sayso loop attach": "needs a real agent in tmux, as in tests/hosting",
     "claude plugin": "needs the real agent, as in tests/plugin",
     "'SAYSO_TEST_CODEX=": "runs this suite",

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from sayso.api.hosting import mcp_call as mcp_call
     from sayso.api.landing import gc as gc
     from sayso.api.landing import land as land
+    from sayso.api.landing import pr as pr
     from sayso.api.loop import loop_attach as loop_attach
     from sayso.api.loop import loop_once as loop_once
     from sayso.api.loop import loop_serve as loop_serve
@@ -63,6 +64,7 @@ _EXPORTS = {
     "worker": "api.batching",
     "undo": "api.undoing",
     "land": "api.landing",
+    "pr": "api.landing",
     "gc": "api.landing",
     "reply": "api.replying",
     "ls": "api.records",

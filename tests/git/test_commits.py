@@ -1,6 +1,6 @@
 import pytest
 
-from sayso.git.core import commits, store
+from sayso.git.core import commits, merges, store
 from sayso.git.snapshot import snapshots
 from sayso.model.errors import SaysoError
 from tests.support.project import Project
@@ -31,7 +31,7 @@ def test_the_users_own_edits_stay_out_of_the_commit_even_in_the_same_file(projec
 def test_a_change_on_top_of_an_uncommitted_line_is_a_conflict_by_name(project):
     project.commit({"a": "old\n"})
     project.write({"a": "user\n"})
-    with pytest.raises(commits.Conflict) as raised:
+    with pytest.raises(merges.Conflict) as raised:
         commit_of(project, lambda: project.write({"a": "agent\n"}))
     assert raised.value.paths == ["a"]
 

@@ -18,6 +18,8 @@ from sayso.model.snapshot import Change
 from sayso.model.verdict import CheckSummary, Finding
 from sayso.views.brief import brief
 from tests.support import delegating
+from tests.support.landing import adds
+from tests.support.loop import with_remote
 from tests.support.model_server import Tool
 from tests.support.planning import PLAN, REVISED, reviewers
 from tests.support.project import BROKEN, FIXED, report
@@ -66,8 +68,17 @@ def test_a_run_returns_at_once_over_stdio_and_outlives_the_server(project):
     assert sayso.wait(started["id"]).verdict == "proven"
     assert read_only == {
         **dict.fromkeys(["run", "check", "review", "delegate", "reply"], False),
+        **dict.fromkeys(["land", "pr"], False),
         **dict.fromkeys(["inbox", "show", "wait"], True),
     }
+
+
+def test_a_caller_lands_and_pushes_only_what_is_proven(project, call):
+    with_remote(project)
+    good, weak = adds(project, "a"), adds(project, "b", "true", verdict="unproven")
+    for tool, field in (("pr", "pull"), ("land", "landed")):
+        done, refused = call(tool, runs=[good.id, weak.id])["runs"]
+        assert field in done and field not in refused and "unproven" in refused["error"]
 
 
 def test_a_delegates_question_is_in_the_inbox_and_a_reply_resumes_it(project, call):

@@ -143,7 +143,11 @@ class GitHubServer(ThreadingHTTPServer):
                 return self.say(number, body["body"], login, self.lines, in_reply_to_id=firsts[top]["id"])
             case "POST", "pulls":
                 assert len(body["body"]) <= 65_536
+                body["base"] = {"ref": body["base"]}
                 return self.issues[self.open_issue(labels=(), pull_request={"url": ""}, **body)]
+            case "PATCH", "pulls", number:
+                self.change(number, **body | ({"base": {"ref": body["base"]}} if "base" in body else {}))
+                return self.issues[number]
         raise LookupError(path)
 
 
@@ -178,7 +182,7 @@ class _Handler(BaseHTTPRequestHandler):
         self.end_headers()
         self.wfile.write(data)
 
-    do_POST = do_GET
+    do_POST = do_PATCH = do_GET
 
     def _answer(self, path, query, body):
         _, known, login = self.headers.get("Authorization", "").partition("Bearer token-of-")

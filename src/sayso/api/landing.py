@@ -1,10 +1,11 @@
-"""Merging runs' changes into the current branch, and clearing up afterwards."""
+"""Getting runs' changes onto the current branch or into pull requests, and clearing up afterwards."""
 
 from collections.abc import Sequence
 
 from sayso.flows.gc import Cleanup, Collector
-from sayso.flows.land import land_runs
-from sayso.flows.shared.project import PathLike
+from sayso.flows.land.flow import Landing
+from sayso.flows.land.options import Options, chosen
+from sayso.flows.shared.project import PathLike, open_project
 from sayso.git.core.repo import Repo
 from sayso.model.errors import UsageError
 from sayso.model.record import Record
@@ -17,15 +18,49 @@ def land(
     *,
     proven: bool = False,
     accept: Sequence[str] = (),
+    resolve: bool = False,
+    message: str | None = None,
     cwd: PathLike | None = None,
     watcher: Watcher | None = None,
 ) -> list[Record]:
     """Commit each run's change on the current branch, if the merged tree passes the checks of them all.
 
     `proven` adds every run that is proven, or has a verdict in `accept`, and is not landed yet.
+    With `resolve`, a run that conflicts goes on as a new run, whose record is given in its place.
     In each run's record, `landed` is the commit, or `error` says why it was refused.
     """
-    return land_runs(Store(Repo.discover(cwd)), runs, proven, accept, watcher)
+    store, options = Store(Repo.discover(cwd)), _options(accept, resolve, message, watcher)
+    ids = chosen(store, runs, proven, options)
+    return Landing(store, options).land(ids, proven)
+
+
+def pr(
+    runs: Sequence[str] = (),
+    *,
+    proven: bool = False,
+    accept: Sequence[str] = (),
+    resolve: bool = False,
+    message: str | None = None,
+    draft: bool = False,
+    base: str | None = None,
+    cwd: PathLike | None = None,
+    watcher: Watcher | None = None,
+) -> list[Record]:
+    """Push each run's change to a branch of its own, and open or update its pull request.
+
+    The options are those of `land`. Each run's record has the pull request in `pull`, or an `error`.
+    """
+    from sayso.flows.pull.destination import reach
+    from sayso.flows.pull.flow import Proposing
+
+    project, options = open_project(cwd, watcher), _options(accept, resolve, message, watcher)
+    ids = chosen(project.store, runs, proven, options)
+    with reach(project.repo, project.config.github) as destination:
+        return Proposing(project.store, destination, options, base, draft).propose(ids, proven)
+
+
+def _options(accept: Sequence[str], resolve: bool, message: str | None, watcher: Watcher | None) -> Options:
+    return Options([accept] if isinstance(accept, str) else accept, resolve, message, watcher)
 
 
 def gc(

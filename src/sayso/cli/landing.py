@@ -1,4 +1,7 @@
-"""`land` and `gc`."""
+"""`land`, `pr` and `gc`."""
+
+from collections.abc import Callable
+from typing import Any
 
 import click
 
@@ -10,17 +13,41 @@ from sayso.views import terminal
 from sayso.views.text import one_line
 
 
+def _choice_of_runs(command: Callable[..., int]) -> Callable[..., int]:
+    options = [
+        click.argument("runs", nargs=-1, metavar="[RUN]..."),
+        click.option("--proven", is_flag=True, help="Every proven run that is still waiting."),
+        click.option("--accept", metavar="VERDICT", multiple=True, help="Take runs with this verdict too."),
+        click.option("--resolve", is_flag=True, help="Hand a conflict to the run's agent; judge the result."),
+        click.option("-m", "--message", metavar="TEXT", help="The commit's message, for one run."),
+    ]
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
 @click.command()
-@click.argument("runs", nargs=-1, metavar="[RUN]...")
-@click.option("--proven", is_flag=True, help="Every proven run that is not landed yet.")
-@click.option("--accept", metavar="VERDICT", multiple=True, help="Land runs with this verdict too.")
+@_choice_of_runs
 @common.json_option
-def land(runs: tuple[str, ...], proven: bool, accept: tuple[str, ...], as_json: bool) -> int:
+def land(runs: tuple[str, ...], as_json: bool, **options: Any) -> int:
     """Commit each run's change, check the merged tree, and only then move the current branch."""
     with progress() as watcher:
-        records = landing.land(runs, proven=proven, accept=accept, watcher=watcher)
+        records = landing.land(runs, watcher=watcher, **options)
     output.echo_result(records, as_json, terminal.landings, "Nothing is waiting to land.")
     return int(not all(record.landed for record in records))
+
+
+@click.command()
+@_choice_of_runs
+@click.option("--draft", is_flag=True, help="Open new pull requests as drafts.")
+@click.option("--base", metavar="BRANCH", help="What to merge into; by default, your branch on the remote.")
+@common.json_option
+def pr(runs: tuple[str, ...], as_json: bool, **options: Any) -> int:
+    """Push each run's change to a branch of its own, and open or update its pull request."""
+    with progress() as watcher:
+        records = landing.pr(runs, watcher=watcher, **options)
+    output.echo_result(records, as_json, terminal.pull_requests, "Nothing is waiting for a pull request.")
+    return int(any(record.error for record in records))
 
 
 @click.command()

@@ -33,6 +33,7 @@ COMMANDS = {
     "ui": ("Follow it", "ui", "Serve a page of runs, questions and evidence."),
     "undo": ("Act on the result", "tasks", "Put back what a run changed."),
     "land": ("Act on the result", "landing", "Merge, check the merged tree, then move the branch."),
+    "pr": ("Act on the result", "landing", "Push a branch, and open or update its pull request."),
     "gc": ("Act on the result", "landing", "Remove worktrees and caches that are no longer needed."),
     "mcp": ("Connect", "mcp", "Serve sayso's tools to an agent, over stdio."),
     "gate": ("Connect", "gating", "Judge an interactive agent's work whenever it stops."),
@@ -50,7 +51,6 @@ HEADINGS = ("Hand over work", "Follow it", "Act on the result", "Connect", "Set 
 # What a missing library means: the extra that brings it.
 EXTRAS = {
     "dbos": "batch",
-    "httpx": "loop",
     "mcp": "mcp",
     "apprise": "notify",
     **dict.fromkeys(("jinja2", "starlette", "sse_starlette", "uvicorn"), "ui"),

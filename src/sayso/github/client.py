@@ -159,7 +159,8 @@ class Client:
                 return self._send(method, url, body, tries - 1, etag, hops)
             raise Unavailable(f"cannot reach GitHub at {self._base}: {error}") from error
         self._heed_limits(response)
-        if response.has_redirect_location and method == "GET" and hops:  # a repository was renamed
+        # A repository was renamed. GitHub answers a write with 307, and has not carried it out.
+        if response.has_redirect_location and (method == "GET" or response.status_code == 307) and hops:
             return self._send(method, url.join(response.headers["location"]), body, tries, etag, hops - 1)
         if response.is_success or response.status_code == 304:
             return response

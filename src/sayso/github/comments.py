@@ -100,7 +100,12 @@ def span(text: str, width: int = 300) -> str:
 
 def headline(text: str) -> str:
     """For a title or a commit's subject, where GitHub would ping `@name` and close `fixes #1`."""
-    return re.sub(r"(?<=[@#])(?=\w)|(?<=GH-)(?=\d)|(?<=://)", "\u200b", one_line(text, 120))
+    return inert(one_line(text, 120))
+
+
+def inert(text: str) -> str:
+    """With no mention, reference or address that GitHub would act on."""
+    return re.sub(r"(?<=[@#])(?=\w)|(?<=GH-)(?=\d)|(?<=://)", "\u200b", text)
 
 
 def _unmarked(text: str) -> str:

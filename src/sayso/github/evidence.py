@@ -2,14 +2,16 @@
 
 from sayso.github.comments import block, span
 from sayso.model.record import Record
-from sayso.model.verdict import Finding, Verdict
+from sayso.model.verdict import FileReach, Finding, Verdict
+from sayso.views import witness
 from sayso.views.github import evidence
-from sayso.views.text import place
+from sayso.views.text import first_few, place
 
 HOW_TO_REVIEW = (
     "Reviews and comments from people with write permission go to the agent, and what it then changes is "
     "judged again. `/sayso stop` ends that."
 )
+AGENT_SAYS = "**The agent says**"
 _SECTION = 8000
 
 
@@ -18,10 +20,12 @@ def of_change(record: Record, verdict: Verdict) -> list[str]:
     report = record.report
     said = "\n".join([report.summary, *(f"Risk: {risk}" for risk in report.risks)]) if report else ""
     return [
-        f"**Verdict: {verdict}**",
+        _verdict(record, verdict),
+        _listed("Lines that no test ran", [_missed(each) for each in record.reach if each.missed]),
+        "**What to look at**" if record.findings else "",
         measured if len(measured.encode()) <= 3 * _SECTION else block(measured),
         _listed("Files", [f"{span(change.path)} {change.status}" for change in record.changes]),
-        said and f"**The agent says** (a claim, not a measurement)\n\n{block(said, limit=4000)}",
+        said and f"{AGENT_SAYS} (a claim, not a measurement)\n\n{block(said, limit=4000)}",
     ]
 
 
@@ -30,12 +34,12 @@ def of_review(verdict: Verdict, findings: list[Finding]) -> list[str]:
     return [_listed(f"Review: {verdict}", rows) or f"**Review: {verdict}**"]
 
 
-def footing(record: Record, commit: str, documents: list[str]) -> str:
+def footing(record: Record, commit: str, documents: list[str], more: str = "") -> str:
     agent, usage = record.agent, record.usage
     who = " ".join(filter(None, [agent.name, agent.model, agent.effort])) if agent else ""
     approved = f"Approved: {', '.join(map(span, documents))}. " if documents else ""
     return (
-        f"{approved}This holds for commit {commit}. Run `{record.id}`, by {span(who)}. "
+        f"{approved}This holds for commit {commit}.{more} Run `{record.id}`, by {span(who)}. "
         f"Usage in tokens: {usage.input:,} input, {usage.cached:,} cached, {usage.output:,} output."
     )
 
@@ -43,6 +47,16 @@ def footing(record: Record, commit: str, documents: list[str]) -> str:
 def standing_of(finding: Finding) -> str:
     rulings = {"CONFIRMED": ", confirmed", "UNVERIFIABLE": ", not verified"}
     return f"{finding.severity or finding.level}{rulings.get(finding.ruling or '', '')}:"
+
+
+def _verdict(record: Record, verdict: Verdict) -> str:
+    rests_on = witness.sentence(record) if verdict == "proven" else ""
+    challenge = f"The challenge: {span(witness.challenge_line(record))}." if record.challenge else ""
+    return " ".join(filter(None, [f"**Verdict: {verdict}**.", rests_on, challenge]))
+
+
+def _missed(reach: FileReach) -> str:
+    return f"{span(reach.path)}: {first_few(list(map(str, reach.missed)), 20)}"
 
 
 def _finding(finding: Finding) -> str:

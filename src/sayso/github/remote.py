@@ -42,6 +42,15 @@ class Remote(NamedTuple):
         """Bring the branch here under the pin `ref`, and give its commit."""
         return transfer.fetch_pinned(self.repo, self.name, f"refs/heads/{branch}", ref, self.env)
 
+    def has(self, branch: str) -> bool:
+        return bool(self.repo.git("ls-remote", "--", self.name, f"refs/heads/{branch}", env=self.env))
+
+    def default_branch(self) -> str:
+        listing = self.repo.text("ls-remote", "--symref", "--", self.name, "HEAD", env=self.env)
+        if not (found := re.match(r"ref: refs/heads/(\S+)", listing)):
+            raise RunError(f"the remote {self.name} has no default branch; push one, or give --base")
+        return found[1]
+
     def push(self, commit: str, branch: str) -> None:
         """Never by force, so that nobody's commit is lost. Pushing the same commit again changes nothing."""
         if self.repo.query("grep", "-q", "filter=lfs", commit, "--", ":(glob)**/.gitattributes") is not None:

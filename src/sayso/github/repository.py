@@ -72,9 +72,16 @@ class IssueEvent(Struct):
     label: Label | None = None
 
 
+class Branch(Struct):
+    ref: str
+
+
 class Pull(Struct):
     number: int
     state: str
+    title: str = ""
+    body: str | None = None
+    base: Branch | None = None
     html_url: str = ""
     merged_at: str | None = None
 
@@ -165,6 +172,9 @@ class Repository:
         path = f"{self._path}/pulls/{pull}/comments/{top}/replies"
         return self.client.write("POST", path, {"body": body}, Comment)
 
-    def open_pull(self, branch: str, base: str, title: str, body: str) -> Pull:
-        fields = {"head": branch, "base": base, "title": title, "body": body}
+    def open_pull(self, branch: str, base: str, title: str, body: str, draft: bool) -> Pull:
+        fields = {"head": branch, "base": base, "title": title, "body": body, "draft": draft}
         return self.client.write("POST", f"{self._path}/pulls", fields, Pull)
+
+    def edit_pull(self, number: int, changes: dict[str, str]) -> Pull:
+        return self.client.write("PATCH", f"{self._path}/pulls/{number}", changes, Pull)

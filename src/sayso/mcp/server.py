@@ -32,6 +32,8 @@ _TOOLS: dict[Callable[..., Any], ToolAnnotations] = {
     tools.delegate: _CHANGES,
     tools.challenge: _CHANGES,
     tools.reply: _CHANGES,
+    tools.land: _CHANGES,
+    tools.pr: _CHANGES,
     tools.inbox: _READS,
     tools.show: _READS,
     tools.wait: _READS,

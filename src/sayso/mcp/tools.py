@@ -25,6 +25,10 @@ TaskText = Annotated[
 TaskFile = Annotated[str | None, Field(description="A task file in the repository.")]
 Checks = Annotated[tuple[str, ...], Field(description="Commands that must pass. They run in a sandbox.")]
 Worktree = Annotated[bool, Field(description="Work in a copy, so that you can go on editing meanwhile.")]
+Runs = Annotated[tuple[str, ...], Field(description="Each a run's id, its task's name, or `last`.")]
+Proven = Annotated[bool, Field(description="Also every proven run that is still waiting.")]
+Resolve = Annotated[bool, Field(description="Hand a conflict to the run's agent. That can take minutes.")]
+Message = Annotated[str | None, Field(description="The commit's message, for one run.")]
 
 
 def run(
@@ -127,6 +131,27 @@ def reply(
     return brief(sayso.reply(record.id, text, choose=choose, background=True))
 
 
+def land(
+    runs: Runs = (), proven: Proven = False, resolve: Resolve = False, message: Message = None
+) -> Result:
+    """Commit proven runs on the current branch, if the merged tree passes the checks. Only when asked to."""
+    _may_deliver()
+    return _delivered(sayso.land(runs, proven=proven, resolve=resolve, message=message))
+
+
+def pr(
+    runs: Runs = (),
+    proven: Proven = False,
+    resolve: Resolve = False,
+    message: Message = None,
+    draft: bool = False,
+    base: Annotated[Name, Field(description="The branch to merge into.")] = None,
+) -> Result:
+    """Push proven runs to branches of their own, and open or update pull requests. Only when asked to."""
+    _may_deliver()
+    return _delivered(sayso.pr(runs, proven=proven, resolve=resolve, message=message, draft=draft, base=base))
+
+
 def inbox() -> Result:
     """The runs that wait for an answer, oldest first."""
     return {"runs": [brief(record) for record in sayso.inbox()]}
@@ -162,6 +187,16 @@ def _task(text: str | None, file: str | None, worktree: bool) -> Path | str:
         raise UsageError("give `task` or `task_file`, and not both")
     # With a line end, text is never taken for a file's name.
     return inside(file) if file else f"{text or ''}\n"
+
+
+def _may_deliver() -> None:
+    require_lead()
+    require_sandbox()
+    require_committed_setup()
+
+
+def _delivered(records: list[Record]) -> Result:
+    return {"runs": [brief(each) | ({"error": each.error} if each.error else {}) for each in records]}
 
 
 def _told(record: Record) -> Result:

@@ -56,8 +56,8 @@ class Outputs(Struct, kw_only=True, frozen=True):
 class PullRequest(Struct, kw_only=True):
     branch: str
     base: str
-    commit: str  # the branch's tip, when sayso last looked
-    checked: str = ""  # the base's commit that the tip was checked with
+    commit: str = ""  # the branch's tip, when it was last checked
+    checked: str = ""  # the base's commit that it was merged with for that
     state: Literal["pushed", "open", "merged", "closed"] = "pushed"  # only pushed, where it is not GitHub
     number: int | None = None
     url: str | None = None

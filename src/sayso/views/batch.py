@@ -57,6 +57,7 @@ def summary(records: Sequence[Record], background: bool = False) -> str:
     commands = [("sayso ui", "read them")]
     if any(record.verdict == "proven" for record in records):
         commands.append(("sayso land --proven", "merge what is proven"))
+        commands.append(("sayso pr --proven", "or open pull requests for it"))
     if resumable and not background:
         commands.append((f"sayso batch --resume {records[0].batch}", "launch what was held back"))
     blocks = [table(rows), table((command, dim(purpose)) for command, purpose in commands)]

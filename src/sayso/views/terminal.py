@@ -80,9 +80,28 @@ def landings(records: Iterable[Record]) -> str:
     return "\n".join(
         f"{style('✓ landed ', fg='green')}  {record.id}  {record.landed[:10]}"
         if record.landed
-        else f"{style('✗ refused', fg='red')}  {record.id}\n  {one_line(record.error or '')}"
+        else _refusal(record)
         for record in records
     )
+
+
+def pull_requests(records: Iterable[Record]) -> str:
+    lines = []
+    for record in records:
+        pull = record.pull
+        if record.error or pull is None:
+            lines.append(_refusal(record))
+            continue
+        state = style(f"✓ {pull.state:7}", fg="green")
+        lines.append(f"{state}  {record.id}  {one_line(pull.url or pull.branch)}")
+        if pull.body:
+            advice = f"The remote is not GitHub. Ask there to merge it into {one_line(pull.base)}, with:"
+            lines += [dim(advice), "", one_line(pull.title), "", plain(pull.body), ""]
+    return "\n".join(lines)
+
+
+def _refusal(record: Record) -> str:
+    return f"{style('✗ refused', fg='red')}  {record.id}\n  {one_line(record.error or '')}"
 
 
 def items(records: Iterable[Record]) -> str:
@@ -225,9 +244,14 @@ def _next_commands(record: Record) -> Iterator[tuple[str, str]]:
     if record.mark == "superseded":
         yield f"sayso show {record.superseded}", "see what came of it"
         return
+    if record.mark == "conflicting" and record.kind == "task":
+        yield f"sayso {'pr' if record.pull else 'land'} {name} --resolve", "have the conflict mended"
+    if record.mark == "landed":
+        yield f"sayso undo {name}", "revert its commit"
     if record.changes and record.kind != "check" and not record.mark:
         if record.isolated and record.verdict == "proven":
             yield f"sayso land {name}", "merge it into this branch"
+            yield f"sayso pr {name}", "update its pull request" if record.pull else "open a pull request"
         elif not record.isolated:
             yield f"sayso undo {name}", "put the tree back"
     if record.verdict in ("error", "refuted"):
@@ -277,6 +301,8 @@ def undone(record: Record) -> str:
     for finding in record.findings:
         lines.append(one_line(" ".join(filter(None, [finding.path, finding.message]))))
         lines += [f"    {one_line(finding.detail)}"] if finding.detail else []
+    if record.landed:
+        lines.append(f"It had landed, so commit {record.landed[:10]} reverts it.")
     if record.id:
         lines.append(f"\nsayso undo {record.id}  {dim('reverse this')}")
     return "\n".join(lines)

@@ -209,8 +209,20 @@ def test_each_check_runs_once_when_all_pass(repo):
     assert sum(progress.text.startswith("checking") for progress in seen) == 4
 
 
+def test_a_tree_with_another_lock_file_is_checked_with_its_own_packages(repo):
+    repo.commit({"yarn.lock": "1\n", ".gitignore": "node_modules\n"})
+    repo.write({"node_modules/version": "1\n"})
+    repo.configure(worktree={"setup": "mkdir -p node_modules; cp yarn.lock node_modules/version"})
+    run = adds(repo, "a", "test -f a && cmp yarn.lock node_modules/version")
+    upgrade = work(repo, "Upgrade", "echo 2 > yarn.lock", "grep -q 2 yarn.lock", "yarn.lock")
+    assert [each.error for each in land(run, upgrade)] == [None, None]
+    assert (repo.read("node_modules/version"), len(repo.git("worktree", "list").split("\n"))) == ("1\n", 3)
+
+
 def test_wrong_usage_names_the_cause(repo):
     with pytest.raises(sayso.UsageError, match="--proven"):
         sayso.land()
+    with pytest.raises(sayso.UsageError, match="name one run"):
+        sayso.land(proven=True, message="All of it")
     with pytest.raises(sayso.UsageError, match="--accept takes"):
         sayso.land(proven=True, accept=["error"])

@@ -11,7 +11,7 @@ from msgspec import Struct
 from sayso.backups import contents
 from sayso.files import DRAFTS, storable, try_lock
 from sayso.flows.gc import backups, only_copies, workspaces
-from sayso.flows.land import alone
+from sayso.flows.land.checkout import alone
 from sayso.git.core import disk
 from sayso.git.core.reclaim import reclaim
 from sayso.git.core.repo import named

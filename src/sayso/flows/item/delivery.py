@@ -8,12 +8,14 @@ from sayso.flows.item.documents import Plan
 from sayso.flows.item.implementation import Result
 from sayso.flows.item.selection import Order
 from sayso.flows.item.thread import Thread
+from sayso.flows.land import messages
+from sayso.flows.land.committing import Committer
 from sayso.flows.shared import workspace
 from sayso.git.core import commits, settings, trees
 from sayso.git.core.repo import split
 from sayso.git.scratch import worktrees
 from sayso.git.snapshot import snapshots
-from sayso.github import comments, evidence, remote
+from sayso.github import comments, description, evidence, pulls, remote
 from sayso.github.remote import Remote
 from sayso.github.repository import Pull
 from sayso.masking import mask
@@ -46,7 +48,11 @@ def publish(
     run = thread.run
     assert start.head
     last = pushed or Pushed(start.head, start.tree)
-    made = run.step("effect", f"{name}/commit", Pushed, lambda: _commit(thread, plan, result, last))
+
+    def commit(_: str) -> Pushed:
+        return run.step("effect", f"{name}/commit", Pushed, lambda: _commit(thread, plan, result, last))
+
+    made = thread.attempt(f"{name}/committed", Pushed, commit)
 
     def push(_: str) -> bool:
         if made.commit == start.head:
@@ -59,9 +65,11 @@ def publish(
         thread.attempt(f"{name}/push", bool, push)
     body = [*result.shown, evidence.footing(run.record, made.commit, list(plan.approved))]
     if pushed:
+        if made.commit != last.commit:
+            thread.attempt(f"{name}/describe", Pull, lambda _: _propose(thread, plan.order, start, body))
         thread.post(name, "### Updated" if made.commit != last.commit else "### Nothing was changed", *body)
     else:
-        pull = thread.attempt(f"{name}/open", Pull, lambda step: _open_pull(thread, step, plan.order, body))
+        pull = thread.attempt(f"{name}/open", Pull, lambda _: _propose(thread, plan.order, start, body))
         thread.note(pull=pull.number, pull_url=pull.html_url)
         thread.post(name, f"The pull request is open: #{pull.number}", on=thread.item.number)
     return made
@@ -103,28 +111,33 @@ def _commit(thread: Thread, plan: Plan, result: Result, last: Pushed) -> Pushed:
     tree = trees.compose(run.repo, result.after.tree, write=approved)
     if tree == last.tree:
         return last
-    subject = "Address review comments" if item.pull else comments.headline(plan.order.brief.title)
-    message = mask(f"{subject}\n\nFor #{item.number}. sayso's verdict: {result.verdict}.\n")
     before, after = replace(result.before, tree=last.tree), replace(result.after, tree=tree)
-    commit = commits.commit_change(run.repo, before, after, last.commit, message)
+    home, record = run.store.repo, replace(run.record, verdict=result.verdict)
+    words = "Address review comments" if item.pull else comments.headline(plan.order.brief.title)
+    text = messages.with_body(messages.styled(home, last.commit, mask(words), record), record)
+    commit = Committer(home, run.folder, run.stopped).commit(
+        record,
+        commits.merge_change(run.repo, before, after, last.commit).clean(),
+        [last.commit],
+        f"{text}\n\nFor #{item.number}.",
+        messages.trailers_of(record),
+    )
     snapshots.pin(run.repo, {f"refs/sayso/{run.id}/pushed": commit, f"refs/sayso/{run.id}/pushed-tree": tree})
     return Pushed(commit, tree)
 
 
-def _open_pull(thread: Thread, name: str, order: Order, shown: list[str]) -> Pull:
-    github, number = thread.github, thread.item.number
-    marker = comments.marker(thread.request.secret, "pull")
+def _propose(thread: Thread, order: Order, start: Snapshot, shown: list[str]) -> Pull:
+    run, number = thread.run, thread.item.number
+    assert start.head
     link = f"Closes #{number}" if "implementation" in order.ticks.phases else f"For #{number}"
-    body = mask(comments.pack([f"{marker}\n{link}", *shown, evidence.HOW_TO_REVIEW])[0])
-
-    def find() -> Pull | None:
-        return next(iter(github.pulls_from(_branch(thread))), None)  # the branch is this item's alone
-
-    def create() -> Pull:
-        title = mask(comments.headline(order.brief.title))
-        return github.open_pull(_branch(thread), github.about().default_branch, title, body)
-
-    return thread.run.step("effect", name, Pull, lambda: find() or create(), find)
+    sections = description.sections(run.record, link, [*shown, evidence.HOW_TO_REVIEW])
+    if thread.item.pull:
+        return pulls.update(thread.github, thread.github.pull(thread.item.pull), sections)
+    base, template = thread.github.about().default_branch, description.template(run.repo, start.head)
+    title = messages.styled(run.repo, start.head, mask(comments.headline(order.brief.title)), run.record)
+    return pulls.open_or_update(
+        thread.github, pulls.Proposal(_branch(thread), base, title, sections, template)
+    )
 
 
 def _branch(thread: Thread) -> str:

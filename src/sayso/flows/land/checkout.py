@@ -1,19 +1,22 @@
 """The user's side of a landing: what stands in its way, and moving the branch, the index and the files."""
 
 import os
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 
 import msgspec
 from msgspec import Struct
 
-from sayso.files import DRAFTS, is_abandoned, write_atomically
-from sayso.flows.land.changes import trailers
+from sayso.files import DRAFTS, is_abandoned, lock_or_refuse, write_atomically
+from sayso.flows.land.log import taken_back, taken_back_file, trailers
 from sayso.git.core import diffs, disk, index, settings, store, trees
 from sayso.git.core.repo import Repo, call, groups, join, named, split
 from sayso.git.snapshot import restore, snapshots
 from sayso.model.errors import SaysoError
+from sayso.runs import lifecycle
+from sayso.runs.store import Store
 
 _OPERATIONS = {
     "rebase-merge": "a rebase",
@@ -112,6 +115,15 @@ def _stage(repo: Repo, entries: trees.Edits, move: Move) -> None:
         repo.git("update-index", *arguments)
 
 
+@contextmanager
+def alone(store: Store) -> Iterator[None]:
+    """One command at a time moves branches or clears up."""
+    lifecycle.require_writable(store)
+    refusal = SaysoError("another `sayso land`, `pr` or `gc` is at work in this repository")
+    with lock_or_refuse(store.repo.home / "landing.lock", refusal):
+        yield
+
+
 def position(repo: Repo) -> tuple[str, str]:
     """The branch to land on and its commit, or the reason why there is none."""
     for name, operation in _OPERATIONS.items():
@@ -164,23 +176,11 @@ def finish_interrupted(repo: Repo) -> None:
     _intent(repo).unlink(missing_ok=True)
 
 
-def taken_back(repo: Repo) -> set[str]:
-    """Commits that name a run and do not count as its landing.
-
-    A commit made from the index of a killed landing holds the old files, and so reverts the change.
-    """
-    return set(_taken_back_file(repo).read_text().split()) if _taken_back_file(repo).exists() else set()
-
-
 def _note_taken_back(repo: Repo, move: Move, tip: str) -> None:
     runs = {run for _, run, _ in trailers(repo, f"{move.old}..{move.new}")}
     # By run, since `git commit --amend` gives the landed commit another id.
     if commits := {commit for commit, run, _ in trailers(repo, f"{move.old}..{tip}") if run in runs}:
-        write_atomically(_taken_back_file(repo), "\n".join(sorted(taken_back(repo) | commits)))
-
-
-def _taken_back_file(repo: Repo) -> Path:
-    return repo.home / "taken-back"
+        write_atomically(taken_back_file(repo), "\n".join(sorted(taken_back(repo) | commits)))
 
 
 def _intent(repo: Repo) -> Path:

@@ -2,18 +2,20 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from sayso import process
 from sayso.checks.executor import CheckExecutor
+from sayso.flows.land.installs import Installs
 from sayso.flows.shared.judging import pinned_case
 from sayso.flows.shared.measuring import CHECK_TIMEOUT
 from sayso.git.core.repo import Repo, named
 from sayso.git.snapshot import snapshots
 from sayso.model.checks import CheckRun, TestResult
 from sayso.model.config import Config
-from sayso.model.errors import Cancelled
+from sayso.model.errors import Cancelled, SaysoError
 from sayso.model.record import Record
 from sayso.runs.pins import pinned
 
@@ -21,6 +23,22 @@ from sayso.runs.pins import pinned
 class Layer(NamedTuple):
     record: Record
     commit: str
+
+
+class _Setting(NamedTuple):
+    """How a run's checks are run."""
+
+    config: Config
+    executor_in: Callable[[Repo], CheckExecutor]
+    timeout: float
+
+
+class Breaks(SaysoError):
+    """A check fails once the run's change is merged."""
+
+    def __init__(self, cause: str, command: str | None) -> None:
+        super().__init__(cause)
+        self.command = command  # None for a hidden one
 
 
 class Examiner:
@@ -31,32 +49,45 @@ class Examiner:
     ) -> None:
         self._repo, self._base, self._logs, self._stop, self._doing = repo, base, logs, stop, doing
         self._now = snapshots.take(repo)
-        self._labs: dict[str, tuple[CheckExecutor, float]] = {}  # in the order in which to try the commands
+        self._installs = Installs(repo, self._now.tree, logs, doing)
+        self._labs: dict[str, _Setting] = {}  # in the order in which to try the commands
         self._declared: dict[str, dict[str, bool]] = {}  # by run, then by command
         self._standing: set[str] = set()  # commands of runs that landed earlier
+        self._hidden: set[str] = set()
         self._trees: dict[str, str] = {}
         self._runs: dict[tuple[str, str, bool], CheckRun] = {}
+
+    def close(self) -> None:
+        self._installs.close()
 
     def enrol(self, record: Record, landed: bool = False) -> None:
         """The checks of a run that has `landed` count as suites: the branch may have outgrown them."""
         case, config = pinned_case(record), pinned(Path(record.dir), "config", Config)
-        executor = CheckExecutor(
-            self._repo, config, agent_sandboxed=case.agent_sandboxed, owner=self._logs.name, stop=self._stop
-        )
+
+        @cache
+        def executor_in(tree: Repo) -> CheckExecutor:
+            sandboxed, owner = case.agent_sandboxed, self._logs.name
+            return CheckExecutor(tree, config, agent_sandboxed=sandboxed, owner=owner, stop=self._stop)
+
+        executor_in(self._repo)  # which refuses this run alone, if its checks cannot be confined
         measured = {check.command for check in record.checks}
         checks = [check for check in case.checks if check.source != "found" or check.command in measured]
         self._declared[record.id] = {check.command: check.declared for check in checks}
+        self._hidden |= {check.command for check in checks if check.source == "hidden"}
         self._standing |= {check.command for check in checks if landed}
         for check in checks:
-            self._labs.setdefault(check.command, (executor, case.plan.timeout or CHECK_TIMEOUT))
+            self._labs.setdefault(
+                check.command, _Setting(config, executor_in, case.plan.timeout or CHECK_TIMEOUT)
+            )
 
-    def culprit(self, stack: Sequence[Layer], settled: int) -> tuple[Record, str] | None:
+    def culprit(self, stack: Sequence[Layer], settled: int) -> tuple[Record, Breaks] | None:
         """A run with which a check starts to fail, and how. The first `settled` layers are landed."""
         wanted = {command for layer in stack for command in self._declared[layer.record.id]}
         for command in [each for each in self._labs if each in wanted or each in self._standing]:
             if self._fault(command, stack):
                 height = self._first_failing(command, stack, settled)
-                return stack[height - 1].record, self._fault(command, stack[:height])
+                shown = None if command in self._hidden else command
+                return stack[height - 1].record, Breaks(self._fault(command, stack[:height]), shown)
             self._labs[command] = self._labs.pop(command)  # after a refusal, the untried ones go first
         return None
 
@@ -106,8 +137,9 @@ class Examiner:
             self._trees[commit] = snapshots.of_commit(self._repo, commit, beside=self._now).tree
         key = (command, self._trees[commit], again)
         if key not in self._runs:
+            config, executor_in, timeout = self._labs[command]
+            executor = executor_in(self._installs.home_for(commit, self._trees[commit], config, executor_in))
             self._doing(f"checking the merged tree: {command}")
-            executor, timeout = self._labs[command]
             log = self._logs / f"{len(self._runs) + 1}-{commit[:10]}.log"
             self._runs[key] = executor.run(command, self._trees[commit], log=log, timeout=timeout)
         if self._stop():

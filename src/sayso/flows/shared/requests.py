@@ -27,6 +27,16 @@ class Continuation(Struct, kw_only=True):
     report: Report | None
 
 
+class Update(Struct, kw_only=True):
+    """An earlier run's work, merged with a newer commit."""
+
+    onto: str
+    start: str  # the files of that commit, as a tree
+    tree: str  # with the work, and any conflict markers
+    conflicts: list[str]
+    took_in: str | None = None  # the tip of its pull request, if people's commits there are merged in too
+
+
 class AgentRequest(Struct, kw_only=True):
     """A task for an agent, whichever flow it takes."""
 
@@ -42,6 +52,7 @@ class TaskRequest(AgentRequest, kw_only=True):
     review: bool = False
     earlier_failure: str | None = None
     continuation: Continuation | None = None
+    update: Update | None = None
 
 
 class RunOptions(NamedTuple):

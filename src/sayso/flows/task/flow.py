@@ -10,7 +10,8 @@ from sayso.flows.shared.answering import NextTurn
 from sayso.flows.shared.ignored_backups import starting_snapshot
 from sayso.flows.shared.interim import carry_git_state, carry_start
 from sayso.flows.shared.judging import Judging, findings_for_agent
-from sayso.flows.shared.requests import Continuation, TaskRequest
+from sayso.flows.shared.requests import TaskRequest
+from sayso.flows.task import update
 from sayso.flows.task.reporting import take_report
 from sayso.model.agent import Agent, Report, Turn
 from sayso.model.record import Record
@@ -28,18 +29,23 @@ def advance(run: Run) -> Verdict:
     request = run.request(TaskRequest)
     run.save("task.md", request.task.text)
     workspace.enter(run, request.isolated, request.base)
-    before = _starting_point(run, request.continuation)
+    before = _starting_point(run, request)
     with Judging(run, request.task, request.plan, before, request.agent) as judging:
         run.note(before=before, report=request.continuation and request.continuation.report)
         prompt = _opening_prompt(run, request, judging.visible_checks)
         turn = request.continuation.turn if request.continuation else None
         for attempt in range(request.repairs + 1):
             name = f"repair-{attempt}" if attempt else "work"
-            turn, verdict = work_and_judge(run, name, judging, request.agent, prompt, turn)
+            if request.continuation and not (attempt or request.continuation.message):
+                turn, verdict = update.judge_as_merged(run, judging, request.continuation)
+            else:
+                turn, verdict = work_and_judge(run, name, judging, request.agent, prompt, turn)
             if verdict not in ("refuted", "suspect") or _is_deadlocked(run.record):
                 break
             prompt = prompts.render("repair", verdict=verdict, findings=findings_for_agent(run.record))
             prompt += _for_forgetful(request.agent, worker_prompt(run, request.task, judging.visible_checks))
+    if request.update and request.continuation and verdict != "blocked":
+        update.require_no_markers(run, request.continuation)
     if request.review and verdict in ("proven", "unproven"):
         from sayso.flows.review import review_change
 
@@ -90,6 +96,8 @@ def judge_turn(
         changes = work_between(run, before, after)
     if earlier:
         report = _with_earlier_claims(report, earlier, {change.path for change in changes})
+    if earlier and run.record.onto:
+        report = update.about_the_whole_work(report, earlier)
     run.note(after=after, changes=changes, report=report)  # together, or undo would find nothing
     return last_turn, judging.judge(name, after, report, turn)
 
@@ -107,10 +115,13 @@ def _with_earlier_claims(report: Report, earlier: Report, changed: set[str]) -> 
     )
 
 
-def _starting_point(run: Run, continuation: Continuation | None) -> Snapshot:
+def _starting_point(run: Run, request: TaskRequest) -> Snapshot:
     """The tree now; for a continued run, the first start plus the user's own edits in between."""
+    continuation = request.continuation
     if continuation is None:
         return starting_snapshot(run, "before")
+    if request.update:
+        return update.move_onto(run, request.update, None if request.isolated else continuation.after)
     now = starting_snapshot(run, "resumed", since=continuation.after)
 
     first = continuation.before
@@ -123,7 +134,10 @@ def _opening_prompt(run: Run, request: TaskRequest, checks: list[str]) -> str:
     whole = worker_prompt(run, request.task, checks)
     if request.continuation:
         message = in_own_tree(run, request.continuation.message)
-        return prompts.render("continue", message=message) + _for_forgetful(request.agent, whole)
+        go_on = prompts.render("continue", message=message)
+        if request.continuation.turn.thread is None:
+            return f"{whole}\n---\n\nThe tree already holds work on this task. {go_on}"
+        return go_on + _for_forgetful(request.agent, whole)
     if request.earlier_failure:
         return whole + prompts.render("retry", cause=prompts.fenced(request.earlier_failure[:4000]))
     return whole

@@ -6,13 +6,14 @@ from msgspec.structs import replace
 from sayso.backups import manifest
 from sayso.backups import restore as from_backup
 from sayso.files import storable
+from sayso.flows.land.checkout import Move, move_branch
 from sayso.flows.shared import workspace
 from sayso.flows.undo import backed_up, git_state
 from sayso.flows.undo.ownership import left
 from sayso.flows.undo.plan import Plan, plan_undo
 from sayso.git.core import diffs
 from sayso.git.core.repo import Repo
-from sayso.git.snapshot import restore
+from sayso.git.snapshot import restore, snapshots
 from sayso.model.snapshot import Snapshot
 from sayso.model.verdict import Finding
 from sayso.runs.run import Run
@@ -21,10 +22,13 @@ from sayso.runs.run import Run
 class UndoRequest(Struct):
     target: str
     everything: bool
+    revert: Move | None = None  # for a run that has landed
 
 
 def advance(run: Run) -> None:
     request = run.request(UndoRequest)
+    if request.revert:
+        return _revert(run, request.revert)
     target = run.store.read(request.target)
     source = target.before
     assert source
@@ -48,6 +52,15 @@ def advance(run: Run) -> None:
         changes=[change for path, change in sorted(changes.items()) if path in touched],
         findings=[*in_git, *plan.notes, *(left("no-copy", path, why) for path in blocked)],
     )
+    return None
+
+
+def _revert(run: Run, revert: Move) -> None:
+    repo = run.repo
+    before = snapshots.of_commit(repo, revert.old, f"refs/sayso/{run.id}/before")
+    run.step("effect", "revert", None, lambda: move_branch(repo, revert, [run.id]))
+    after = snapshots.of_commit(repo, revert.new, f"refs/sayso/{run.id}/after")
+    run.note(before=before, after=after, changes=diffs.changes(repo, before, after), landed=revert.new)
 
 
 def _restore_files(repo: Repo, plan: Plan, source: Snapshot, saved: Snapshot) -> list[str]:

@@ -19,6 +19,12 @@ def undo_named(project: Project, run: str, everything: bool) -> Record:
     unfinished = target.state == "failed" or (everything and left_some)
     if run == "last" and target.kind == "undo" and unfinished and target.parent:
         target = project.store.get(target.parent)  # the same command again finishes the job
+    while target.superseded and (later := project.store.read(target.superseded)).onto:
+        target = later  # the same work, brought up to date
+    if target.landed:
+        from sayso.flows.undo.landed import revert
+
+        return revert(project, target)
     return take_back(project, target, everything)
 
 

@@ -3,8 +3,8 @@
 import os
 from collections.abc import Mapping
 
-from sayso.git.core import conversions, disk, index, shadow, trees
-from sayso.git.core.repo import Repo, named, split
+from sayso.git.core import conversions, disk, index, merges, trees
+from sayso.git.core.repo import Repo, named
 from sayso.git.core.trees import Entry
 from sayso.model.errors import SaysoError
 from sayso.model.snapshot import Snapshot
@@ -12,27 +12,24 @@ from sayso.model.snapshot import Snapshot
 _IDENTITY = {"NAME": "sayso", "EMAIL": "sayso@localhost"}
 
 
-class Conflict(SaysoError):
-    def __init__(self, paths: list[str]) -> None:
-        super().__init__(f"the change conflicts in {named(paths)}")
-        self.paths = paths
-
-
 def commit_change(repo: Repo, before: Snapshot, after: Snapshot, parent: str | None, message: str) -> str:
     """A commit on `parent` with only what changed between the snapshots, stored as `git add` would.
 
     Where the parent's files are not those of `before`, the change is merged in, or `Conflict` is raised.
     """
-    return commit_tree(repo, apply_change(repo, before, after, parent), [parent] if parent else [], message)
+    tree = merge_change(repo, before, after, parent).clean()
+    return commit_tree(repo, tree, [parent] if parent else [], message)
 
 
-def apply_change(repo: Repo, before: Snapshot, after: Snapshot, parent: str | None) -> str:
-    """The tree of `commit_change`."""
+def merge_change(
+    repo: Repo, before: Snapshot, after: Snapshot, parent: str | None, changelogs: bool = False
+) -> merges.Merged:
+    """The tree of `commit_change`, with its conflicts."""
     if unstored := {path for path, _ in after.large.items() - before.large.items()}:
         raise SaysoError(
             f"{named(unstored)} is too big or unreadable, so no copy was kept; commit it by hand"
         )
-    ours = repo.text("rev-parse", "--verify", f"{parent}^{{tree}}") if parent else None
+    ours = trees.of(repo, parent) if parent else None
     ours = ours or trees.empty(trees.is_sha256(after.tree))
     differing = trees.differences(repo, before.tree, after.tree)
     links = _moved_submodules(repo, before, after, differing)
@@ -50,7 +47,7 @@ def apply_change(repo: Repo, before: Snapshot, after: Snapshot, parent: str | No
     if links:
         base = trees.edit(repo, base, {path: pair[0] for path, pair in links.items()})
         theirs = trees.edit(repo, theirs, {path: pair[1] for path, pair in links.items()})
-    return _merge(repo, base, ours, theirs)
+    return merges.merge(repo, base, ours, theirs, changelogs)
 
 
 def _moved_submodules(
@@ -80,28 +77,11 @@ def _is_committed(repo: Repo, after: Snapshot, path: str) -> bool:
     return conversions.matches_submodule(repo, inner, path, after)
 
 
-def _merge(repo: Repo, base: str, ours: str, theirs: str) -> str:
-    if base == ours:
-        return theirs
-    # Away from the user's config, so that no merge driver runs.
-    with shadow.temporary(repo, trees.is_sha256(base)) as plain:
-
-        def commit(tree: str, *parents: str) -> str:
-            return plain.git("commit-tree", tree, *parents, env=_fallback_identity()).decode().strip()
-
-        root = commit(base)
-        sides = commit(ours, "-p", root), commit(theirs, "-p", root)
-        clean, output = plain.ask("merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", *sides)
-    tree, *paths = split(output)
-    if not clean:
-        raise Conflict([path for path in paths if path])
-    return tree
-
-
-def commit_tree(repo: Repo, tree: str, parents: list[str], message: str) -> str:
+def commit_tree(repo: Repo, tree: str, parents: list[str], message: str, sign: bool = False) -> str:
     """Under the user's name if git knows one."""
     known = all(repo.query("var", f"GIT_{role}_IDENT") for role in ("AUTHOR", "COMMITTER"))
     options = [word for parent in parents for word in ("-p", parent)]
+    options += ["--gpg-sign"] if sign else []
     text = message.replace("\0", "").strip().encode(errors="replace") + b"\n"
     return repo.text("commit-tree", tree, *options, stdin=text, env={} if known else _fallback_identity())
 

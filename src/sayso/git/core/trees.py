@@ -39,6 +39,10 @@ def empty(sha256: bool) -> str:
     return _EMPTY[sha256]
 
 
+def of(repo: Repo, commit: str) -> str:
+    return repo.text("rev-parse", "--verify", f"{commit}^{{tree}}")
+
+
 def files(repo: Repo, tree: str) -> list[str]:
     return split(repo.git("ls-tree", "-r", "--name-only", "-z", tree))
 

@@ -1,0 +1,1 @@
+"""Getting a run's change into a pull request."""
