@@ -63,13 +63,19 @@ def cap_log(path: Path) -> None:
         if file.seek(0, os.SEEK_END) <= LOG_LIMIT:
             return
         file.seek(0)
-        head, earlier_gap, _ = file.read(_LOG_END + len(_LOG_GAP)).partition(_LOG_GAP)
+        file.seek(_head_length(file.read(_LOG_END + len(_LOG_GAP))))
         tail = read_end(path, _LOG_END)
-        if not earlier_gap:
-            head = head[:_LOG_END].rpartition(b"\n")[0] or head[:_LOG_END]
-        file.seek(len(head))
-        file.write(_LOG_GAP + (tail.partition(b"\n")[2] or tail))
+        file.write(_LOG_GAP)
+        file.write(memoryview(tail)[tail.find(b"\n", 0, -1) + 1 :])
         file.truncate()
+
+
+def _head_length(start: bytes) -> int:
+    """Up to an earlier cut, or else to the last whole line."""
+    if _LOG_GAP in start:
+        return start.index(_LOG_GAP)
+    last_line_end = start.rfind(b"\n", 0, _LOG_END)
+    return last_line_end if last_line_end > 0 else _LOG_END
 
 
 def write_atomically(path: Path, content: bytes | str, mode: int = 0o600) -> None:

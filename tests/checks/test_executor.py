@@ -13,6 +13,7 @@ import pytest
 import sayso
 from sayso import sandbox
 from sayso.checks.executor import CheckExecutor
+from sayso.files import LOG_LIMIT
 from sayso.git.snapshot import snapshots
 from sayso.model.config import Config, Grants, WorktreeConfig
 from sayso.sandbox import caches
@@ -135,13 +136,13 @@ def test_a_login_file_reads_as_empty_until_it_is_granted(project, private_home):
     assert run(project, "cat ~/.pgpass", sandbox=Grants(write=["~/.pgpass"])).tail == "dummy"
 
 
-def test_a_long_log_is_kept_whole_and_never_held_in_memory(project):
+def test_a_long_log_is_capped_and_never_held_in_memory(project):
     run(project, "true")
     tracemalloc.start()
     ran = run(project, "head -c 50000000 /dev/zero")
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert os.path.getsize(ran.log) == 50_000_000 and peak < 10_000_000
+    assert LOG_LIMIT / 2 <= os.path.getsize(ran.log) <= LOG_LIMIT and peak < 10_000_000
     os.unlink(ran.log)
 
 

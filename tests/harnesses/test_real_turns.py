@@ -148,6 +148,7 @@ def test_a_failure_is_named_with_its_remedy_and_is_never_an_answer(
 
     assert (turn.failure.kind, turn.answer) == (kind, "")
     assert remedy in turn.failure.cause
+    assert "approval" not in turn.stderr
 
 
 def test_a_model_that_cannot_be_reached_is_not_retried_for_ever(real_agent, take):

@@ -160,7 +160,7 @@ def _settings(agent: Agent, request: TurnRequest) -> dict[str, Any]:
         hidden = [name for name in hidden if not KEY_NAME.search(name)]
     settings |= {f"shell_environment_policy.set.{name}": "" for name in hidden}
     if request.role != "mcp":  # no person is there to ask, so every request to leave the sandbox is refused
-        settings["approvals_reviewer"] = "user"
+        settings |= {"approval_policy": "never", "approvals_reviewer": "user"}
     if agent.effort:
         settings["model_reasoning_effort"] = agent.effort
     return settings

@@ -10,17 +10,24 @@ const ownFile = process.env.NODE_TEST_CONTEXT ? process.argv[1] : undefined;
 
 /** Every test and suite is an AsyncResource: the first to run gives their class away. */
 function onFirstTest(found) {
-  const run = AsyncResource.prototype.runInAsyncScope;
+  const prototype = AsyncResource.prototype;
+  const { runInAsyncScope: run, asyncId: id } = prototype;
+  function notice(resource) {
+    if (!resource.root?.harness || typeof resource.report !== "function") return;
+    if (prototype.runInAsyncScope !== runInAsyncScope) return;
+    Object.assign(prototype, { runInAsyncScope: run, asyncId: id });
+    found(resource.root);
+  }
   function runInAsyncScope() {
-    if (this.root?.harness && typeof this.report === "function") {
-      if (AsyncResource.prototype.runInAsyncScope === runInAsyncScope) {
-        AsyncResource.prototype.runInAsyncScope = run;
-        found(this.root);
-      }
-    }
+    notice(this);
     return run.apply(this, arguments);
   }
-  AsyncResource.prototype.runInAsyncScope = runInAsyncScope;
+  // In late releases of Node 26 a test has a runInAsyncScope of its own, which calls this first.
+  function asyncId() {
+    if (this.runInAsyncScope !== runInAsyncScope) notice(this);
+    return id.call(this);
+  }
+  Object.assign(prototype, { runInAsyncScope, asyncId });
 }
 
 function place(test) {
