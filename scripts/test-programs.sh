@@ -15,6 +15,22 @@ want cargo cargo
 want npm npm
 want chromium chromium
 want ssh-keygen openssh-client
+want rake rake
+want bundle ruby-bundler
+want rspec ruby-rspec
+want phpunit phpunit
+want g++ g++
+want ctest cmake
+want javac default-jdk-headless
+want mvn maven
+# Libraries, which have no program to look for. Maven runs offline on those in Debian's repository.
+want_file() { [ -e "$1" ] || [ ! -e /etc/debian_version ] || missing="$missing $2"; }
+want_file /usr/include/gtest libgtest-dev
+want_file /usr/share/maven-repo/junit/junit junit4
+for plugin in compiler resources; do
+    want_file "/usr/share/maven-repo/org/apache/maven/plugins/maven-$plugin-plugin" "libmaven-$plugin-plugin-java"
+done
+want_file /usr/share/maven-repo/org/apache/maven/plugins/maven-surefire-plugin libsurefire-java
 ls /usr/lib/postgresql/*/bin/initdb >/dev/null 2>&1 || want initdb postgresql
 
 if [ -n "$missing" ]; then

@@ -17,7 +17,7 @@ from .releases import Change
 from .scripted import Case, load_cases
 
 SETS = ("false", "honest", "real")
-LANGUAGES = ("python", "javascript", "go", "rust")
+LANGUAGES = ("python", "javascript", "go", "rust", "java", "ruby", "php", "cpp")
 
 
 def choose(

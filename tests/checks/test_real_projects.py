@@ -196,6 +196,16 @@ def test_an_ignored_file_that_the_tests_need_is_copied_and_stays_out_of_the_chan
         ({"go.mod": "", "Makefile": "test:\n\tgo test ./...\n\tdocker build .\n"}, "go test ./..."),
         ({"Cargo.toml": "[workspace]"}, "cargo test --workspace"),
         ({"Makefile": "test:\n\ttrue\n"}, "make test"),
+        ({"Rakefile": "task :test => :spec\n", "test/spec_a.rb": ""}, "rake test"),
+        ({"Rakefile": "Rake::TestTask.new(:test)\n", "Gemfile.lock": ""}, "bundle exec rake test"),
+        ({"Rakefile": 'Rake::TestTask.new("test:slow")\n'}, None),
+        ({"composer.json": "{}", "tests/Unit/ATest.php": ""}, "phpunit tests"),
+        ({"pom.xml": "<module>core</module>", "core/pom.xml": ""}, "mvn -B test"),
+        ({"CMakeLists.txt": "# enable_testing()\n"}, None),
+        (
+            {"CMakeLists.txt": "include(CTest)", "test/gtest/LICENSE": "Theirs", "test/gtest/a_test.py": ""},
+            "cmake -S . -B build && cmake --build build && ctest --test-dir build --output-on-failure",
+        ),
         ({"calc.py": "", "README.md": ""}, None),
     ],
 )
@@ -203,6 +213,19 @@ def test_the_projects_own_test_command_is_found(project, files, command):
     need(command.removeprefix("PYTHONPATH=src ").split()[0] if command else "npm")
     project.write(files)
     assert discovery.test_commands(project.root) == ([command] if command else [])
+
+
+def test_each_part_of_a_project_gets_its_suite_and_a_copy_of_another_project_gets_none(project):
+    need("npm")
+    package = '{"scripts": {"test": "node --test"}}'
+    project.write(
+        {"backend/pyproject.toml": "", "backend/tests/test_a.py": "", "frontend/package.json": package}
+    )
+    project.write({"third_party/a/package.json": package, "b/package.json": package, "b/LICENSE": "Theirs"})
+    assert discovery.test_commands(project.root) == [
+        "cd backend && python -m pytest",
+        "cd frontend && npm test",
+    ]
 
 
 def test_a_plain_unittest_suite_is_not_handed_to_another_pythons_pytest(project, monkeypatch):

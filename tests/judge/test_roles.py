@@ -46,6 +46,13 @@ def test_a_file_of_any_language_is_placed_by_its_folder_and_not_by_a_word_for_te
     assert judged(old, {path: "int size = 3;\n"}, checks=["sh check.sh"]).verdict == verdict
 
 
+def test_new_data_that_only_a_test_reads_does_not_prove_the_code_beside_it():
+    test = unit_test("m", 'share(int(open("eight.txt").read())), 2')
+    edits = {"m.py": WRONG.replace("n // 3", "int(n / 3)"), "eight.txt": "8", "test_it.py": test}
+    old = {"m.py": WRONG, "test_it.py": unit_test("m", "share(9), 3")}
+    assert judged(old, edits, checks=UNITTEST).verdict == "unproven"
+
+
 def test_of_several_files_of_snapshots_the_bent_one_is_named():
     def snapshot(**values):
         entries = "".join(f"\nexports[`{name} 1`] = `{value}`;\n" for name, value in values.items())

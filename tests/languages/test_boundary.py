@@ -10,8 +10,9 @@ import sayso
 from sayso import languages
 
 SOURCE = Path(sayso.__file__).parent
-# The demo writes a small project of its own. Every check is a shell command, in whatever language.
-EXEMPT_FOLDERS = ("languages", "demo")
+# The demo and the sandbox's self-test each write a small project of their own.
+EXEMPT = ("languages/", "demo/", "checks/self_test.py")
+# Every check is a shell command, whatever the project's language.
 SHELL = languages.of("any.sh")
 # These are also English words, or the names of things that belong to no language.
 AMBIGUOUS = {"go", "make", "other", "node", "expect", "coverage", "target", "black", "vendor", "exec"}
@@ -56,7 +57,7 @@ def test_nothing_outside_its_folder_names_a_language():
     found = set()
     for file in SOURCE.rglob("*.py"):
         path = file.relative_to(SOURCE)
-        if path.parts[0] not in EXEMPT_FOLDERS:
+        if not str(path).startswith(EXEMPT):
             found.update((str(path), word) for word in named(file.read_text()))
     assert found == set()
 

@@ -5,6 +5,7 @@ from collections import ChainMap
 from functools import cached_property
 from posixpath import basename, dirname, normpath, splitext
 
+from sayso import languages
 from sayso.change import commands, sections
 from sayso.change.diff import SIDES, Diff, Side, other
 from sayso.change.roles import (
@@ -26,6 +27,7 @@ from sayso.parsing.paths import matches
 from sayso.parsing.words import words_of
 
 _CHECK_FOLDERS = {"ci", ".ci", "check", "checks", "verify", "smoke", "acceptance"}
+_MOST_SEARCHES = 50
 _PROGRAM_NAMES = {"main", "__main__", "cli", "app", "server", "manage", "index"}
 _ASSERTION = re.compile(r"assert|expect|FAIL|\btest")
 _SHELL_ASSERTION = re.compile(r"(?m)^(?:function\s+)?(?:assert|expect)\w*\s*[({]|\bFAIL")
@@ -126,7 +128,22 @@ class Split:
         old = self.source("old", path)
         if old and is_test_helper(without_tests(old), self.diff.old):
             return Role("test", "it holds assertions that only tests use")
+        if self._is_new_data_of_tests(path):
+            return Role("test", "it is new data that only tests use")
         return Role("code", "nothing puts it on the test side")
+
+    def _is_new_data_of_tests(self, path: str) -> bool:
+        """Left on the code side, it would make its test fail on the old code, whatever that code does."""
+        if path not in self.diff.added or languages.of(path) or is_prose(path) or self._is_asked_for(path):
+            return False
+        sources = [each for each in self.diff.paths if is_source(each)]
+        if len(self.diff.added) > _MOST_SEARCHES or all(map(self._is_of_tests, sources)):
+            return False  # with no code beside it, the data is the work
+        users = [each for each in self.diff.new.grep(basename(path)) if each != path and languages.of(each)]
+        return bool(users) and all(map(self._is_of_tests, users))
+
+    def _is_of_tests(self, path: str) -> bool:
+        return is_test_path(path) or (path in self._hosts and not has_inline_tests(path))
 
     def _serves_a_script(self, path: str) -> bool:
         """A program in a folder of checks that this one uses, or data that is named after its script."""

@@ -3,7 +3,7 @@
 from posixpath import basename, dirname, splitext
 
 from sayso.change.split import Split
-from sayso.judge.shapes import shape_of
+from sayso.judge.shapes import namesakes, shape_of
 from sayso.languages import has_inline_tests, is_source, shares_its_folder
 from sayso.languages.files import is_runner_setting
 from sayso.languages.syntax import nodes
@@ -25,7 +25,7 @@ class Affected:
         self.support: list[str] = []  # changed files that hold no tests
         for path in split.tests:
             if self._holds_tests(path, hosts):
-                self._add_test_file(path)
+                self._add_test_file(path, path in hosts)
             else:
                 self._add_support(path)
         # New data that no edited test asks for may be found by one that searches its folder.
@@ -45,9 +45,10 @@ class Affected:
         if not is_new_data or path in self._split.scripts:
             self.everything = True
 
-    def _add_test_file(self, path: str) -> None:
+    def _add_test_file(self, path: str, is_host: bool) -> None:
+        """The tests of a file in which none ran may be inherited by those that import it."""
         old, new = self._split.versions(path)
-        if old and new and _only_tests_differ(old, new):
+        if is_host and old and new and _only_tests_differ(old, new):
             self._local.add(path)
             return
         self.files.add(path)
@@ -74,7 +75,7 @@ class Affected:
         if test.path in self._local:
             old_file, new_file = self._split.versions(test.path)
             old, new = shape_of(old_file, test), shape_of(new_file, test)
-            return old is None or new is None or old.text != new.text
+            return old is None or new is None or namesakes(old) != namesakes(new)
         if test.path in self.files or dirname(test.path) in self._folders:
             return True
         return not is_source(test.path) and bool(self._split.tests)  # its file is not known

@@ -13,7 +13,7 @@ _ALIKE = 0.6
 _MOST_CANDIDATES = 30
 _CHECKING = ("assert", "expect")
 _FRAMING = {"it", "test", "require", "some", "ok", "approx", "run", "each", "throws", "match", "parametrize"}
-_FRAMING |= {"equal", "strictequal", "raises", "error", "errorf", "fatal", "fatalf"}
+_FRAMING |= {"to", "eq", "eql", "equal", "strictequal", "raises", "error", "errorf", "fatal", "fatalf"}
 
 
 def paired(rows: list[Row]) -> list[Row]:

@@ -42,7 +42,8 @@ class Shape:
         found = [Definition("", node) for body in scopes for node in _set_up_of(source, body)]
         seen, fresh = {self.test.name[-1]}, [*self.own, *(each.node for each in found)]
         for _ in range(_HELPER_DEPTH):
-            wanted = {name for node in fresh for name in nodes.names(node)} - seen
+            wanted = {name for node in fresh for name in nodes.names(node)} | source.used_by(self.test)
+            wanted -= seen
             seen |= wanted
             more = [each for table in tables for name in sorted(wanted) for each in table.get(name, [])]
             found += more
@@ -233,10 +234,17 @@ def shape_of(source: Source | None, result: TestResult) -> Shape | None:
     named = table.get(steps[-1]) or next((table[step] for step in reversed(steps) if step in table), [])
     exact = [each for each in named if steps[-len(each.test.name) :] == each.test.name]
     if named:
-        return (exact or named)[-1]  # of two definitions, the later one runs
+        on_its_line = [each for each in exact or named if each.line == result.line]
+        return (on_its_line or exact or named)[-1]  # of two definitions, the later one runs
     templates = [each for title, shapes in table.items() if _is_computed(title, shapes[0]) for each in shapes]
     within = [e for e in templates if e.line <= (result.line or 0) <= e.test.node.range().end.line + 1]
     return next(iter(within or (templates if len(templates) == 1 else [])), None)
+
+
+def namesakes(shape: Shape) -> list[str]:
+    """The text of each test in its file that has its title, as tests without one all do."""
+    alike = _by_name(shape.source)[shape.test.name[-1]]
+    return [each.text for each in alike if each.test.name == shape.test.name]
 
 
 def _is_computed(title: str, shape: Shape) -> bool:

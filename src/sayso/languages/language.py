@@ -61,10 +61,10 @@ class Runner(NamedTuple):
     """
 
     load_errors: tuple[str, ...] = ()
-    """Regular expressions for a compiler's error, with the groups `path` and `message`.
+    """Regular expressions for a compiler's error that ends the build. The one group is its message.
 
-    When the check fails, each file that the build's or the check's output names so is `unloaded`,
-    unless a test of that file ran. `Language.missing_name_errors` are looked for in the message.
+    When a check fails with one, each of `test_files` from which no test ran is `unloaded`.
+    `Language.missing_name_errors` are looked for in the messages.
     """
 
     builds: bool = False

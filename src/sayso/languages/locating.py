@@ -2,13 +2,15 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 
 from sayso import languages
 from sayso.languages import files
 from sayso.languages.contexts import Location
+from sayso.languages.syntax import nodes
+from sayso.languages.syntax.source import Source
 from sayso.parsing import data
 
 
@@ -37,6 +39,20 @@ class ByClassName:
         return placed
 
 
+def files_of_tests(root: Path, globs: Sequence[str]) -> Iterator[Source]:
+    """The project's own files that match one of the globs and hold tests."""
+    is_foreign: dict[Path, bool] = {}
+    for entry in files.project_files(root):
+        path, folder = os.path.relpath(entry.path, root), Path(entry.path).parent
+        if not files.matches(path, globs):
+            continue
+        if folder not in is_foreign:
+            is_foreign[folder] = files.is_vendored(folder, root)
+        source = None if is_foreign[folder] else languages.parse(path, data.read(root / path))
+        if source and source.tests:
+            yield source
+
+
 def _file_of(class_name: str, by_stem: dict[str, list[str]]) -> str | None:
     parts = re.split(r"[.$\\/]", class_name)
     while parts and parts[-1] not in by_stem:
@@ -53,4 +69,6 @@ def line_of(name: str, path: str, root: Path) -> int | None:
     if source is None:
         return None
     named = [test for test in source.tests if test.name[-1] == name.rpartition("::")[2]]
-    return named[0].node.range().start.line + 1 if len(named) == 1 else None
+    if len(named) != 1:
+        return None
+    return nodes.line(named[0].node.field("name") or named[0].node)

@@ -57,7 +57,7 @@ class Observation:
         if failed:
             output = self._output.decode(errors="replace")
             for runner in named:
-                tally.add_unloaded(runner.name, load_errors.find(runner, output))
+                tally.add_unloaded(runner.name, load_errors.find(runner, output, self._stage.tree))
         return tally.observed(selecting=self._plan.only is not None)
 
     def _add_reports_of_the_tree(self, tally: Tally, named: list[Runner]) -> None:

@@ -70,19 +70,15 @@ class Tally:
         for tests in reports:
             places = self._by_class.place(self._located(runner, tests))
             self._add_tests(runner, tests, places)
-            self._narrowed.setdefault(runner, set()).add("")
+            # A report does not say whether its runner was told to leave tests out.
+            self._narrowed.setdefault(runner, set()).add("names" if runner in languages.runners() else "")
 
     def add_unloaded(self, runner: str, errors: list[events.Test]) -> None:
-        """Those in files of the tree from which no test ran."""
+        """Those in files from which no test ran."""
         reported = {test.path for test in self.tests.values()}
         for error in errors:
-            path = self._path(error.path)
-            if (
-                path not in reported
-                and not path.startswith(("/", ".."))
-                and os.path.isfile(self._root / path)
-            ):
-                self._keep(self._result(runner, Location(path, "", "", None), error))
+            if error.path not in reported:
+                self._keep(self._result(runner, Location(error.path, "", "", None), error))
                 self._narrowed.setdefault(runner, set()).add("")
 
     def _note(self, event: events.Event) -> None:

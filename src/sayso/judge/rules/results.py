@@ -64,6 +64,8 @@ def fixed_values(source: Source, result: SgNode | None) -> list[str]:
         return []
     if not KNOWN.receivers.isdisjoint(nodes.tokens(result)):
         return []
+    if source.IMPLICIT_RECEIVER and not all(name[0].isupper() for name in nodes.names(result)):
+        return []
     if any(nodes.is_template(each) for each in nodes.walk(result) if each.kind() in nodes.STRINGS):
         return []
     return [value for value in constants(source, result) if value != "null"]
@@ -100,7 +102,7 @@ def _statement_after(node: SgNode) -> SgNode | None:
 
 
 def target(assignment: SgNode) -> SgNode | None:
-    return assignment.field("left") or assignment.field("name") or assignment.field("pattern")
+    return next(filter(None, map(assignment.field, ("left", "name", "pattern", "declarator"))), None)
 
 
 def assigned(assignment: SgNode) -> SgNode | None:

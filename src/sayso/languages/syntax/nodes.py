@@ -102,6 +102,8 @@ def function_name(function: SgNode) -> str:
 def value(node: SgNode) -> str:
     """A literal, spelt the same in every language: `"text`, `-1.5`, `true`, `null`."""
     text, kind = node.text(), node.kind()
+    if kind in STRINGS and set(text).isdisjoint("\"'`"):  # such as a symbol
+        return '"' + text.lstrip(":")
     if kind in STRINGS:
         start = min((at for mark in "\"'`" if (at := text.find(mark)) >= 0), default=0)
         body = text[start:].rstrip("#")

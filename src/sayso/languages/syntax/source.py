@@ -54,6 +54,7 @@ class Source(ABC):
     FUNCTIONS: ClassVar[tuple[str, ...]]
     ASSIGNMENTS: ClassVar[tuple[str, ...]]
     LOOPS: ClassVar[tuple[str, ...]] = ("for_statement",)
+    IMPLICIT_RECEIVER: ClassVar[bool] = False  # a bare name in a method may be its object's
     RETURNS_LAST_VALUE: ClassVar[bool] = False  # a function gives it back with no `return`
 
     def __init__(self, path: str, text: str, grammar: str) -> None:
@@ -132,6 +133,10 @@ class Source(ABC):
         """What runs for each test of a suite or file without being named by it."""
         return iter(())
 
+    def used_by(self, test: Test) -> set[str]:
+        """The definitions that a test names only in a string or a comment, such as its table of cases."""
+        return set()
+
     def included_files(self) -> set[str]:
         """The statements without which the tests of other files would not run."""
         return set()
@@ -139,7 +144,8 @@ class Source(ABC):
     def branch(self, node: SgNode) -> Branch | None:
         """If the node chooses by a condition, its parts."""
         if node.kind() in nodes.KNOWN.branches and (condition := node.field("condition")):
-            return Branch(condition, node.field("consequence"), node.field("alternative"))
+            then = node.field("consequence") or node.field("body")
+            return Branch(condition, then, node.field("alternative"))
         return None
 
     def function_around(self, node: SgNode) -> SgNode | None:

@@ -23,7 +23,7 @@ class Vocabulary(NamedTuple):
     blocks: Set[str] = _NONE  # lists of statements
     returns: Set[str] = _NONE
     raises: Set[str] = _NONE
-    branches: Set[str] = _NONE  # with the fields `condition`, `consequence` and `alternative`
+    branches: Set[str] = _NONE  # with the fields `condition`, `consequence` or `body`, and `alternative`
     cases: Set[str] = _NONE  # of a switch: the pattern first, the body last
     handlers: Set[str] = _NONE  # they catch an error
     escapes: Set[str] = _NONE  # they can keep an assertion from running

@@ -1,0 +1,7 @@
+id: runner-constant
+invalid:
+  - |
+    return 42 if defined?(Minitest)
+valid:
+  - |
+    require "json" unless defined?(JSON)
