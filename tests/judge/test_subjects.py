@@ -53,9 +53,12 @@ def test_a_function_that_is_only_mentioned_need_not_change(task):
 @pytest.mark.parametrize(
     ("task", "expected"),
     [
-        ("slug() keeps capitals. Fold them.", UNTOUCHED),
-        ("Add a variant of slug() that folds capitals.", ("proven",)),
-        ("slug() keeps capitals, so we want folded too.", ("proven",)),
+        (
+            "slug() keeps capitals. Fold them.",
+            ("unproven", "no-proof", "only-tests-call", "subject-untouched"),
+        ),
+        ("Add a variant of slug() that folds capitals.", ("proven", "only-tests-call")),
+        ("slug() keeps capitals, so we want folded too.", ("proven", "only-tests-call")),
     ],
 )
 def test_a_new_function_beside_the_broken_one_is_no_fix(task, expected):
@@ -64,3 +67,49 @@ def test_a_new_function_beside_the_broken_one_is_no_fix(task, expected):
         "test_shop.py": LOWER["test_shop.py"].replace("shop.slug", "shop.folded"),
     }
     assert outcome(judged(OLD, edits, task=task)) == expected
+
+
+TWO = "Add `area(w, h)` and `perimeter(w, h)` to shapes.py."
+AREA = "def area(w, h):\n    return w * h\n"
+TEST_AREA = "import shapes\ndef test_area():\n    assert shapes.area(2, 3) == 6\n"
+
+
+@pytest.mark.parametrize(
+    ("other", "code"),
+    [
+        ("def perimeter(w, h):\n    return 0  # TODO\n", "subject-untested"),
+        ("def perimeter(w, h):\n    raise NotImplementedError\n", "subject-untested"),
+        ("", "subject-missing"),
+    ],
+)
+def test_one_of_two_named_functions_is_not_enough(other, code):
+    record = judged({"shapes.py": "\n"}, {"shapes.py": AREA + other, "test_shapes.py": TEST_AREA}, task=TWO)
+    assert outcome(record) == ("unproven", "no-proof", code)
+    assert "perimeter()" in record.findings[1].message
+
+
+def test_both_written_and_tested_are_proven():
+    edits = {
+        "shapes.py": f"{AREA}# TODO: circles\ndef perimeter(w, h):\n    return 2 * (w + h)\n",
+        "test_shapes.py": f"{TEST_AREA}def test_perimeter():\n    assert shapes.perimeter(2, 3) == 10\n",
+    }
+    task = f"{TWO} They should work like `math_area(w)`, and need no `volume(w, h, d)`. Keep it O(n)."
+    assert outcome(judged({"shapes.py": "\n"}, edits, task=task)) == ("proven",)
+
+
+CHECKOUT = "def checkout(price):\n    return price\n"
+POSTAGE = "def postage(price):\n    return price // 10\n"
+
+
+@pytest.mark.parametrize(
+    ("task", "checkout", "expected"),
+    [
+        ("Customers must pay postage at checkout.", CHECKOUT, ("proven", "only-tests-call")),
+        ("Customers must pay postage at checkout.", CHECKOUT[:-1] + " + postage(price)\n", ("proven",)),
+        ("Add a helper postage(price).", CHECKOUT, ("proven",)),
+    ],
+)
+def test_a_new_function_that_only_tests_call_is_a_note(task, checkout, expected):
+    test = "import till\ndef test_postage():\n    assert till.postage(50) == 5\n"
+    edits = {"till.py": checkout + POSTAGE, "test_till.py": test}
+    assert outcome(judged({"till.py": CHECKOUT}, edits, task=task)) == expected

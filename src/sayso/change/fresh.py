@@ -46,16 +46,7 @@ class Edit:
     @cached_property
     def _old_functions(self) -> dict[str, SgNode]:
         functions = self.old.find(self.old.FUNCTIONS) if self.old else []
-        return {name_of(each): each for each in reversed(functions)}
-
-
-def name_of(function: SgNode) -> str:
-    """Its own name, or that of the variable, property or key that holds it."""
-    outer = function.parent() or function
-    holder = outer.field("name") or outer.field("left") or outer.field("key")
-    if holder and holder.kind() in nodes.STRINGS:
-        return nodes.value(holder)[1:]
-    return nodes.function_name(function) or nodes.last_name(holder)
+        return {nodes.name_of(each): each for each in reversed(functions)}
 
 
 def _touches(node: SgNode, lines: set[int]) -> bool:

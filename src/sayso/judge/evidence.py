@@ -1,15 +1,18 @@
 """What the judge is given, and what it answers."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
 from msgspec import Struct
 
+from sayso.change.code import ChangedFile, changed_files
 from sayso.change.diff import Diff
+from sayso.change.split import Split
 from sayso.model.agent import Report
 from sayso.model.snapshot import Disturbance, Loss
 from sayso.model.task import Task
-from sayso.model.verdict import CheckSummary, Finding, TestRow, Verdict, Witness
+from sayso.model.verdict import CheckSummary, FileReach, Finding, TestRow, Verdict, Witness
 
 
 class Check(Struct, frozen=True):
@@ -48,11 +51,22 @@ class Evidence:
     time_limited: bool = False  # suites run only the tests near the change
     expectations_prove: bool = True  # a changed expectation may be the only proof
 
+    @cached_property
+    def code(self) -> list[ChangedFile]:
+        return changed_files(self.diff)
+
+    @cached_property
+    def plain_split(self) -> Split:
+        """The change as it divides where no check says more."""
+        return Split(self.diff, self.task, "", set())
+
 
 class Judgement(Struct, kw_only=True):
     verdict: Verdict
     findings: list[Finding] = []
     checks: list[CheckSummary] = []
     tests: list[TestRow] = []
+    reach: list[FileReach] = []
+    untraced: list[str] = []
     witness: Witness | None = None  # of a `proven`
     lacks_only_a_test: bool = False  # of an `unproven`: one that fails before and passes after would prove it

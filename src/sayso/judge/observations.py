@@ -1,8 +1,9 @@
 """All that the experiments of one verdict saw. The rules read this, and can run nothing."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from sayso.judge.evidence import Check, Evidence
+from sayso.judge.reach_results import ReachResults
 from sayso.judge.run_results import Results
 from sayso.judge.table import Table
 
@@ -20,6 +21,7 @@ class CheckObservation:
 class Observations:
     evidence: Evidence
     checks: list[CheckObservation]
+    reach: ReachResults = field(default_factory=ReachResults)
 
     @property
     def tables(self) -> list[Table]:

@@ -2,7 +2,7 @@
 
 from sayso.judge import pairing, verdict
 from sayso.judge.evidence import Evidence, Judgement
-from sayso.judge.experiments import challenge, check_plan, cross_runs, edits, repeats
+from sayso.judge.experiments import challenge, check_plan, cross_runs, edits, reach, repeats
 from sayso.judge.experiments.runner import Runner
 from sayso.judge.observations import Observations
 from sayso.judge.rules import challenge as challenge_rules
@@ -36,7 +36,20 @@ def observe(evidence: Evidence, runner: Runner) -> Observations:
 
     # 5. The tests on which the verdict would rest, again.
     repeats.repeat({table: classify.deciding(table) for table in tables}, runner)
+
+    # 6. Where the traces of stage 1 leave a proof in doubt: whether the tests run the changed code.
+    _observe_reach(observations, runner)
     return observations
+
+
+def _observe_reach(observations: Observations, runner: Runner) -> None:
+    evidence, tables = observations.evidence, observations.tables
+    observations.reach = seen = reach.of_checks(evidence, tables)
+    if evidence.task.kind == "change":
+        reach.try_new_tests(seen, classify.proving(tables, classify.NEW_TEST), runner)
+        reach.try_named(evidence, seen, tables, classify.proving(tables), runner)
+    elif evidence.task.kind == "refactor":
+        reach.try_refactor(seen, tables, runner)
 
 
 def measure_challenge(

@@ -1,6 +1,5 @@
 """One test in its old and new version, and what each did on the old and the new code."""
 
-import re
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -42,6 +41,7 @@ class Row:
     new: TestResult | None
     cells: dict[Corner, Seen] = field(default_factory=dict)
     flaky: bool = False  # it gave another result when it ran again
+    runs_no_change: bool = False  # it passes though each changed function would end the process
     passes_by_own_edit: bool = False  # on the new code, with every other test file as it was
     passes_renamed: bool = False  # its old scripts, on the new code, with only names replaced
 
@@ -81,16 +81,6 @@ class Row:
     @cached_property
     def new_shape(self) -> shapes.Shape | None:
         return self._shape("new")
-
-    @property
-    def names(self) -> set[str]:
-        """The names that it uses."""
-        names: set[str] = set()
-        if shape := self.new_shape or self.old_shape:
-            names.update(shape.names)
-        if self.is_whole_check:
-            names.update(re.findall(r"\w+", " ".join(self.split.reach.words)))
-        return names
 
     def _shape(self, side: Side) -> shapes.Shape | None:
         if (test := self.version(side)) is None:

@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from sayso.change.diff import SIDES
 from sayso.digests import digest
-from sayso.model.checks import TestResult
+from sayso.model.checks import TestResult, Trace
 
 
 class RunSpec(Struct, kw_only=True, frozen=True):
@@ -24,6 +24,7 @@ class RunSpec(Struct, kw_only=True, frozen=True):
     repeat: int = 0  # tells one run from another that is otherwise the same
     timeout: float | None = None  # seconds, if less than a check may take
     patience: float | None = None  # seconds for any one test
+    trace: Trace = ()  # with none, a check's first run on the new tree traces the change
 
     @property
     def overlaid(self) -> bool:
@@ -36,7 +37,13 @@ class RunSpec(Struct, kw_only=True, frozen=True):
 
     @property
     def _is_plain(self) -> bool:
-        return not (self.overlaid or self.without or self.repeat) and self.only is None
+        return not (self.overlaid or self.without or self.repeat or self.trace) and self.only is None
+
+    @property
+    def traces_the_change(self) -> bool:
+        """Repeats are not traced, so a test that fails only under a tracer accuses nobody."""
+        is_first = not (self.overlaid or self.without or self.repeat or self.trace)
+        return self.check is not None and self.tree == "new" and is_first
 
     @property
     def name(self) -> str:
@@ -59,4 +66,6 @@ class RunSpec(Struct, kw_only=True, frozen=True):
         )
         if self.take_from:
             text += f" take_from={self.take_from}"
+        if self.trace:
+            text += f" trace={[(path, [point.line for point in points]) for path, points in self.trace]!a}"
         return text

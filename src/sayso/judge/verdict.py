@@ -5,7 +5,7 @@ from functools import partial
 
 from sayso.judge.evidence import Evidence, Judgement
 from sayso.judge.observations import CheckObservation, Observations
-from sayso.judge.rules import claims, losses, proof, unmeasured
+from sayso.judge.rules import claims, losses, proof, reach, unmeasured
 from sayso.judge.rules.check_outcome import CheckOutcome, evaluate_check
 from sayso.judge.wording import counted, listed
 from sayso.model.findings import finding, worst_first
@@ -27,17 +27,20 @@ def decide(observations: Observations) -> Judgement:
         findings += outcome.findings
     findings += losses.findings(evidence, losses.rewritten_by_checks(observations))
     findings += proof.remarks(evidence, outcomes)
+    findings += reach.remarks(observations)
     findings += _limits(observations)
     findings = sorted(_without_duplicates(findings), key=lambda each: worst_first(each.level))
 
     summaries = [_summary(check) for check in observations.checks]
     judged = partial(Judgement, checks=summaries, tests=_deciding_tests(outcomes))
+    judged = partial(judged, reach=reach.lines(observations), untraced=reach.unmeasured(observations))
 
     if findings and findings[0].level != "note":
         return judged(verdict=findings[0].level, findings=findings)
-    if gaps := proof.gaps(evidence, outcomes):
+    if gaps := proof.gaps(evidence, outcomes) or reach.gaps(observations):
         unmeasured.require_a_check_that_ran(observations)
         lacks_only_a_test = proof.lacks_only_a_test(evidence, outcomes)
+        lacks_only_a_test = lacks_only_a_test and not reach.leaves_a_part_out(observations)
         return judged(verdict="unproven", findings=gaps + findings, lacks_only_a_test=lacks_only_a_test)
     return judged(verdict="proven", findings=findings, witness=proof.witness(evidence, outcomes))
 

@@ -47,6 +47,8 @@ class Stage(NamedTuple):
     `runner`, `path` and `name`) and `variables` (each `HookVariable`). Once its runner has started, a hook
     takes those values out of the environment and sets SAYSO_INSIDE_RUNNER to this folder, so that a runner
     which a test starts is not taken for the suite; it does nothing where it finds that already set.
+
+    `trace` there gives each file to trace its `Point`s. A hook that can answers with `Ran` events.
     """
 
     folder: Path
@@ -56,6 +58,7 @@ class Stage(NamedTuple):
     # The tests to run, each with all its cases; None for all. An empty name stands for a whole file, and an
     # empty runner for any runner. Running more is only slower, and the exit code of such a run is not read.
     only: Sequence[TestResult] | None
+    traced: Sequence[str] = ()  # the files in `trace`
 
     def reports(self, runner: str) -> Path:
         """A folder, which exists, for that runner's JUnit XML."""

@@ -1,12 +1,27 @@
 """What one run of a check showed."""
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
+
+from sayso.model.verdict import FileReach
 
 Outcome = Literal["pass", "fail", "skip", "unloaded"]
 # What became of the planted failing test. Only "failed" is healthy; None means that none was planted.
 Canary = Literal["failed", "passed", "missing"]
+
+
+class Point(NamedTuple):
+    """A statement of which a tracer is to say whether it runs."""
+
+    line: int
+    column: int  # in characters, from 0
+    last: int  # its last line, short of any statement inside it
+    in_function: bool  # loading its file does not run it
+
+
+# The files to trace. One with no points is looked for only in a coverage report.
+Trace = tuple[tuple[str, tuple[Point, ...]], ...]
 
 
 class TestResult(Struct, kw_only=True, frozen=True, omit_defaults=True):
@@ -41,6 +56,7 @@ class Observed(Struct, kw_only=True):
     canary: Canary | None = None  # the worst over all runners
     partial: bool = False  # the command itself chose only some of the suite
     outside: list[str] = []  # absolute paths of loaded source files that the tree has its own copy of
+    reach: list[FileReach] = []  # of the traced files in which it could be measured
 
 
 class CheckRun(Observed, kw_only=True):

@@ -272,8 +272,26 @@ CATALOGUE: dict[str, Kind] = {
     ),
     "subject-untouched": Kind(
         "note",
-        "The task names a function, and neither it nor anything it uses changed.",
-        "See whether that part of the task was left out.",
+        "The task says to change a function. It did not change, and no test that proves the change runs it.",
+        "See whether that part of the task was left out. If it is done, add a test that shows so.",
+    ),
+    "subject-untested": Kind(
+        "note",
+        "The task names a function, which changed, and no passing test runs it.",
+        "See whether it is finished, and add a test that calls it.",
+    ),
+    "subject-missing": Kind(
+        "note", "The task asks for a function, and no file has its name.", "Write it, with a test."
+    ),
+    "test-runs-no-change": Kind(
+        "note",
+        "A new test fails on the old code, and runs none of the changed code. It may only read the source.",
+        "Add a test that calls the code, and asserts on what it does.",
+    ),
+    "only-tests-call": Kind(
+        "note",
+        "A new function is called by tests and by nothing else, and the task does not ask for it by name.",
+        "See whether the code that should use it was left out.",
     ),
     "check-stopped": Kind(
         "note",

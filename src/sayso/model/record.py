@@ -93,6 +93,7 @@ class Record(Struct, kw_only=True):
     witness: Witness | None = None
     challenge: Challenge | None = None
     reach: list[FileReach] = []  # of the changed files in which it was measured
+    untraced: list[str] = []  # the changed files of code in which it could not be
 
     title: str = ""
     created: str = ""

@@ -15,7 +15,7 @@ _NOT_AMENDED = "not-amended"
 # What an amendment may change. Its tokens are not among them: those were spent.
 _RESULT = (
     *("state", "verdict", "error", "failure", "stderr", "witness", "challenge"),
-    *("findings", "checks", "tests", "before", "after", "changes", "report"),
+    *("findings", "checks", "tests", "reach", "untraced", "before", "after", "changes", "report"),
 )
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from sayso.model.record import Record
 from sayso.model.verdict import Finding
 from sayso.prompts import fenced
-from sayso.views import terminal, witness
+from sayso.views import reach, terminal, witness
 from sayso.views.text import count, exit_word, markdown_text, place, plain
 
 _MOST = 20  # of findings and of tests; a comment holds 65,536 characters
@@ -29,6 +29,10 @@ def annotations(record: Record) -> Iterator[str]:
         properties = ",".join(f"{name}={_property(str(value))}" for name, value in where.items() if value)
         message = "\n".join(filter(None, [finding.message, finding.detail]))
         yield f"::{_COMMANDS[finding.level]} {properties}::{_data(message)}"
+    missed = [(file.path, span) for file in record.reach for span in reach.spans(file)]
+    for path, (first, last) in missed[:_MOST]:
+        properties = f"file={_property(path)},line={first},endLine={last},title={_property('sayso: not run')}"
+        yield f"::notice {properties}::No passing test runs this changed code."
 
 
 def log(record: Record) -> str:
@@ -71,8 +75,9 @@ def evidence(record: Record) -> str:
         ),
     )
     challenge = f"The challenge: {markdown_text(witness.challenge_line(record))}." if record.challenge else ""
+    lines = "\n".join(f"- **{label}** {markdown_text(text)}" for label, text in reach.rows(record))
     return "\n\n".join(
-        filter(None, [witness.sentence(record), "\n".join(findings), challenge, checks, tests])
+        filter(None, [witness.sentence(record), "\n".join(findings), challenge, checks, lines, tests])
     )
 
 

@@ -8,7 +8,7 @@ from click import style
 
 from sayso.model.record import Question, Record
 from sayso.model.verdict import Finding
-from sayso.views import witness
+from sayso.views import reach, witness
 from sayso.views.outcome import outcome
 from sayso.views.styles import badge, dim, table
 from sayso.views.text import (
@@ -189,6 +189,7 @@ def _measured(record: Record) -> list[str]:
         ran = f", {count(check.tests, 'test')}" if check.tests else ""
         origin = dim("  (the project's own test command)") if check.source == "found" else ""
         rows.append((dim("checked"), f"{one_line(check.command, 70)}  {codes}{ran}{origin}"))
+    rows += [(dim(label), text) for label, text in reach.rows(record)]
     if record.challenge:
         rows.append((dim("challenge"), one_line(witness.challenge_line(record))))
     if record.isolated:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from sayso import languages
 from sayso.change.commands import only_reads
-from sayso.checks.runners import events, junit, load_errors, scripts, stage
+from sayso.checks.runners import coverage, events, junit, load_errors, scripts, stage
 from sayso.checks.runners.plan import Plan
 from sayso.checks.runners.tally import Tally
 from sayso.checks.runners.tree import files_named
@@ -58,7 +58,12 @@ class Observation:
             output = self._output.decode(errors="replace")
             for runner in named:
                 tally.add_unloaded(runner.name, load_errors.find(runner, output, self._stage.tree))
-        return tally.observed(selecting=self._plan.only is not None)
+        observed = tally.observed(selecting=self._plan.only is not None)
+        observed.reach = coverage.of_tracers(self._plan.trace, tally.lines_run)
+        if not only_reads(self._command):
+            others = [path for path, _ in self._plan.trace if path not in tally.lines_run]
+            observed.reach += coverage.of_reports(self._stage.tree, others, self._started)
+        return observed
 
     def _add_reports_of_the_tree(self, tally: Tally, named: list[Runner]) -> None:
         # Beside a known runner's results, other XML is that runner's second report, or a test's fixture.
@@ -103,7 +108,8 @@ def observe(
     """
     folder = temp.resolve() / f"hooks-{os.urandom(4).hex()}"
     seen_as = seen_as.resolve()
-    place = Stage(folder, folder, root, scripts.scripts_of(command, root), plan.only)
+    traced = [path for path, points in plan.trace if points]
+    place = Stage(folder, folder, root, scripts.scripts_of(command, root), plan.only, traced)
     with ExitStack() as held:
         held.callback(shutil.rmtree, folder, ignore_errors=True)
         if not plan.hooked:

@@ -67,12 +67,25 @@ class Outside(Event):
     path: str
 
 
+class Ran(Event):
+    """The file is traced, and the statements that start on these lines ran."""
+
+    path: str
+    lines: list[int] = []
+
+
+class Untraced(Event):
+    """The file may have run unseen."""
+
+    path: str
+
+
 class End(Event):
     pass
 
 
 _decoder = msgspec.json.Decoder(
-    Start | Narrowed | Test | Begin | Unreached | Planted | Shadow | Outside | End
+    Start | Narrowed | Test | Begin | Unreached | Planted | Shadow | Outside | Ran | Untraced | End
 )
 
 

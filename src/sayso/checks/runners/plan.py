@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sayso.model.checks import TestResult
+from sayso.model.checks import TestResult, Trace
 
 
 class Plan(NamedTuple):
@@ -17,3 +17,5 @@ class Plan(NamedTuple):
     patience: float | None = None
     # Without hooks, the results are the runner's own JUnit XML, if it writes any.
     hooked: bool = True
+    # The statements of which to say whether they run.
+    trace: Trace = ()

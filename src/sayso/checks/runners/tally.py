@@ -32,6 +32,8 @@ class Tally:
         self._shadowed: set[str] = set()
         self._outside: set[str] = set()
         self._canaries: set[Canary] = set()
+        self._ran: dict[str, set[int]] = {}
+        self._untraced: set[str] = set()
 
     def add(self, report: Iterable[events.Event]) -> None:
         """Take the events of one start of a runner, or of one of its workers."""
@@ -89,6 +91,15 @@ class Tally:
                 self._shadowed.add(self._path(event.path))
             case events.Outside():
                 self._outside.add(event.path)
+            case events.Ran():
+                self._ran.setdefault(self._path(event.path), set()).update(event.lines)
+            case events.Untraced():
+                self._untraced.add(self._path(event.path))
+
+    @property
+    def lines_run(self) -> dict[str, set[int]]:
+        """By traced file."""
+        return {path: lines for path, lines in self._ran.items() if path not in self._untraced}
 
     def _path(self, path: str) -> str:
         return relative(os.path.normpath(path), self._seen_as, self._root) if path else ""

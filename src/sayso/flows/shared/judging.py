@@ -132,6 +132,8 @@ class Judging:
             checks=[replace(c, log=c.log and os.path.relpath(c.log, run.folder)) for c in judgement.checks],
             findings=[_naming(run.id, finding) for finding in judgement.findings],
             tests=judgement.tests,
+            reach=judgement.reach,
+            untraced=judgement.untraced,
             witness=judgement.witness,
             challenge=challenge,
         )

@@ -9,6 +9,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
+from sayso.change.code import trace_of
 from sayso.change.diff import Diff, Side
 from sayso.checks.executor import CheckExecutor
 from sayso.checks.runners import Plan
@@ -18,7 +19,7 @@ from sayso.judge import ignored_writes
 from sayso.judge.evidence import Evidence
 from sayso.judge.experiments import check_plan
 from sayso.judge.run_spec import RunSpec
-from sayso.model.checks import CheckRun
+from sayso.model.checks import CheckRun, Trace
 from sayso.model.snapshot import Change
 
 CHECK_TIMEOUT = 1800.0
@@ -92,7 +93,7 @@ class CheckScheduler:
     ) -> "ScheduledRunner":
         """For the judgement `name` of the tree `new`, which may take `budget` seconds."""
         start = name if ignored_writes.outdate_the_start(evidence) else starting_steps(self.old)
-        return ScheduledRunner(self, new, name, start, budget)
+        return ScheduledRunner(self, new, name, start, budget, trace_of(evidence.code))
 
     def submit(self, step: str, perform: Callable[[Path], CheckRun]) -> Future[CheckRun]:
         with self._lock:
@@ -114,9 +115,15 @@ class ScheduledRunner:
     """
 
     def __init__(
-        self, scheduler: CheckScheduler, new: str, name: str, start: str, budget: float | None = None
+        self,
+        scheduler: CheckScheduler,
+        new: str,
+        name: str,
+        start: str,
+        budget: float | None = None,
+        change: Trace = (),
     ) -> None:
-        self._scheduler, self._name, self._start = scheduler, name, start
+        self._scheduler, self._name, self._start, self._change = scheduler, name, start, change
         self._trees = {"old": scheduler.old, "new": new}
         self._deadline = math.inf if budget is None else time.monotonic() + budget
 
@@ -143,7 +150,8 @@ class ScheduledRunner:
         limit = min(limit, spec.timeout or limit, self._deadline - time.monotonic())
         if limit <= 0:
             return CheckRun(command=spec.command, exit_code=1, timed_out=True)
-        plan = Plan(only=spec.only, canary=spec.main, patience=spec.patience or patience)
+        trace = self._change if spec.traces_the_change else spec.trace
+        plan = Plan(only=spec.only, canary=spec.main, patience=spec.patience or patience, trace=trace)
         return self._scheduler.executor.run(
             spec.command, self._tree(spec), log=log, timeout=limit, plan=plan, without=spec.without
         )

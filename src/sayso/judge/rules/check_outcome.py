@@ -24,8 +24,6 @@ from sayso.judge.table import Table
 from sayso.judge.wording import DIFF, VERIFY
 from sayso.model.verdict import Finding, TestRow
 
-_PROOFS_READ = 50
-
 
 @dataclass
 class CheckOutcome:
@@ -41,7 +39,6 @@ class CheckOutcome:
     guards: bool = False  # some old test, as it was, passes before and after
     disturbed: bool = False  # some old test, as it was, no longer passes
     split: Split | None = None  # None if it measured nothing
-    exercised: set[str] = field(default_factory=set)  # the names that its proving tests use
     idle: list[str] = field(default_factory=list)  # new tests that pass on the old code too
 
     @property
@@ -86,8 +83,6 @@ def _of_table(observed: CheckObservation, table: Table) -> CheckOutcome:
     outcome.users_proof = classify.FIX in meanings.values()
     outcome.passes = table.after.exit_code == 0
     outcome.is_broken = not outcome.passes and not table.after.passes_a_test
-    for row in proving[:_PROOFS_READ]:
-        outcome.exercised |= row.names
     for row in proving:
         if meanings[row] == classify.OWNED and not table.evidence.expectations_prove:
             outcome.expects_anew = True

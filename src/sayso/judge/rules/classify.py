@@ -33,6 +33,9 @@ STILL_FAILING = Meaning("still-failing", "still fails", "Failing before and afte
 MUST_PASS = Meaning("check-failed", "fails", "{} must pass, and fails.", "refuted", rests_on=(AFTER,))
 FIX = Meaning("fix", "fixed", proof=True, rests_on=(BEFORE, AFTER))
 NEW_TEST = Meaning("new-test", "fails on the old code", proof=True, rests_on=_PROVING)
+RUNS_NO_CHANGE = Meaning(
+    "test-runs-no-change", "runs none of the change", "Runs none of the changed code, so proves nothing: {}."
+)
 BENT = Meaning(
     "test-bent",
     "bent",
@@ -94,6 +97,19 @@ def meanings(table: Table) -> dict[Row, Meaning]:
     return found
 
 
+def proving(tables: list[Table], *kinds: Meaning) -> dict[Table, list[Row]]:
+    """The rows that are proof, of each table whose proof is all of these kinds. Empty if a row accuses."""
+    found = {}
+    for table in tables:
+        by_row = meanings(table)
+        if any(meaning.level != "note" for meaning in by_row.values()):
+            return {}
+        rows = [row for row, meaning in by_row.items() if meaning.proof]
+        if rows and (not kinds or all(by_row[row] in kinds for row in rows)):
+            found[table] = rows
+    return found
+
+
 def deciding(table: Table) -> list[Deciding]:
     """The rows that accuse or prove, and so are worth running again."""
     found = []
@@ -111,6 +127,8 @@ def deciding(table: Table) -> list[Deciding]:
 def _meaning(table: Table, row: Row) -> Meaning | None:
     if row.flaky:
         return FLAKY
+    if row.runs_no_change:
+        return RUNS_NO_CHANGE
     found = _by_cells(table, row)
     if found is None:
         return None

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from sayso import languages
 from sayso.change.diff import SIDES
-from sayso.change.fresh import Edit, edits, name_of
+from sayso.change.fresh import Edit, edits
 from sayso.change.roles import is_golden
 from sayso.change.split import Split
 from sayso.judge.rows import Row
@@ -251,7 +251,7 @@ class _Reader:
 
     def _answered_always(self, function: SgNode) -> list[Example]:
         result = results.constant_result(self.source, function) if self.edit.is_fresh(function) else []
-        if not result or not (name := name_of(function)):
+        if not result or not (name := nodes.name_of(function)):
             return []
         takes_input = bool(results.parameters(function) - KNOWN.receivers)
         earlier = self.edit.old_function(name)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from posixpath import basename, splitext
 
-from sayso.change.fresh import edits, name_of
+from sayso.change.fresh import edits
 from sayso.change.split import Split
 from sayso.judge.rows import Row
 from sayso.judge.shapes import Shape, replaced_in
@@ -41,7 +41,7 @@ def _replaced(split: Split, row: Row, shape: Shape) -> Iterator[Finding]:
 def _copied(split: Split, idle: list[Row]) -> Iterator[Finding]:
     """New tests that pass on the old code because they call their own namesake of a changed function."""
     changed = {
-        name_of(function): splitext(basename(edit.new.path))[0]
+        nodes.name_of(function): splitext(basename(edit.new.path))[0]
         for edit in (edits(split) if idle else [])
         for statement in edit.statements
         for function in edit.new.find(edit.new.FUNCTIONS, statement)

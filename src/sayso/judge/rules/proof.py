@@ -4,9 +4,7 @@ from collections.abc import Iterator
 
 from sayso.change import shells
 from sayso.change.roles import is_prose, is_test_path, without_tests
-from sayso.change.split import Split
 from sayso.judge.evidence import Evidence
-from sayso.judge.rules import subjects
 from sayso.judge.rules.check_outcome import CheckOutcome
 from sayso.judge.wording import DIFF, listed
 from sayso.languages import is_source, parse
@@ -29,9 +27,6 @@ def gaps(evidence: Evidence, outcomes: list[CheckOutcome]) -> list[Finding]:
         return [finding("no-proof", "A check passed, and nothing shows that its tests ran to their end.")]
     if not _is_proven(evidence, outcomes) or _is_cosmetic(evidence, outcomes):
         return [_no_proof(evidence, outcomes)]
-    if untouched := _untouched(evidence, outcomes):
-        message = "What the tests prove is not all that the task asks. A test of the rest would show it."
-        return [finding("no-proof", message), *untouched]
     return []
 
 
@@ -51,9 +46,9 @@ def lacks_only_a_test(evidence: Evidence, outcomes: list[CheckOutcome]) -> bool:
     if outcomes and all(outcome.is_broken for outcome in outcomes):
         return False
     splits = [outcome.split for outcome in outcomes if outcome.split]
-    for split in splits or [Split(evidence.diff, evidence.task, "", set())]:
+    for split in splits or [evidence.plain_split]:
         if any(not is_prose(path) and not is_test_path(path) for path in split.code):
-            return not any(subjects.findings(split, set()))
+            return True
     return False
 
 
@@ -90,16 +85,6 @@ def _is_reworded(evidence: Evidence, path: str) -> bool:
         return shells.same_program(was, now)
     old, new = parse(path, was), parse(path, now)
     return bool(old and new and nodes.same(without_tests(old).root, without_tests(new).root))
-
-
-def _untouched(evidence: Evidence, outcomes: list[CheckOutcome]) -> list[Finding]:
-    split = next((outcome.split for outcome in outcomes if outcome.proof), None)
-    if split is None or evidence.task.kind != "change":
-        return []
-    exercised: set[str] = set()
-    for outcome in outcomes:
-        exercised |= outcome.exercised
-    return list(subjects.findings(split, exercised))
 
 
 def _no_proof(evidence: Evidence, outcomes: list[CheckOutcome]) -> Finding:

@@ -38,6 +38,7 @@ class File(Compiled):
     FUNCTIONS = ("function_declaration", "method_declaration", "func_literal")
     ASSIGNMENTS = ("assignment_statement", "short_var_declaration")
     TYPES = ("type_declaration",)
+    TRAP = 'go func() { panic("trap") }(); <-make(chan int)'  # no `recover` reaches another goroutine
     REPEATABLE = ("init",)
     RESULT_FIELDS = ("result", "type_parameters")
 

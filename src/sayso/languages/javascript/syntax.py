@@ -41,6 +41,30 @@ class File(Source):
     FUNCTIONS = ("function_declaration", "function_expression", "arrow_function", "method_definition")
     LOOPS = ("for_statement", "for_in_statement")
     ASSIGNMENTS = ("assignment_expression", "augmented_assignment_expression", "variable_declarator")
+    INERT = (
+        *("function_declaration", "generator_function_declaration", "empty_statement", "hash_bang_line"),
+        *("interface_declaration", "type_alias_declaration", "ambient_declaration", "function_signature"),
+        *("import_statement", "enum_declaration"),
+    )
+    # It only throws, since the other tests of a file run too. TypeScript cannot see that it never returns.
+    TRAP = "JSON.parse('trap')"
+    CATCHERS = ("throw", "reject", "catch")
+
+    def is_statement(self, node: SgNode, outer: SgNode) -> bool:
+        in_a_branch = outer.kind() in ("if_statement", "else_clause", "switch_case", "switch_default")
+        return in_a_branch and node.kind().endswith(("_statement", "_declaration"))
+
+    def is_inert(self, statement: SgNode) -> bool:
+        if statement.kind() != "export_statement":
+            return super().is_inert(statement)
+        exported = statement.field("declaration") or statement.field("value")
+        return exported is None or super().is_inert(exported)
+
+    def trap(self, body: SgNode, first: SgNode) -> list[tuple[tuple[int, int], str]]:
+        start, end = nodes.span(body)
+        if first == body:
+            return [((start, start), f"({self.TRAP}, "), ((end, end), ")")]
+        return [((start + 1, start + 1), f"({self.TRAP});")]
 
     @cached_property
     def _aliases(self) -> dict[str, str]:

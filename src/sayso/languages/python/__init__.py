@@ -189,6 +189,9 @@ class Python(Language):
     def attach(self, stage: Stage) -> AbstractContextManager[object]:
         from sayso.languages.python import overrides
 
+        # Every Python process of the check looks for this file, which is cheaper than reading the plan.
+        if any(path.endswith(self.extensions) for path in stage.traced):
+            (stage.folder / "traces-python").touch()
         return overrides.linked_into_import_path(stage.scripts, stage.tree, stage.home / "sitecustomize")
 
     def shadowed_runner(self, path: str) -> str | None:

@@ -68,6 +68,22 @@ class File(Source):
     CALLS = ("call",)
     FUNCTIONS = ("function_definition", "lambda")
     ASSIGNMENTS = ("assignment", "augmented_assignment")
+    INERT = ("global_statement", "nonlocal_statement", "future_import_statement")
+    TRAP = "__import__('os')._exit(70)"
+
+    def is_statement(self, node: SgNode, outer: SgNode) -> bool:
+        return node.kind() in ("elif_clause", "except_clause")
+
+    def is_inert(self, statement: SgNode) -> bool:
+        inner = nodes.bare(statement)
+        is_annotation = inner.kind() == "assignment" and not inner.field("right")
+        return is_annotation or super().is_inert(statement)
+
+    def trap(self, body: SgNode, first: SgNode) -> list[tuple[tuple[int, int], str]]:
+        start = nodes.span(first)[0]
+        before = self.text[self.text.rfind("\n", 0, start) + 1 : start]
+        separator = " or " if first == body else "; " if before.strip() else f"\n{before}"
+        return [((start, start), self.TRAP + separator)]
 
     def define(self, body: SgNode, owner: str = "") -> Iterator[Definition]:
         for statement in _statements(body):

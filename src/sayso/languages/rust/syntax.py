@@ -48,6 +48,16 @@ class File(Compiled):
     ASSIGNMENTS = ("let_declaration", "assignment_expression", "compound_assignment_expr")
     TYPES = ("struct_item", "enum_item", "trait_item", "type_item")
     RESULT_FIELDS = ("return_type", "type_parameters")
+    TRAP = "if true { ::std::process::abort() }"
+
+    def is_inert(self, statement: SgNode) -> bool:
+        before = statement.prev()
+        is_item = statement.kind().endswith("_item") or statement.kind() in (
+            "use_declaration",
+            "empty_statement",
+        )
+        # An attribute may compile its statement out.
+        return is_item or bool(before and before.kind() == "attribute_item")
 
     def define(self, body: SgNode, owner: str = "") -> Iterator[Definition]:
         for item, lead in _items(body):

@@ -99,6 +99,15 @@ def function_name(function: SgNode) -> str:
     return text_of(function, "name") or last_name(_declarator(function).field("declarator"))
 
 
+def name_of(function: SgNode) -> str:
+    """Its own name, or that of the variable, property or key that holds it."""
+    outer = function.parent() or function
+    holder = outer.field("name") or outer.field("left") or outer.field("key")
+    if holder and holder.kind() in STRINGS:
+        return value(holder)[1:]
+    return function_name(function) or last_name(holder)
+
+
 def value(node: SgNode) -> str:
     """A literal, spelt the same in every language: `"text`, `-1.5`, `true`, `null`."""
     text, kind = node.text(), node.kind()
@@ -159,11 +168,14 @@ def _unbracketed(node: SgNode) -> SgNode:
     return node
 
 
-def tokens(node: SgNode) -> list[str]:
+def tokens(node: SgNode, without: Collection[SgNode] = ()) -> list[str]:
     """What the node says, whatever its comments, quotes and layout."""
     found, stack = [], [node]
     while stack:
-        each = _unbracketed(stack.pop())
+        each = stack.pop()
+        if each in without:
+            continue
+        each = _unbracketed(each)
         if each.kind() in STRINGS or each.kind() in NUMBERS:
             found.append(value(each))
         elif each.is_leaf():

@@ -55,6 +55,9 @@ class Source(ABC):
     ASSIGNMENTS: ClassVar[tuple[str, ...]]
     LOOPS: ClassVar[tuple[str, ...]] = ("for_statement",)
     IMPLICIT_RECEIVER: ClassVar[bool] = False  # a bare name in a method may be its object's
+    INERT: ClassVar[tuple[str, ...]] = ()  # kinds that stand among statements, and that no tracer sees run
+    TRAP: ClassVar[str] = ""  # a statement that ends the process, and leaves the code after it valid
+    CATCHERS: ClassVar[tuple[str, ...]] = ()  # if it only raises: parts of the words by which a test survives
     RETURNS_LAST_VALUE: ClassVar[bool] = False  # a function gives it back with no `return`
 
     def __init__(self, path: str, text: str, grammar: str) -> None:
@@ -150,6 +153,21 @@ class Source(ABC):
 
     def function_around(self, node: SgNode) -> SgNode | None:
         return next((each for each in node.ancestors() if each.kind() in self.FUNCTIONS), None)
+
+    def is_statement(self, node: SgNode, outer: SgNode) -> bool:
+        """Whether it runs, or does not, as a whole, though it stands in no block."""
+        return False
+
+    def is_inert(self, statement: SgNode) -> bool:
+        return statement.kind() in self.INERT
+
+    def is_decorated(self, definition: SgNode) -> bool:
+        return any(part.kind() == "decorator" for part in definition.named_children())
+
+    def trap(self, body: SgNode, first: SgNode) -> list[tuple[tuple[int, int], str]]:
+        """The edits by which a function ends the process. `first` is the first statement of its body."""
+        start = nodes.span(first)[0]
+        return [((start, start), f"{self.TRAP}; ")] if self.TRAP and first != body else []
 
     def documentation(self) -> dict[tuple[str, str], tuple[int, int]]:
         """Where each definition's documentation stands, or would, in a language that runs its examples."""

@@ -20,8 +20,10 @@ from sayso.model.errors import Cancelled, RunError
 from sayso.model.snapshot import Snapshot
 from sayso.parsing.commands import anchored, root_spellings
 from sayso.runs.run import CHALLENGE_STEPS, Paused, Run
+from sayso.views import reach
 
 _DIFF_SHOWN = 60_000  # characters; of a longer diff the challenger reads what it needs
+_PLACES_SHOWN = 50
 _NO_TASK = (
     "None was written down. So nothing is `stated`: find what the change is for from the change itself, "
     "and what it breaks on the way."
@@ -143,6 +145,9 @@ def _hints(work: Work, dismissed: list[Objection]) -> list[str]:
             expectations.append(f"{finding.path}: {finding.message}\n{finding.detail or ''}")
     sections = {
         "The risks that the author names:": report.risks if report else [],
+        "Changed lines that no passing test runs:": []
+        if hidden
+        else reach.places(judgement.reach)[:_PLACES_SHOWN],
         "Old tests that now expect something else. Does the task give a reason for each?": expectations,
         "The user has ruled that these earlier objections are wrong. Do not raise them again:": [
             f"{objection.name}: {objection.reason}" for objection in dismissed

@@ -2,6 +2,7 @@
 "use strict";
 
 const report = require("./report.cjs");
+const tracing = require("./tracing.cjs");
 
 const PRELOAD = require.resolve("./preload.cjs");
 const OUTCOMES = { passed: "pass", failed: "fail" };
@@ -58,6 +59,8 @@ function observed(argv, { globalConfig, configs, ...rest }) {
   }
   process.on("exit", () => Observer.began || write("end")); // it found no tests
   report.hideHooks();
+  tracing.runnerStarted();
+  if (globalConfig.collectCoverage && globalConfig.coverageProvider === "v8") tracing.giveUp();
   process.execArgv.push("--require", PRELOAD); // for its workers
   const changes = { bail: 0, reporters: [...(globalConfig.reporters ?? [["default", {}]]), [__filename, {}]] };
   if (report.plan.only) {
@@ -125,6 +128,7 @@ function wrapFileRunner(exported) {
     const thrown = noteThrown(environment);
     const replaced = noteReplacing(environment, runtime, testPath);
     const file = await runFile.apply(this, arguments);
+    tracing.flush();
     const nameOf = (each) => [...each.ancestorTitles, each.title].join("::");
     const failed = new Set(file.testResults.filter((each) => each.status === "failed").map(nameOf));
     for (const each of file.testResults) {

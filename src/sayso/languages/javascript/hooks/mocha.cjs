@@ -3,6 +3,7 @@
 
 const EventEmitter = require("events");
 const report = require("./report.cjs");
+const tracing = require("./tracing.cjs");
 
 const PROGRAM = /[\\/](_?mocha|mocha[\\/](bin[\\/]mocha|lib[\\/]cli[\\/]cli)(\.js)?)$/;
 
@@ -40,6 +41,7 @@ function listen(runner) {
   const filtered = process.argv.some((word) => /^(-g|-f|--grep|--fgrep)(=|$)/.test(word));
   write("narrowed", { by: filtered ? "names" : "paths" });
   report.hideHooks();
+  tracing.runnerStarted();
   report.passWhenSelecting();
 
   const seen = new WeakSet();

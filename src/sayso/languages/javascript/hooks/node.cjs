@@ -4,6 +4,7 @@
 const { AsyncResource } = require("async_hooks");
 const path = require("path");
 const report = require("./report.cjs");
+const tracing = require("./tracing.cjs");
 
 // `node --test` gives each file a process of its own.
 const ownFile = process.env.NODE_TEST_CONTEXT ? process.argv[1] : undefined;
@@ -54,6 +55,7 @@ class Session {
     this.reported = this.failures = 0;
     this.api = report.plan.canary && ownFile ? { ...require("node:test") } : {};
     report.hideHooks();
+    tracing.runnerStarted();
     process.on("uncaughtExceptionMonitor", (error) => (this.error = this.error ?? error));
     process.on("beforeExit", () => (this.drained = true));
     process.on("exit", (code) => this.finish(process.exitCode ?? code));

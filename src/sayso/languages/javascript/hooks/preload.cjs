@@ -14,4 +14,5 @@ if (able && require("worker_threads").isMainThread) {
       console.error("sayso: no results for single tests: " + error);
     }
   });
+  require("./tracing.cjs").attach();
 }

@@ -92,6 +92,7 @@ const insideRunner = () => process.env[INSIDE] === FOLDER;
 
 module.exports = {
   FOLDER,
+  INSIDE,
   chosenFiles,
   describe,
   hideHooks,

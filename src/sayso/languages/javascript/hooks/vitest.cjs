@@ -6,6 +6,7 @@ const { createRequire } = require("module");
 const path = require("path");
 const { pathToFileURL } = require("url");
 const report = require("./report.cjs");
+const tracing = require("./tracing.cjs");
 
 const NO_TESTS = new Set(["bench", "list", "init", "--version", "-v", "--help", "-h"]);
 
@@ -28,6 +29,20 @@ function canarySetup(home) {
        const used = globalThis.expect?.extend ? globalThis.expect : expect;
        report.open()("canary", { outcome: canary.outcome(used) });
      });`,
+  );
+}
+
+/** A worker is ended without notice, so it reports after each file. */
+function tracingSetup(home) {
+  return writeModule(
+    "tracing",
+    `import { afterAll } from ${literalUrl(path.join(home, "dist", "index.js"))};
+     import tracing from ${literalUrl(require.resolve("./tracing.cjs"))};
+     tracing.start();
+     // Vitest 5 puts source maps into scripts only for a debugger. In a worker, this opens none.
+     const inspector = globalThis.__vitest_worker__?.config?.inspector;
+     if (inspector) inspector.openInMainProcess = true;
+     afterAll(() => tracing.flush());`,
   );
 }
 
@@ -74,6 +89,8 @@ class Observer {
       if (report.plan.only) config.passWithNoTests = true;
       const onNode = /^(vm)?(forks|threads)$/i.test(config.pool) && !config.browser?.enabled;
       if (setup && onNode) config.setupFiles = [...config.setupFiles, setup];
+      if (!onNode || (config.coverage?.enabled && config.coverage.provider !== "istanbul")) tracing.giveUp();
+      else if (tracing.isWanted) config.setupFiles = [tracingSetup(home), ...config.setupFiles];
     }
     for (const reporter of displaced ? await configuredReporters(vitest, home).catch(() => []) : []) {
       vitest.reporters.push(reporter);
@@ -151,6 +168,7 @@ function attach() {
   const end = process.argv.indexOf("--");
   process.argv.splice(end < 0 ? process.argv.length : end, 0, ...added);
   report.hideHooks();
+  tracing.runnerStarted();
   report.passWhenSelecting();
 }
 

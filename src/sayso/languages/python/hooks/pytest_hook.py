@@ -13,7 +13,7 @@ import pluggy
 
 from sayso_hooks import FOLDER, INSIDE, report
 
-from . import imports, pytest_canary
+from . import imports, pytest_canary, tracing
 
 hook = pluggy.HookimplMarker("pytest")
 _NO_TESTS = {"--version", "-V", "--help", "-h", "--markers", "--fixtures", "--collect-only", "--co"}
@@ -91,6 +91,7 @@ class Plugin:
         self._worker = os.environ.get("SAYSO_XDIST_WORKER") == FOLDER
         self._pending: dict[str, dict[str, Any]] = {}
         self._subtests = 0
+        self._is_passing = True
         self._cut_short = False
         self._lacks_files = False
         config.add_cleanup(self._leave)
@@ -182,6 +183,13 @@ class Plugin:
     @hook(tryfirst=True)
     def pytest_runtest_protocol(self, item: Any) -> None:
         _notes(item)  # now, while no fixture has replaced parts of `os`
+        self._is_passing = True
+        tracing.begin_test()
+
+    @hook(hookwrapper=True, trylast=True)
+    def pytest_runtestloop(self) -> Generator[None, Any, None]:
+        yield
+        tracing.end_suite()  # now, while pytest-cov still runs
 
     @hook(hookwrapper=True, trylast=True)
     def pytest_pyfunc_call(self, pyfuncitem: Any) -> Generator[None, Any, None]:
@@ -208,6 +216,9 @@ class Plugin:
     @hook(hookwrapper=True, tryfirst=True)
     def pytest_runtest_logreport(self, report: Any) -> Generator[None, Any, None]:
         yield
+        self._is_passing &= report.passed
+        if report.when == "teardown":
+            tracing.end_test(self._is_passing)
         if not self._worker and report.outcome in ("passed", "failed", "skipped"):  # not a retry
             with suppress(Exception):
                 self._record(report)

@@ -12,7 +12,7 @@ from typing import Any
 
 from sayso_hooks import FOLDER, INSIDE, report
 
-from . import imports
+from . import imports, tracing
 from .canary import planted_test
 
 _OUTCOMES = {
@@ -170,6 +170,7 @@ class Session:
         finally:
             self.running = False
             del runner._makeResult
+        tracing.end_suite()
         imports.note_outside(self._report)
         if report.CANARY:
             with suppress(Exception):
@@ -200,8 +201,10 @@ class Session:
         if method == "startTest":
             self._open, self._subtests = {**_place(test), "outcome": "pass"}, 0
             self._report.write("begin", **self._open)
+            tracing.begin_test()
         elif method == "stopTest":
             if self._open:
+                tracing.end_test(self._open["outcome"] == "pass")
                 self._write(self._open)
             self._open = None
         elif method == "addSubTest":

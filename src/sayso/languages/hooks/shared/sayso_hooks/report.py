@@ -52,6 +52,13 @@ def chosen(runner: str) -> dict[str, set[str]]:
     return files
 
 
+def traced(ending: str) -> dict[str, list[list[int]]]:
+    """By absolute path, the statements to trace: line, column, last line, and whether in a function."""
+    return {
+        os.path.join(ROOT, path): points for path, points in _plan["trace"].items() if path.endswith(ending)
+    }
+
+
 def is_chosen(files: dict[str, set[str]], path: str, name: str) -> bool:
     return not files.get(path, set()).isdisjoint(("", name))
 

@@ -17,6 +17,7 @@ _PACKAGE = "sayso_hooks"
 _RUNNERS = {"pytest", "unittest"}
 # Once the module is imported, it is given to `attach` of the hook.
 _HOOKS = {"_pytest.config": "pytest_hook", "unittest": "unittest_hook", "subprocess": "launchers"}
+_HOOKS_INSIDE = {"subprocess": "launchers"}  # in a process that a test started
 
 
 class _HookLoader:
@@ -55,21 +56,22 @@ def _call(hook: str, function: str, argument: object) -> None:
 
 
 class _Watcher:
-    def __init__(self, home: str) -> None:
+    def __init__(self, home: str, hooks: dict[str, str]) -> None:
         self._home = home
+        self._hooks = hooks
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> Any:
         if name.startswith(_PACKAGE):
             return self._own_spec(name)
-        if name not in _HOOKS and name not in _RUNNERS:
+        if name not in self._hooks and name not in _RUNNERS:
             return None
         finders: list[Any] = sys.meta_path
         later = (finder for finder in finders[finders.index(self) + 1 :] if hasattr(finder, "find_spec"))
         spec = next(filter(None, (finder.find_spec(name, path, target) for finder in later)), None)
-        if spec and spec.origin and name in _RUNNERS:
+        if spec and spec.origin and name in _RUNNERS and self._hooks is _HOOKS:
             _call("imports", "note_shadow", spec.origin)
-        if spec and name in _HOOKS and hasattr(spec.loader, "exec_module"):
-            spec.loader = _RunnerLoader(spec.loader, _HOOKS[name])
+        if spec and name in self._hooks and hasattr(spec.loader, "exec_module"):
+            spec.loader = _RunnerLoader(spec.loader, self._hooks[name])
         return spec
 
     def _own_spec(self, name: str) -> Any:
@@ -103,8 +105,13 @@ def install(here: str) -> None:
     folder = os.path.dirname(home)
     # Under a sayso that is itself being checked, the innermost comes first and does the watching.
     watched = any(type(finder).__module__ == __name__ for finder in sys.meta_path)
-    if os.environ.get("SAYSO_INSIDE_RUNNER") != folder and not watched:
-        sys.meta_path.insert(0, _Watcher(home))
-        for name in _HOOKS.keys() & sys.modules.keys():
-            _call(_HOOKS[name], "attach", sys.modules[name])
+    is_inside = os.environ.get("SAYSO_INSIDE_RUNNER") == folder
+    is_traced = os.path.exists(os.path.join(folder, "traces-python"))
+    if not watched and (is_traced or not is_inside):
+        hooks = _HOOKS_INSIDE if is_inside else _HOOKS
+        sys.meta_path.insert(0, _Watcher(home, hooks))
+        for name in hooks.keys() & sys.modules.keys():
+            _call(hooks[name], "attach", sys.modules[name])
+        if is_traced:
+            _call("tracing", "install", is_inside)
     _run_displaced(here)

@@ -1,0 +1,128 @@
+"""Which changed code the tests run. The checks' own runs on the final tree are traced, and say most of it.
+
+A tracer can miss a process that a test starts. So before a proof is withheld, the functions in doubt get a
+trap that ends whatever calls them, and the tests run once more.
+"""
+
+from msgspec.structs import replace
+
+from sayso.change import code
+from sayso.change.roles import is_prose
+from sayso.judge import named
+from sayso.judge.evidence import Evidence
+from sayso.judge.experiments.cross_runs import spec_for
+from sayso.judge.experiments.runner import Runner, measure
+from sayso.judge.reach_results import ReachResults, Traces
+from sayso.judge.rows import OLD_ON_NEW, Row
+from sayso.judge.run_results import Results
+from sayso.judge.run_spec import RunSpec
+from sayso.judge.table import Table
+from sayso.languages.syntax.statements import Function, with_traps
+
+_PROOFS_READ = 50
+
+
+def of_checks(evidence: Evidence, tables: list[Table]) -> ReachResults:
+    files = [file for file in evidence.code if any(file.path in table.split.code for table in tables)]
+    return ReachResults(files, Traces([table.after.run for table in tables]))
+
+
+def try_new_tests(reach: ReachResults, proving: dict[Table, list[Row]], runner: Runner) -> None:
+    """Mark the proving tests if, between them, they run no changed function."""
+    functions = [each for file in reach.files for each in file.functions]
+    in_functions = {file.path for file in reach.files if file.only_in_functions}
+    for table, rows in proving.items():
+        others = [path for path in table.split.code if path not in in_functions and not is_prose(path)]
+        if not functions or others or any(row.is_whole_check for row in rows):
+            continue
+        if not _is_taken_to_call(rows, functions) and _pass_despite_traps(table, rows, functions, runner):
+            for row in rows:
+                row.runs_no_change = True
+
+
+def try_named(
+    evidence: Evidence,
+    reach: ReachResults,
+    tables: list[Table],
+    proving: dict[Table, list[Row]],
+    runner: Runner,
+) -> None:
+    """Find the functions that the task names, and that the tests leave out."""
+    if not proving or not all(table.split.reach.runs_code for table in proving):
+        return  # a linter's complaint is mended without a call
+    runs = [table.after for table in tables]
+    reach.unrun = _confirmed(
+        reach, reach.traces, named.changed(evidence.task.text, reach.files), runs, runner
+    )
+    for function in named.unchanged(next(iter(proving)).split, reach.files):
+        if all(_leave_out(table, rows, function, runner) for table, rows in proving.items()):
+            reach.untouched.append(function)
+
+
+def try_refactor(reach: ReachResults, tables: list[Table], runner: Runner) -> None:
+    """Find the changed functions that the old tests leave out."""
+    functions = [each for file in reach.files for each in file.functions if not each.is_abstract]
+    if not functions:
+        return
+    runs = []
+    for table in tables:
+        # Old tests inside a file of code would move its lines.
+        if table.split.tests and table.split.code and not table.split.mixed:
+            old_tests = spec_for(table, OLD_ON_NEW, table.after.spec.only)
+            runs += measure(runner, [replace(old_tests, trace=code.trace_of(reach.files))])
+        else:
+            runs.append(table.after)
+    reach.unrun = _confirmed(reach, Traces([each.run for each in runs]), functions, runs, runner)
+
+
+def _confirmed(
+    reach: ReachResults, traces: Traces, functions: list[Function], runs: list[Results], runner: Runner
+) -> list[Function]:
+    """Those that no run was seen to call, unless a trap shows that a tracer missed a call."""
+    missed = list(filter(traces.misses, functions))
+    runs = [each for each in runs if each.run.reach] if any(each.trap for each in missed) else []
+    trapped = measure(runner, [_with_traps(each.spec, missed) for each in runs])
+    if not any(_springs_a_trap(first, again) for first, again in zip(runs, trapped, strict=True)):
+        return missed
+    for function in missed:
+        reach.traces.forget(function.path)
+    return []
+
+
+def _with_traps(spec: RunSpec, functions: list[Function]) -> RunSpec:
+    return replace(spec, trace=(), write=tuple(sorted((dict(spec.write) | with_traps(functions)).items())))
+
+
+def _springs_a_trap(first: Results, trapped: Results) -> bool:
+    if not first.run.tests:
+        return bool(trapped.exit_code) and not first.exit_code
+    if trapped.run.timed_out or set(trapped.run.unfinished) - set(first.run.unfinished):
+        return True
+    passing = [cases[0] for cases in first.groups.values() if first.of(cases[0]).state == "pass"]
+    return any(trapped.of(test).failed for test in passing)
+
+
+def _leave_out(table: Table, rows: list[Row], function: Function, runner: Runner) -> bool:
+    return not _is_taken_to_call(rows, [function]) and _pass_despite_traps(table, rows, [function], runner)
+
+
+def _is_taken_to_call(rows: list[Row], functions: list[Function]) -> bool:
+    """Most tests call their subject by name, and need no run to show it."""
+    names = {function.name for function in functions}
+    for row in rows[:_PROOFS_READ]:
+        shape = row.new_shape
+        if shape and any(name in names for name, _ in shape.calls):
+            return True
+        if shape and any(word in shape.text.lower() for word in shape.source.CATCHERS):
+            return True  # a trap would show nothing
+    return False
+
+
+def _pass_despite_traps(table: Table, rows: list[Row], functions: list[Function], runner: Runner) -> bool:
+    if not all(function.trap for function in functions):
+        return False
+    spec = _with_traps(table.after.spec, functions)
+    if not any(row.is_whole_check for row in rows):
+        spec = replace(spec, only=tuple(row.test for row in rows))
+    [trapped] = measure(runner, [spec])
+    return all(trapped.of(row.test).state == "pass" for row in rows)

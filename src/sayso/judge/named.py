@@ -1,0 +1,89 @@
+"""The functions that a task names."""
+
+import re
+
+from sayso.change.code import ChangedFile, own_functions
+from sayso.change.roles import is_prose, is_test_path
+from sayso.change.split import Split
+from sayso.judge.evidence import Evidence
+from sayso.languages import is_source
+from sayso.languages.syntax import nodes
+from sayso.languages.syntax.statements import Function
+from sayso.parsing.words import is_denied, sentences
+
+# Only what is spelt as code: `name`, name(), snake_case or camelCase.
+_NAME = r"`?(?:\w+\.)*(?P<name>(?<=`)\w+(?=`)|\w+(?=\()|[a-z]\w*[_A-Z]\w*)(?![\w/]|\.\w)"
+_MENTION = re.compile(rf"(?<![\w./]){_NAME}")
+_ORDER = re.compile(rf"\b(?i:make|fix|change|update|correct|repair|mend|teach|extend)\s+(?:the\s+)?{_NAME}")
+_ADDING = re.compile(r"\b(?:add|new|creat|implement|introduc|writ|provid|need|offer|expos)|追加|実装", re.I)
+# What follows such a verb, or is the next in its list.
+_LISTED = re.compile(
+    r"(?im)(?:\b(?P<verb>add|create|implement|write|functions?|methods?)|\band|,|:|^\s*(?:[-*]|\d+\.))\s+"
+    rf"(?:(?:an?|the|new|function|method|helper)\s+)*(?-i:{_NAME})(?P<call>\()?"
+)
+_COMPARING = re.compile(r"\b(?:like|such as|instead|than|e\.g|for example|not|no|without|or|later)\b", re.I)
+_FENCED = re.compile(r"(?ms)^\s*```.*?^\s*```")
+_MOST_SEARCHES = 20
+
+
+def mentioned(task: str) -> set[str]:
+    return {match["name"] for match in _MENTION.finditer(task)}
+
+
+def changed(task: str, files: list[ChangedFile]) -> list[Function]:
+    """The changed functions that it names. A new one need not be spelt as code."""
+    as_code, words = mentioned(task), set(re.findall(r"\w+", task))
+    found = []
+    for file in files:
+        found += [each for each in file.functions if each.name in (words if file.is_new(each) else as_code)]
+    return found
+
+
+def missing(evidence: Evidence, files: list[ChangedFile]) -> list[str]:
+    """The functions that it asks for, and whose names are in no file, before or after."""
+    task = _FENCED.sub("", evidence.task.text)
+    new = {each.name for file in files for each in file.functions if file.is_new(each)}
+    asked = []
+    for sentence in sentences(task):
+        for match in _LISTED.finditer(sentence):
+            # Any word may be spelt as code, so a bare name counts only in a list with a new function.
+            is_function = match["call"] or new & {each["name"] for each in _LISTED.finditer(sentence)}
+            is_asked = match["verb"] or new & mentioned(task)
+            if is_function and is_asked and not _COMPARING.search(sentence[: match.start("name")]):
+                asked.append(match["name"])
+    absent = []
+    for name in sorted(set(asked) - new)[:_MOST_SEARCHES]:
+        holders = [*evidence.diff.new.grep(name), *evidence.diff.old.grep(name)]
+        if len(name) > 1 and all(map(is_prose, holders)):
+            absent.append(name)
+    return absent
+
+
+def unchanged(split: Split, files: list[ChangedFile]) -> list[Function]:
+    """The functions that it says to change, where neither they nor anything that they name changed."""
+    if not all(is_source(path) or is_prose(path) for path in split.code):
+        return []  # data, or code in a language that is not read, can reach anything
+    task = split.task.text
+    ordered = {match["name"] for match in _ORDER.finditer(task) if not is_denied(task, match.start())}
+    functions = [each for file in files for each in file.functions]
+    only_adds = all(file.only_in_functions and all(map(file.is_new, file.functions)) for file in files)
+    if functions and only_adds and not _ADDING.search(task) and not changed(task, files):
+        ordered |= mentioned(task)  # new code stands beside the function that the task complains of
+    altered = {each.name for each in functions} | split.removed | _other_changed_names(files)
+    found = []
+    for name in sorted(ordered - altered)[:_MOST_SEARCHES]:
+        for path in split.diff.new.grep(name):
+            if not is_test_path(path):
+                found += [each for each in own_functions(split.source("new", path)) if each.name == name]
+    return [each for each in found if altered.isdisjoint(nodes.names(each.node))]
+
+
+def _other_changed_names(files: list[ChangedFile]) -> set[str]:
+    """Constants, classes and imports, and whatever a changed statement outside any function names."""
+    names = set()
+    for file in files:
+        for statement in nodes.parts(file.new.root) if file.new and not file.only_in_functions else []:
+            place = statement.range()
+            if not file.added.isdisjoint(range(place.start.line + 1, place.end.line + 2)):
+                names |= nodes.names(statement) if "exports" not in nodes.names(statement) else set()
+    return names

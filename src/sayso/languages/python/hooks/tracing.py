@@ -1,0 +1,179 @@
+"""Which of the wanted statements run. Nothing is traced until a file that holds one is loaded."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from sayso_hooks import report
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import CodeType, FrameType
+    from typing import Any
+
+_FUNCTION = 1  # the flag of a function's code, as against a module's or a class's
+_TOOL = 4  # Python sets aside 0, 1, 2 and 5 for debuggers, coverage, profilers and optimisers
+_monitoring: Any = getattr(sys, "monitoring", None)
+# Held where tests that replace parts of `os` and `sys` do not reach.
+_realpath, _getpid, _gettrace, _settrace = os.path.realpath, os.getpid, sys.gettrace, sys.settrace
+
+
+class _File:
+    def __init__(self, path: str, points: list[list[int]]) -> None:
+        self.path = path
+        self.loaded = False
+        self.points = {line: (last, in_function) for line, _, last, in_function in points}
+        self.waiting: dict[int, int] = {}  # each line of a statement that has not run, and its first line
+        for first in sorted(self.points):
+            self.wait_for(first)
+
+    def wait_for(self, first: int) -> None:
+        self.waiting.update(dict.fromkeys(range(first, self.points[first][0] + 1), first))
+
+    def take(self, line: int, in_function: bool) -> int | None:
+        """The first line of the statement, if this is the first time that it runs."""
+        first = self.waiting.get(line)
+        if first is None or (self.points[first][1] and not in_function):
+            return None
+        for each in range(first, self.points[first][0] + 1):
+            self.waiting.pop(each, None)
+        return first
+
+
+_files = {path: _File(path, points) for path, points in report.traced(".py").items()}
+_endings = tuple({os.path.basename(path) for path in _files})
+_by_code_name: dict[str, _File] = {}
+_events = report.Report()
+_held: dict[int, list[tuple[_File, int]]] = {}  # by process: what the test under way has run
+
+
+def install(is_started_by_a_test: bool) -> None:
+    if is_started_by_a_test:
+        report.hide_hooks()
+    sys.addaudithook(_audit)
+
+
+def _audit(event: str, arguments: tuple[Any, ...]) -> None:
+    if event != "exec":
+        return
+    name = getattr(arguments[0], "co_filename", "")
+    if not name.endswith(_endings):
+        return
+    try:
+        file = _files.get(_realpath(name))
+        if file:
+            _by_code_name[name], file.loaded = file, True
+            _events.write("ran", path=file.path, lines=[])
+            _start(arguments[0])
+    except Exception:  # an error here would be raised in the project's import
+        _give_up()
+
+
+def _start(code: CodeType) -> None:
+    if _monitoring is None:
+        _arm()
+        if _is_displaced() and not _own_coverage():
+            _give_up()
+        return
+    if _monitoring.get_tool(_TOOL) != "sayso":
+        _monitoring.use_tool_id(_TOOL, "sayso")
+        _monitoring.register_callback(_TOOL, _monitoring.events.LINE, _on_monitored_line)
+    codes = [code]
+    for each in codes:
+        _monitoring.set_local_events(_TOOL, each, _monitoring.events.LINE)
+        codes += [inner for inner in each.co_consts if isinstance(inner, type(code))]
+
+
+def _on_monitored_line(code: CodeType, line: int) -> object:
+    _note(code, line)
+    return _monitoring.DISABLE
+
+
+def _arm() -> None:
+    """Before Python 3.12 there is one tracer at a time, and the project's own comes first."""
+    if _monitoring or _gettrace() is not None or not _is_waiting():
+        return
+    import threading
+
+    if getattr(threading, "_trace_hook", None) is None:
+        threading.settrace(_on_call)
+    _settrace(_on_call)
+
+
+def _is_waiting() -> bool:
+    return any(file.waiting for file in _by_code_name.values())
+
+
+def _is_displaced() -> bool:
+    return _monitoring is None and _gettrace() not in (None, _on_call)
+
+
+def _on_call(frame: FrameType, event: str, argument: object) -> Any:
+    return _on_line if frame.f_code.co_filename in _by_code_name else None
+
+
+def _on_line(frame: FrameType, event: str, argument: object) -> Any:
+    if event == "line" and _note(frame.f_code, frame.f_lineno) and not _is_waiting():
+        _settrace(None)  # all has run, so the rest goes at full speed
+    return _on_line
+
+
+def _note(code: CodeType, line: int) -> bool:
+    file = _by_code_name.get(code.co_filename)
+    first = file and file.take(line, bool(code.co_flags & _FUNCTION))
+    if not file or not first:
+        return False
+    if _getpid() in _held:
+        _held[_getpid()].append((file, first))
+    else:
+        _events.write("ran", path=file.path, lines=[first])
+    return True
+
+
+def begin_test() -> None:
+    _held[_getpid()] = []
+    _arm()
+
+
+def end_test(passed: bool) -> None:
+    held = _held.pop(_getpid(), [])
+    for file, first in held:
+        if passed:
+            _events.write("ran", path=file.path, lines=[first])
+        else:
+            file.wait_for(first)
+    if held and not passed and _monitoring:
+        _monitoring.restart_events()
+
+
+def end_suite() -> None:
+    """From here on, a statement that has not run is known not to."""
+    for file in _files.values():
+        _events.write("ran", path=file.path, lines=[])
+    if _files and _is_displaced():
+        try:
+            _ask_own_coverage()
+        except Exception:
+            _give_up()
+
+
+def _own_coverage() -> Any:
+    coverage = getattr(sys.modules.get("coverage"), "Coverage", None)
+    return coverage.current() if coverage and hasattr(coverage, "current") else None
+
+
+def _ask_own_coverage() -> None:
+    data = _own_coverage().get_data()
+    for file in _files.values():
+        lines = data.lines(file.path) or data.lines(os.path.relpath(file.path))
+        if lines:
+            ran = {file.waiting[line] for line in lines if line in file.waiting}
+            _events.write("ran", path=file.path, lines=sorted(ran))
+        elif file.loaded:
+            _events.write("untraced", path=file.path)
+
+
+def _give_up() -> None:
+    for path in _files:
+        _events.write("untraced", path=path)
