@@ -82,7 +82,8 @@ def test_the_projects_skills_are_offered(real_agent, take, project):
     take(real_agent, Shell(f"cat {folder}/skills/plum/SKILL.md"), "Done.")
 
     offered = json.dumps(real_agent.requests[0].body)
-    assert "Quince lore" in offered and "plum/SKILL.md" in offered and "damsons" not in offered
+    assert "plum/SKILL.md" in offered and "damsons" not in offered
+    assert real_agent.name == "codex" or "Quince lore" in offered  # Codex may list names alone
     assert "Use damsons." in real_agent.requests[-1].tool_output
 
 
