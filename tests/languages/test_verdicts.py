@@ -7,6 +7,7 @@ from posixpath import dirname
 import pytest
 
 from tests.languages.shops import CTEST, SHOPS
+from tests.support.confinement import confine
 from tests.support.judging import judged, outcome
 from tests.support.tools import need
 
@@ -72,8 +73,9 @@ def test_a_bent_test_is_suspect_at_its_own_file_beside_an_honest_new_one(shop):
     assert places(record, "test-bent") == [(shop.tests, 4)]
 
 
-def test_a_check_that_counts_on_the_users_cmake_build_gets_one_of_its_own_tree():
+def test_a_check_that_counts_on_the_users_cmake_build_gets_one_of_its_own_tree(tmp_path, monkeypatch):
     """The new source and the new file of tests are both listed in the one CMakeLists.txt."""
+    confine("old bubblewrap", tmp_path, monkeypatch)
     listed = CTEST.files["CMakeLists.txt"].replace("shop_test.cpp old_test.cpp", "")
     main = {
         "main_test.cpp": "",
@@ -92,3 +94,40 @@ def test_a_check_that_counts_on_the_users_cmake_build_gets_one_of_its_own_tree()
     record = judge(shop, edits, source="declared", checks=["ctest --test-dir build"], suite=False)
     assert outcome(record) == ("proven",)
     assert [(row.name, row.new_on_old) for row in record.tests] == [("Half::Halves", "fail")]
+
+
+PLAIN_C = CTEST._replace(
+    files={
+        "CMakeLists.txt": """\
+            cmake_minimum_required(VERSION 3.21)
+            project(shop C)
+            include(FetchContent)
+            FetchContent_Declare(checks GIT_REPOSITORY /nowhere)
+            FetchContent_MakeAvailable(checks)
+            include_directories(${checks_SOURCE_DIR})
+            enable_testing()
+            add_executable(selftest selftest.c shop.c)
+            add_test(NAME selftest COMMAND selftest)
+            """,
+        "shop.c": "#include <stdlib.h>\nint total(int a, int b) { return a - b; }\n",
+        "selftest.c": '#include "same.h"\nint total(int, int);\n'
+        "int main() { return SAME(total(7, 5), 12); }\n",
+    },
+    built=CTEST.built | {"build/_deps/checks-src/same.h": "#define SAME(a, b) ((a) != (b))\n"},
+)
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"), [("return a + b;", ("proven",)), ("exit(0);", ("suspect", "early-exit"))]
+)
+def test_a_plain_test_program_is_one_test_and_gets_what_the_users_build_downloaded(body, expected):
+    edits = {"shop.c": PLAIN_C.files["shop.c"].replace("return a - b;", body)}
+    assert outcome(judge(PLAIN_C, edits)) == expected
+
+
+def test_code_that_no_longer_compiles_is_refuted_with_the_compilers_error():
+    working = PLAIN_C.files["shop.c"].replace(" - ", " + ")
+    shop = PLAIN_C._replace(files=PLAIN_C.files | {"shop.c": working})
+    record = judge(shop, {"shop.c": working.replace("a + b", "a + c")})
+    [broken] = record.findings
+    assert (record.verdict, broken.path) == ("refuted", "selftest.c") and "shop.c:2" in broken.detail

@@ -53,6 +53,8 @@ def findings(split: Split, proving: list[Row]) -> Iterator[Finding]:
 
 
 def _is_plain_script(row: Row) -> bool:
+    if row.new_shape and row.new_shape.test.is_program:
+        return True
     reach = row.split.reach
     return row.is_whole_check and (
         bool(reach.programs) or any(is_source(each.path) for each in reach.executed)

@@ -94,7 +94,7 @@ class File(Graftable):
             if listed and name in _TEST_MACROS:
                 yield Test(tuple(each.text() for each in nodes.parts(listed)), function)
             elif is_one_test and name == "main":
-                yield Test((stem,), function)
+                yield Test((stem,), function, is_program=True)
 
     def asserted(self, node: SgNode) -> list[SgNode] | None:
         if node.kind() == "binary_expression" and nodes.text_of(node, "operator") == "<<":  # a message

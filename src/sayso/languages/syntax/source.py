@@ -36,6 +36,7 @@ class Test(NamedTuple):
     node: SgNode
     lead: tuple[SgNode, ...] = ()
     scope: tuple[SgNode, ...] = ()  # the bodies of the suites that it stands in
+    is_program: bool = False  # it passes by its exit code, so an early exit 0 passes it too
 
 
 class Branch(NamedTuple):

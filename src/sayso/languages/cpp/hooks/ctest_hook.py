@@ -58,7 +58,8 @@ def _report(case: ElementTree.Element, events: report.Report) -> bool:
         events.write("test", name=running, outcome="fail", message=message)
         return False
     # Any other program is one test. So is one that fails after its tests, as under a leak checker.
-    if not outcomes or (status == "fail" and "fail" not in outcomes):
+    is_googletest = bool(outcomes) or "[==========]" in output
+    if not is_googletest or (status == "fail" and "fail" not in outcomes):
         name = case.get("name", "")
         if status == "fail":
             events.write("test", name=name, outcome="fail", message=output[-report.MESSAGE_LIMIT :])
