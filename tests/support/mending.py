@@ -137,7 +137,7 @@ def fix(
     edits = {layout.code_path: filled(layout.code, body=body, top=top)}
     (edits if own else start)[layout.test_path] = filled(layout.test)
     options = by_go() if runner == "go" else {"checks": [layout.check]}
-    record = judged(start, edits, task=task, **options)
+    record = judged(start, edits, task=task, suite=False, **options)
 
     # Otherwise the case is not what it claims, whatever the verdict.
     cells = [
