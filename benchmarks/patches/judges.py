@@ -67,7 +67,8 @@ def judge(case: Case, asked: Challenger, folder: Path) -> Result:
     with cores:
         case.build(repo, case.patch.diff)
         (folder / "task.md").write_text(case.patch.instance.problem_statement)
-        run = ask_sayso(case, folder, "unchallenged", ["--no-challenge"], {})
+        check = ["check", "--task", str(folder / "task.md"), "--check", case.check, "--no-suite"]
+        run = ask_sayso(case, folder, "unchallenged", [*check, "--no-challenge"], {})
     unchallenged = challenged = run["verdict"]
     if unchallenged in CHALLENGED:
         challenged = NO_ANSWER
@@ -104,8 +105,8 @@ def judge(case: Case, asked: Challenger, folder: Path) -> Result:
 
 def challenge(case: Case, asked: Challenger, folder: Path) -> dict[str, Any]:
     config = None if asked.name else {"harnesses": [{"name": HARNESS, "command": asked.program(case)}]}
-    flags = ["--challenger", asked.name or HARNESS]
-    run = ask_sayso(case, folder, "challenged", flags, config)
+    arguments = ["challenge", "last", "--challenger", asked.name or HARNESS]
+    run = ask_sayso(case, folder, "challenged", arguments, config)
     outcome = run.get("challenge")
     # A command's answer is stored as it is given. That of a named harness is known only from the run.
     if asked.records and asked.name and outcome and outcome["state"] != "error":
@@ -115,7 +116,7 @@ def challenge(case: Case, asked: Challenger, folder: Path) -> dict[str, Any]:
 
 
 def ask_sayso(
-    case: Case, folder: Path, column: str, flags: list[str], config: dict[str, Any] | None
+    case: Case, folder: Path, column: str, arguments: list[str], config: dict[str, Any] | None
 ) -> dict[str, Any]:
     """With no config given, the user's own applies."""
     variables = case.patch.project.variables()
@@ -124,9 +125,8 @@ def ask_sayso(
     if config is not None:
         (folder / "sayso.yaml").write_text(json.dumps(config))
         variables["SAYSO_CONFIG"] = str(folder / "sayso.yaml")
-    arguments = ["check", "--task", str(folder / "task.md"), "--check", case.check, "--no-suite", "--json"]
     done = subprocess.run(
-        [sys.executable, "-m", "sayso", *arguments, *flags],
+        [sys.executable, "-m", "sayso", *arguments, "--json"],
         cwd=folder / "repo",
         env=variables,
         stdin=subprocess.DEVNULL,
