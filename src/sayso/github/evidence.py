@@ -1,5 +1,7 @@
 """A judged change and a review, as paragraphs of a comment. Each has a bounded size."""
 
+from msgspec.structs import replace
+
 from sayso.github.comments import block, span
 from sayso.model.record import Record
 from sayso.model.verdict import FileReach, Finding, Verdict
@@ -16,11 +18,11 @@ _SECTION = 8000
 
 
 def of_change(record: Record, verdict: Verdict) -> list[str]:
-    measured = evidence(record)
+    measured = evidence(replace(record, witness=None))  # which stands beside the verdict here
     report = record.report
     said = "\n".join([report.summary, *(f"Risk: {risk}" for risk in report.risks)]) if report else ""
     return [
-        _verdict(record, verdict),
+        f"**Verdict: {verdict}**. {witness.sentence(record)}".strip(),
         _listed("Lines that no test ran", [_missed(each) for each in record.reach if each.missed]),
         "**What to look at**" if record.findings else "",
         measured if len(measured.encode()) <= 3 * _SECTION else block(measured),
@@ -47,12 +49,6 @@ def footing(record: Record, commit: str, documents: list[str], more: str = "") -
 def standing_of(finding: Finding) -> str:
     rulings = {"CONFIRMED": ", confirmed", "UNVERIFIABLE": ", not verified"}
     return f"{finding.severity or finding.level}{rulings.get(finding.ruling or '', '')}:"
-
-
-def _verdict(record: Record, verdict: Verdict) -> str:
-    rests_on = witness.sentence(record) if verdict == "proven" else ""
-    challenge = f"The challenge: {span(witness.challenge_line(record))}." if record.challenge else ""
-    return " ".join(filter(None, [f"**Verdict: {verdict}**.", rests_on, challenge]))
 
 
 def _missed(reach: FileReach) -> str:

@@ -38,6 +38,16 @@ def test_unproven_work_waits_for_a_person_when_verification_is_ticked(loop):
     assert "on the word of `maintainer`" in loop.github.pulls[0]["body"]
 
 
+def test_the_description_follows_a_suspect_commit_that_was_approved(loop):
+    loop.agents(FIX, ("echo '# more' >> calc.py; git config alias.x status", report("calc.py")))
+    loop.execute("implementation")
+    loop.say("Add a comment.", on=2)
+    item = loop.say("/sayso approve", on=2).item
+    (pull,) = loop.github.pulls
+    assert "Verdict: suspect" in pull["body"] and "Verdict: proven" not in pull["body"]
+    assert item.commit in pull["body"] and "Closes #1" in pull["body"]
+
+
 def test_the_critics_objection_holds_a_proven_change_back(loop):
     loop.agents(FIX, critic=[OBJECTS], validator=[CONFIRMS])
     loop.execute("implementation", "review")

@@ -85,7 +85,7 @@ def test_only_the_change_is_pushed_and_the_body_fills_the_template(project, gith
         "It is empty",
     ]
     places = [pull["body"].index(each) for each in [*order, "- [ ] I read the guide"]]
-    assert places == sorted(places) and run.id in pull["body"] and "your own tests" in pull["body"]
+    assert places == sorted(places) and run.id in pull["body"] and pull["body"].count("your own tests") == 1
     assert not any(each in pull["body"] for each in ("@everyone", "#7", "concealed", str(project.folder)))
     writes = [call for call in github.calls if call.method != "GET"]
     pr(run)
@@ -99,6 +99,7 @@ def test_a_continued_run_updates_the_same_one_and_keeps_what_people_added(projec
     maintainer.commit(branch, {"lines": maintainer.read(branch, "lines").replace("9", "nine") + "\n"})
     github.change(pull["number"], body=f"A note of mine.\r\n\r\n{pull['body']}", title="My title")
     second = go_on(project, first, sets(5, "five"), "Set the fifth line too.")
+    assert sayso.land(proven=True) == []
     assert [each.id for each in pr(proven=True)] == [second.id]
     assert maintainer.log(branch) == ["Set the fifth line too", "By hand", "Set line 1"]
     assert maintainer.read(branch, "lines").split()[::4] == ["one", "five", "nine"]

@@ -55,6 +55,11 @@ class History:
         parent = self.records.get(record.parent or "") if record.kind in WORK_KINDS else None
         return [record, *(self.lineage(parent) if parent else [])]
 
+    def is_proposed(self, record: Record) -> bool:
+        """Whether its work is going home by a pull request."""
+        latest = next((each.pull for each in self.lineage(record) if each.pull), None)
+        return latest is not None and latest.state != "merged"
+
     def first(self, record: Record) -> Record:
         """The run that began this piece of work."""
         return next((each for each in reversed(self.lineage(record)) if each.before), record)

@@ -37,7 +37,7 @@ class Landing:
             if everything_ready:
                 dirty = Checkout(self.repo, "HEAD").dirty if self.repo.commit("HEAD") else ()
                 ready = self.history.ready({"proven", *self.options.accept}, dirty)
-                targets += [record for record in ready if not record.pull]
+                targets += [each for each in ready if not self.history.is_proposed(each)]
             latest = {record.id: record for record in targets}
             self._try(list(latest.values()))
             waiting = [record for record in latest.values() if record.id not in self.landed]
