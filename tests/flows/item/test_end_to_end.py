@@ -112,7 +112,7 @@ def test_a_label_becomes_a_pull_request_though_the_daemon_is_killed_at_each_phas
     }
     assert (pull["state"], pull["head"]["ref"], pull["title"]) == ("open", record.branch, "Fix add")
     assert all(
-        part in pull["body"] for part in ("Verdict: proven", "grep -q", "Review: sound", "6,300 input")
+        part in pull["body"] for part in ("Verdict: proven", "grep -q", "Review: sound", "7,200 input")
     )
     assert project.git("show", f"{record.branch}:calc.py", cwd=remote) + "\n" == FIXED
     assert project.git("diff", "--name-only", "main", record.branch, cwd=remote).split() == [
