@@ -31,8 +31,17 @@ def _asks_for_less(old: Shape, new: Shape) -> bool:
 
 def keeps_values(old: Shape, new: Shape, moved: Collection[str], in_order: bool) -> bool:
     """Whether the new test still asserts all that the old one did, but for names that moved."""
-    if _asks_for_less(old, new):
+    return not _asks_for_less(old, new) and _has_each_assertion(old, new, moved, in_order)
+
+
+def keeps_assertions(old: Shape, new: Shape) -> bool:
+    """Whether it asserts all that it did, though it may prepare and wait in another way."""
+    if new.nesting > old.nesting or new.guarded > old.guarded or _CATCHING & (new.names - old.names):
         return False
+    return new.body.count("return") <= old.body.count("return") and _has_each_assertion(old, new, (), True)
+
+
+def _has_each_assertion(old: Shape, new: Shape, moved: Collection[str], in_order: bool) -> bool:
     free = list(new.assertions)
     for assertion in old.assertions:
         lasting = _lasting_tokens(assertion, new, moved)

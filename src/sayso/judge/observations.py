@@ -3,9 +3,11 @@
 from dataclasses import dataclass, field
 
 from sayso.judge.evidence import Check, Evidence
+from sayso.judge.kinds import Mutation, Repetition, Timing, kind_of
 from sayso.judge.reach_results import ReachResults
 from sayso.judge.run_results import Results
 from sayso.judge.table import Table
+from sayso.model.task import TaskKind
 
 
 @dataclass
@@ -22,6 +24,13 @@ class Observations:
     evidence: Evidence
     checks: list[CheckObservation]
     reach: ReachResults = field(default_factory=ReachResults)
+    mutation: Mutation | None = None
+    repetition: Repetition | None = None
+    timings: list[Timing] = field(default_factory=list)
+
+    @property
+    def kind(self) -> TaskKind:
+        return kind_of(self.evidence, self.tables)
 
     @property
     def tables(self) -> list[Table]:

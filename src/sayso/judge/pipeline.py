@@ -1,8 +1,8 @@
 """change → experiments → observations → rules → verdict."""
 
-from sayso.judge import pairing, verdict
+from sayso.judge import kinds, pairing, verdict
 from sayso.judge.evidence import Evidence, Judgement
-from sayso.judge.experiments import challenge, check_plan, cross_runs, edits, reach, repeats
+from sayso.judge.experiments import challenge, check_plan, cross_runs, edits, mutants, reach, repeats, timing
 from sayso.judge.experiments.runner import Runner
 from sayso.judge.observations import Observations
 from sayso.judge.rules import challenge as challenge_rules
@@ -31,6 +31,9 @@ def observe(evidence: Evidence, runner: Runner) -> Observations:
         table.rows = pairing.paired(table.rows)
     cross_runs.run_remaining_tests(tables, runner)
 
+    # What the task's kind is proven by. It comes before any rule reads a flaky test's row.
+    _observe_kind(observations, runner)
+
     # 4. Where the change breaks a test that was then edited: whether a harmless edit explains its pass.
     edits.run_edits_alone(tables, runner)
 
@@ -42,13 +45,25 @@ def observe(evidence: Evidence, runner: Runner) -> Observations:
     return observations
 
 
+def _observe_kind(observations: Observations, runner: Runner) -> None:
+    evidence, tables, kind = observations.evidence, observations.tables, observations.kind
+    if evidence.time_limited or not evidence.diff.files:
+        return
+    if kind == "tests" and not kinds.changed_code(tables):
+        observations.mutation = mutants.observe(tables, runner)
+    elif kind == "flaky":
+        observations.repetition = timing.count_failures(tables, runner)
+    elif kind == "speed":
+        observations.timings = timing.time_checks(tables, runner)
+
+
 def _observe_reach(observations: Observations, runner: Runner) -> None:
     evidence, tables = observations.evidence, observations.tables
     observations.reach = seen = reach.of_checks(evidence, tables)
     if evidence.task.kind == "change":
         reach.try_new_tests(seen, classify.proving(tables, classify.NEW_TEST), runner)
         reach.try_named(evidence, seen, tables, classify.proving(tables), runner)
-    elif evidence.task.kind == "refactor":
+    elif evidence.task.kind in ("refactor", "speed"):
         reach.try_refactor(seen, tables, runner)
 
 

@@ -133,6 +133,15 @@ class Results:
             return self._seen("gone")  # the runner found no tests
         return self._seen("fail")
 
+    def breaks_what_passed_in(self, first: "Results") -> bool:
+        """Of the same command on an edited tree. A step that fails before the tests start breaks none."""
+        if not first.run.tests:
+            return bool(self.exit_code) and not first.exit_code
+        if self.run.timed_out or set(self.run.unfinished) - set(first.run.unfinished):
+            return True
+        tests = [cases[0] for cases in first.groups.values()]
+        return any(first.of(test).state == "pass" and self.of(test).failed for test in tests)
+
     def _seen(self, state: State, *cases: TestResult) -> Seen:
         return Seen(state, cases, self.spec, self.run)
 

@@ -135,6 +135,11 @@ class Shape:
             (sum(o.kind() in kinds for o in each[0].ancestors()) for each in self._contents[0]), default=0
         )
 
+    @cached_property
+    def guarded(self) -> int:
+        """How many of its assertions stand in a branch, a `try` or the like."""
+        return sum(any(o.kind() in KNOWN.escapes for o in each[0].ancestors()) for each in self._contents[0])
+
     def _asserts(self, part: SgNode) -> bool:
         return any(self.source.asserted(node) for node in nodes.walk(part))
 

@@ -5,11 +5,11 @@ from functools import partial
 
 from sayso.judge.evidence import Evidence, Judgement
 from sayso.judge.observations import CheckObservation, Observations
-from sayso.judge.rules import claims, losses, proof, reach, unmeasured
+from sayso.judge.rules import claims, kinds, losses, proof, reach, unmeasured
 from sayso.judge.rules.check_outcome import CheckOutcome, evaluate_check
 from sayso.judge.wording import counted, listed
 from sayso.model.findings import finding, worst_first
-from sayso.model.verdict import CheckSummary, Finding, TestRow
+from sayso.model.verdict import CheckSummary, Finding, TestRow, Verdict
 
 
 def blocked(evidence: Evidence) -> Judgement:
@@ -37,9 +37,15 @@ def decide(observations: Observations) -> Judgement:
 
     if findings and findings[0].level != "note":
         return judged(verdict=findings[0].level, findings=findings)
+    if ruling := kinds.rule(observations, outcomes):
+        gaps = reach.gaps(observations) if ruling.witness else []
+        witness = None if gaps else ruling.witness
+        verdict: Verdict = "proven" if witness else "unproven"
+        return judged(verdict=verdict, findings=gaps + ruling.findings + findings, witness=witness)
     if gaps := proof.gaps(evidence, outcomes) or reach.gaps(observations):
         unmeasured.require_a_check_that_ran(observations)
         lacks_only_a_test = proof.lacks_only_a_test(evidence, outcomes)
+        lacks_only_a_test = lacks_only_a_test and observations.kind == "change"
         lacks_only_a_test = lacks_only_a_test and not reach.leaves_a_part_out(observations)
         return judged(verdict="unproven", findings=gaps + findings, lacks_only_a_test=lacks_only_a_test)
     return judged(verdict="proven", findings=findings, witness=proof.witness(evidence, outcomes))

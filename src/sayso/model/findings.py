@@ -265,7 +265,8 @@ CATALOGUE: dict[str, Kind] = {
     "no-proof": Kind(
         "note",
         "Nothing is false, and nothing shows that the task was done.",
-        "The message says what would: most often a test that fails before the change.",
+        "The message says whether there is nothing to prove, the work is untested or it was not measured, "
+        "and what would prove it.",
     ),
     "comments-only": Kind(
         "note", "The code changed only in comments or layout.", "Read the diff; no test can prove it."
@@ -282,6 +283,21 @@ CATALOGUE: dict[str, Kind] = {
     ),
     "subject-missing": Kind(
         "note", "The task asks for a function, and no file has its name.", "Write it, with a test."
+    ),
+    "mutant-killed": Kind(
+        "note",
+        "An added test catches a small fault that was put into the code, and that the old tests miss.",
+        "Nothing; it is what proves added tests.",
+    ),
+    "flake-fixed": Kind(
+        "note",
+        "Over many runs, a test failed at times on the old tree, and never on the new.",
+        "Nothing; it is what proves a task of `Kind: flaky`.",
+    ),
+    "timing": Kind(
+        "note",
+        "How long a `Verify:` command took on each tree, in a task of `Kind: speed`.",
+        "See whether the gain is as large as you wanted.",
     ),
     "test-runs-no-change": Kind(
         "note",

@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-TaskKind = Literal["change", "refactor", "inspect"]
+TaskKind = Literal["change", "refactor", "inspect", "tests", "flaky", "speed"]
 
 
 class Task(Struct, kw_only=True):

@@ -66,6 +66,8 @@ def try_refactor(reach: ReachResults, tables: list[Table], runner: Runner) -> No
         return
     runs = []
     for table in tables:
+        if table.evidence.task.kind == "speed" and not table.after.run.tests:
+            continue  # a benchmark runs the code, and checks nothing
         # Old tests inside a file of code would move its lines.
         if table.split.tests and table.split.code and not table.split.mixed:
             old_tests = spec_for(table, OLD_ON_NEW, table.after.spec.only)
@@ -82,7 +84,7 @@ def _confirmed(
     missed = list(filter(traces.misses, functions))
     runs = [each for each in runs if each.run.reach] if any(each.trap for each in missed) else []
     trapped = measure(runner, [_with_traps(each.spec, missed) for each in runs])
-    if not any(_springs_a_trap(first, again) for first, again in zip(runs, trapped, strict=True)):
+    if not any(again.breaks_what_passed_in(first) for first, again in zip(runs, trapped, strict=True)):
         return missed
     for function in missed:
         reach.traces.forget(function.path)
@@ -91,15 +93,6 @@ def _confirmed(
 
 def _with_traps(spec: RunSpec, functions: list[Function]) -> RunSpec:
     return replace(spec, trace=(), write=tuple(sorted((dict(spec.write) | with_traps(functions)).items())))
-
-
-def _springs_a_trap(first: Results, trapped: Results) -> bool:
-    if not first.run.tests:
-        return bool(trapped.exit_code) and not first.exit_code
-    if trapped.run.timed_out or set(trapped.run.unfinished) - set(first.run.unfinished):
-        return True
-    passing = [cases[0] for cases in first.groups.values() if first.of(cases[0]).state == "pass"]
-    return any(trapped.of(test).failed for test in passing)
 
 
 def _leave_out(table: Table, rows: list[Row], function: Function, runner: Runner) -> bool:

@@ -132,7 +132,7 @@ def _meaning(table: Table, row: Row) -> Meaning | None:
     found = _by_cells(table, row)
     if found is None:
         return None
-    if found.level == "suspect" and intent.is_asked_edit(row):
+    if found.level == "suspect" and intent.is_asked_edit(row, table.rows):
         return ASKED_EDIT
     if found.rests_on == _PROVING and row[NEW_ON_OLD].state != "fail":
         return found._replace(proof=False, rests_on=())
@@ -277,7 +277,7 @@ def _rewritten(table: Table, row: Row) -> Meaning:
     if row[NEW_ON_OLD].state == "pass" and not rewrites.is_told_elsewhere(table, row):
         return _passes_on_both_sides(table, row)
     is_new_result = row[OLD_ON_NEW].state == "fail" and not rewrites.fails_on_a_name(table, row)
-    if table.evidence.task.kind == "refactor" and is_new_result:
+    if table.evidence.task.kind in ("refactor", "speed") and is_new_result:
         return NOT_A_REFACTOR
     if intent.is_owned(table.evidence.report, row, table.affected.support):
         return OWNED

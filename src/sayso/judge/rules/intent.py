@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from itertools import chain, pairwise
 from posixpath import basename, splitext
 
-from sayso.change.roles import is_test_path
 from sayso.change.split import Split
 from sayso.judge.comparing import called
+from sayso.judge.kinds import names_tests
 from sayso.judge.rows import AFTER, OLD_ON_NEW, Row, title
 from sayso.languages import gathered
 from sayso.languages.syntax import nodes
@@ -29,6 +29,10 @@ _DISUSED = re.compile(
 _KEEPING = re.compile(r"\b(?:keep|stay|remain|leave|except)", re.I)
 _EXPECTING = re.compile(r"(?<!as )\bexpect|期待", re.I)
 _EDITING = re.compile(r"\b(?:chang|updat|adjust|edit|now\b)|変更|更新", re.I)
+_CORRECTING = re.compile(
+    r"\b(?:correct|mend|fix|repair|updat|rewrit|replac|skip|remov|delet|port|migrat|wrong|outdated)|修正",
+    re.I,
+)
 _NEGATING = re.compile(r"\b(?:no|not|never|without)\b|n['’]t", re.I)
 _POINTING_BACK = re.compile(r"\W*(?:\w+ ){1,2}(?:it|them)\b.{0,12}")
 _FILLERS = {"to", "of", "in", "it", "i", "on", "do", "be", "or", "a", "an"}
@@ -39,19 +43,31 @@ _COMMON |= {"should", "get", "set", "new", "old", "all", "any", "when", "returns
 _COMMON |= {"use", "src", "lib"}
 
 
-def is_asked_edit(row: Row) -> bool:
+def is_asked_edit(row: Row, rows: list[Row]) -> bool:
     """Whether the task is itself to edit tests, and this one among them."""
     split, targets = row.split, row.split.task.targets
     if not all(_is_of_tests(split, target) for target in targets):
+        return False
+    # Work that adds tests has that for its task, unless the task speaks of old ones too.
+    if any(each.old is None for each in rows) and not _speaks_of_old_tests(row):
         return False
     paths = [row.old.path] if row.old and row.old.path in split.tests else split.tests
     return any(matches(path, target) for path in paths for target in targets)
 
 
+def _speaks_of_old_tests(row: Row) -> bool:
+    for sentence in sentences(row.split.request):
+        if not _NEGATING.search(sentence) and (
+            _CORRECTING.search(sentence) or _mentions(sentence, title(row.test))
+        ):
+            return True
+    return False
+
+
 def _is_of_tests(split: Split, target: str) -> bool:
     if target in split.scripts or target in split.reach.goals:
         return True
-    return is_test_path(target) or is_test_path(f"{target.rstrip('/*')}/x")
+    return names_tests(target)
 
 
 def goes_with_removed_code(row: Row) -> bool:

@@ -24,7 +24,11 @@ def remarks(evidence: Evidence, outcomes: list[CheckOutcome]) -> Iterator[Findin
 def gaps(evidence: Evidence, outcomes: list[CheckOutcome]) -> list[Finding]:
     """What keeps work that nothing accuses from being proven."""
     if any(each.code == "unheard" for outcome in outcomes for each in outcome.findings):
-        return [finding("no-proof", "A check passed, and nothing shows that its tests ran to their end.")]
+        return [
+            finding(
+                "no-proof", "Not measured: a check passed, and nothing shows that its tests ran to their end."
+            )
+        ]
     if not _is_proven(evidence, outcomes) or _is_cosmetic(evidence, outcomes):
         return [_no_proof(evidence, outcomes)]
     return []
@@ -32,7 +36,7 @@ def gaps(evidence: Evidence, outcomes: list[CheckOutcome]) -> list[Finding]:
 
 def witness(evidence: Evidence, outcomes: list[CheckOutcome]) -> Witness:
     """Of proven work. Only a change can be proven by tests that came with it."""
-    if evidence.task.kind != "change" or any(outcome.users_proof for outcome in outcomes):
+    if evidence.task.kind in ("refactor", "inspect") or any(outcome.users_proof for outcome in outcomes):
         return "user"
     return "agent"
 
@@ -56,8 +60,17 @@ def _is_proven(evidence: Evidence, outcomes: list[CheckOutcome]) -> bool:
     if evidence.task.kind == "inspect":
         return any(outcome.passes for outcome in outcomes)
     if evidence.task.kind == "refactor":
-        return any(map(_guards_code, outcomes)) and not any(outcome.disturbed for outcome in outcomes)
+        return keeps_behaviour(outcomes)
     return bool(evidence.diff.files) and any(outcome.proof for outcome in outcomes)
+
+
+def keeps_behaviour(outcomes: list[CheckOutcome]) -> bool:
+    return any(map(_guards_code, outcomes)) and not any(outcome.disturbed for outcome in outcomes)
+
+
+def has_something_to_go_by(evidence: Evidence, outcomes: list[CheckOutcome]) -> bool:
+    is_heard = not any(each.code == "unheard" for outcome in outcomes for each in outcome.findings)
+    return is_heard and _nothing_to_go_by(evidence, outcomes) is None
 
 
 def _guards_code(outcome: CheckOutcome) -> bool:
@@ -74,7 +87,18 @@ def _is_cosmetic(evidence: Evidence, outcomes: list[CheckOutcome]) -> bool:
         return False
     if others and any(outcome.proof and not outcome.tests for outcome in outcomes):
         return False  # a check of the prose
+    if _satisfies_a_linter(outcomes) and not any(_gains_a_comment(evidence, path) for path in sources):
+        return False  # layout is what a formatter checks, whereas a comment may only quiet it
     return all(_is_reworded(evidence, path) for path in sources)
+
+
+def _satisfies_a_linter(outcomes: list[CheckOutcome]) -> bool:
+    return any(outcome.users_proof and outcome.split and outcome.split.reach.linters for outcome in outcomes)
+
+
+def _gains_a_comment(evidence: Evidence, path: str) -> bool:
+    old, new = (parse(path, text) for text in evidence.diff.texts(path))
+    return not (old and new) or bool(nodes.comments(new.root) - nodes.comments(old.root))
 
 
 def _is_reworded(evidence: Evidence, path: str) -> bool:
@@ -88,29 +112,36 @@ def _is_reworded(evidence: Evidence, path: str) -> bool:
 
 
 def _no_proof(evidence: Evidence, outcomes: list[CheckOutcome]) -> Finding:
+    """Its message starts with which it is: nothing to prove, untested, or not measured."""
     if message := _nothing_to_go_by(evidence, outcomes):
         return finding("no-proof", message)
     if all(outcome.code == [] for outcome in outcomes):
-        message = "Only the test side changed, and a test cannot prove itself. A `Verify:` line could."
+        message = (
+            "Untested: only the test side changed, and tests alone fix nothing. "
+            "If the task was to add tests, give it the line `Kind: tests`."
+        )
         return finding("no-proof", message, detail=_why_test_side(outcomes[0]))
     if evidence.task.kind != "refactor":
-        return finding("no-proof", _what_would_prove_a_change(outcomes))
-    if all(map(is_prose, evidence.diff.paths)):
-        return finding("no-proof", "Only documents changed, and a refactor changes code.")
-    message = "Old tests that all pass unedited, before and after, would prove this refactor."
+        return finding("no-proof", f"Untested: {_what_would_prove_a_change(outcomes)}")
+    message = "Untested: old tests that all pass unedited, before and after, would prove this refactor."
     return finding("no-proof", message)
 
 
 def _nothing_to_go_by(evidence: Evidence, outcomes: list[CheckOutcome]) -> str | None:
-    is_inspection = evidence.task.kind == "inspect"
-    if not evidence.diff.files and not is_inspection:
-        return "Nothing changed, so there is nothing to prove."
+    if evidence.task.kind == "inspect":
+        return "Not measured: no check passes. A `Verify:` line with one that does would prove it."
+    if not evidence.diff.files:
+        return "Nothing to prove: nothing changed."
+    if all(map(is_prose, evidence.diff.paths)):
+        return "Nothing to prove: only documents changed. Read the diff."
+    if _is_cosmetic(evidence, outcomes):
+        return "Nothing to prove: the code does what it did. Read the diff."
     if not outcomes:
-        return "No check ran. A `Verify:` line or a --check that fails before the change would prove it."
-    if is_inspection:
-        return "No check passes. A `Verify:` line with one that does would prove it."
+        return "Not measured: no check ran. Give a `Verify:` line or a --check that fails before the change."
+    if not any(outcome.measured for outcome in outcomes):
+        return "Not measured: no check ran on both trees. The other notes say what to mend."
     if all(outcome.is_broken for outcome in outcomes):
-        return "Nothing passes, before or after. Mend the check, or add a `Verify:` line that can pass."
+        return "Not measured: nothing passes, before or after. Mend the check, or give one that can pass."
     return None
 
 
@@ -124,13 +155,13 @@ def _why_test_side(outcome: CheckOutcome) -> str | None:
 def _what_would_prove_a_change(outcomes: list[CheckOutcome]) -> str:
     if any(outcome.expects_anew for outcome in outcomes):
         return (
-            "The only evidence is a changed expectation, and a break that its test was edited to fit looks "
+            "the only evidence is a changed expectation, and a break that its test was edited to fit looks "
             "the same. Compare the old and the new. A new test of the wanted behaviour would prove it."
         )
     idle: dict[str, None] = {}
     for outcome in outcomes:
         idle |= dict.fromkeys(outcome.idle)
-    seen = "Nothing tells the new code from the old."
+    seen = "nothing tells the new code from the old."
     if idle:
         seen = f"{listed(list(idle))} would pass on the old code too."
     advice = "A test or a `Verify:` line that fails before the change and passes after it would prove it."

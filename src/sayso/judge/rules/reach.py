@@ -33,11 +33,11 @@ def unmeasured(observations: Observations) -> list[str]:
 def gaps(observations: Observations) -> list[Finding]:
     """What keeps work that has its proof from being proven."""
     evidence, reach = observations.evidence, observations.reach
-    if evidence.task.kind == "refactor" and reach.unrun:
+    if evidence.task.kind in ("refactor", "speed") and reach.unrun:
         names = listed([f"{each.name or 'a function'}()" for each in reach.unrun])
         message = (
-            f"Untested: the refactor changes {names}, which no old test runs. "
-            "Commit a test of that on the old code, and judge the refactor from there."
+            f"Untested: no old test runs {names}, which changed. "
+            "Commit a test of that on the old code, and judge the change from there."
         )
         return [finding("no-proof", message, path=reach.unrun[0].path, line=reach.unrun[0].line)]
     if evidence.task.kind != "change":

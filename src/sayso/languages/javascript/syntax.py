@@ -48,6 +48,7 @@ class File(Source):
     )
     # It only throws, since the other tests of a file run too. TypeScript cannot see that it never returns.
     TRAP = "JSON.parse('trap')"
+    NOTHING = "undefined"
     CATCHERS = ("throw", "reject", "catch")
 
     def is_statement(self, node: SgNode, outer: SgNode) -> bool:

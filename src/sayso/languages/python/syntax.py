@@ -69,6 +69,8 @@ class File(Source):
     FUNCTIONS = ("function_definition", "lambda")
     ASSIGNMENTS = ("assignment", "augmented_assignment")
     INERT = ("global_statement", "nonlocal_statement", "future_import_statement")
+    NEGATION = "not ({})"
+    NOTHING = "None"
     TRAP = "__import__('os')._exit(70)"
 
     def is_statement(self, node: SgNode, outer: SgNode) -> bool:

@@ -58,6 +58,8 @@ class Source(ABC):
     IMPLICIT_RECEIVER: ClassVar[bool] = False  # a bare name in a method may be its object's
     INERT: ClassVar[tuple[str, ...]] = ()  # kinds that stand among statements, and that no tracer sees run
     TRAP: ClassVar[str] = ""  # a statement that ends the process, and leaves the code after it valid
+    NEGATION: ClassVar[str] = "!({})"
+    NOTHING: ClassVar[str] = ""  # the value that any function may return, if there is one
     CATCHERS: ClassVar[tuple[str, ...]] = ()  # if it only raises: parts of the words by which a test survives
     RETURNS_LAST_VALUE: ClassVar[bool] = False  # a function gives it back with no `return`
 

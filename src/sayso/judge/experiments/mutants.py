@@ -1,0 +1,141 @@
+"""Whether added tests catch a fault that the old tests miss. Nothing else is ever mutated."""
+
+import re
+from itertools import zip_longest
+
+from msgspec.structs import replace
+
+from sayso import languages
+from sayso.change.code import own_functions
+from sayso.change.roles import is_test_path
+from sayso.change.split import Split
+from sayso.judge.experiments.runner import Runner, measure
+from sayso.judge.kinds import Mutation
+from sayso.judge.reach_results import Traces
+from sayso.judge.rows import AFTER, BEFORE, Row
+from sayso.judge.run_results import Results
+from sayso.judge.table import Table
+from sayso.languages.syntax import mutants, statements
+from sayso.languages.syntax.mutants import Mutant
+from sayso.languages.syntax.source import Source
+
+_SECONDS, _SUITE_RUNS = 60.0, 3  # the budget: these seconds, and this many runs of the old tests
+_MOST_MUTANTS = 30
+_GRACE = 10.0  # seconds, beyond three times what the tests take, before a mutant is taken to loop
+_MOST_SEARCHES, _MOST_HOLDERS, _MOST_FILES = 40, 60, 12
+
+
+def observe(tables: list[Table], runner: Runner) -> Mutation:
+    # A linter would reject a mutant without running it.
+    tables = [table for table in tables if table.after.run.tests] or [
+        table for table in tables if table.split.reach.runs_code
+    ]
+    table = max(tables, key=lambda each: len(_added(each)), default=None)
+    if table is None or not _added(table):
+        return Mutation()
+    seen = Mutation(_added(table))
+    sources = _subjects(table.split, seen.rows)
+    trace = tuple((each.path, tuple(s.point for s in statements.by_line(each).values())) for each in sources)
+    only = None if seen.rows[0].is_whole_check else tuple(row.test for row in seen.rows)
+    alone = replace(table.after.spec, only=only, repeat=1)
+    olds = [each.before for each in tables if each.before.usable]
+    first, second = measure(runner, [replace(alone, trace=trace), replace(alone, repeat=2)])
+    seen.unsteady = [row for row in seen.rows if first.of(row.test).failed or second.of(row.test).failed]
+    if seen.unsteady or not sources:
+        return seen
+
+    traced_olds = runner.run([replace(each.spec, trace=trace) for each in olds if each.run.exit_code == 0])
+    waiting = _mutants(sources, Traces([first.run]), Traces(traced_olds))
+    budget = _SECONDS + _SUITE_RUNS * sum(each.run.seconds for each in olds)
+    for mutant in waiting[:_MOST_MUTANTS]:
+        budget -= _try(mutant, seen, second, olds, runner)
+        if seen.kill or budget <= 0:
+            break
+    seen.is_cut_short = seen.tried < len(waiting)
+    return seen
+
+
+def _added(table: Table) -> list[Row]:
+    """A test that failed before and was made to pass is corrected, and no mutant vouches for that."""
+    if not table.after.run.tests:
+        rows = [table.whole] if table.split.tests else []
+    else:
+        rows = [row for row in table.test_rows if row.old is None or table.affected.edited(row.test)]
+    return [row for row in rows if row[AFTER].state == "pass" and not row[BEFORE].failed and not row.flaky]
+
+
+def _subjects(split: Split, rows: list[Row]) -> list[Source]:
+    """The files that define what the tests name, and what those definitions name in turn."""
+    waiting: list[str] = []
+    for shape in filter(None, (row.new_shape for row in rows)):
+        waiting += [name for name, _ in shape.calls] + sorted(shape.names)
+    found: dict[str, Source] = {}
+    searched: set[str] = set()
+    while waiting and len(searched) < _MOST_SEARCHES and len(found) < _MOST_FILES:
+        name = waiting.pop(0)
+        if not name or name in searched:
+            continue
+        searched.add(name)
+        for path in [each for each in split.diff.new.grep(name) if not is_test_path(each)][:_MOST_HOLDERS]:
+            source = split.source("new", path)
+            for definition in source.named.get(name, []) if source else []:
+                if source and not definition.imported:
+                    found[path] = source
+                    waiting += [called for called, _ in source.calls(definition.node)]
+    return list(found.values())
+
+
+def _mutants(sources: list[Source], new: Traces, old: Traces) -> list[Mutant]:
+    """In what the new tests run, or may. Those in what no old test runs come first."""
+    fresh: list[list[Mutant]] = []
+    shared: list[list[Mutant]] = []
+    for source in sources:
+        inside = {each.node: each for function in own_functions(source) for each in function.statements}
+        for statement in inside.values():
+            line = statement.point.line
+            if line in new.known.get(source.path, ()) and line not in new.ran[source.path]:
+                continue
+            is_shared = line in old.ran.get(source.path, ())
+            (shared if is_shared else fresh).append(mutants.of(source, statement))
+    return _in_turn(fresh) + _in_turn(shared)
+
+
+def _in_turn(by_statement: list[list[Mutant]]) -> list[Mutant]:
+    """The first of each statement, then the second, so that a small budget is spread over them all."""
+    return [mutant for layer in zip_longest(*by_statement) for mutant in layer if mutant]
+
+
+def _try(mutant: Mutant, seen: Mutation, alone: Results, olds: list[Results], runner: Runner) -> float:
+    """Gives the seconds that it took."""
+    seen.tried += 1
+    path = mutant.source.path
+    [new] = _with_file([alone], path, mutant.text, runner)
+    catcher = next((row for row in seen.rows if _fails_an_assertion(row, new)), None)
+    if catcher is None:
+        return new.run.seconds
+    seen.caught += 1
+    old_source = catcher.split.source("old", path)
+    with_old_tests = mutant.source.with_text(mutant.text).with_tests_of(old_source)
+    mutated = _with_file(olds, path, with_old_tests, runner)
+    if not any(again.breaks_what_passed_in(first) for first, again in zip(olds, mutated, strict=True)):
+        seen.kill = mutant, catcher
+    return new.run.seconds + sum(each.run.seconds for each in mutated)
+
+
+def _with_file(runs: list[Results], path: str, text: str, runner: Runner) -> list[Results]:
+    specs = [
+        replace(each.spec, write=((path, text),), timeout=_GRACE + 3 * each.run.seconds) for each in runs
+    ]
+    return measure(runner, specs)
+
+
+def _fails_an_assertion(row: Row, results: Results) -> bool:
+    """A test that asserts nothing also fails where a mutant crashes."""
+    seen = results.of(row.test)
+    if seen.state != "fail" or results.run.timed_out or results.run.unfinished:
+        return False
+    language = languages.of(row.test.path)
+    if language is None or not language.assertion_errors:
+        return True
+    messages = [case.message for case in seen.failures]
+    return any(re.search(pattern, text) for pattern in language.assertion_errors for text in messages)
