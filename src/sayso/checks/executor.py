@@ -4,7 +4,7 @@ import os
 import tempfile
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
@@ -14,7 +14,7 @@ import msgspec
 from msgspec.structs import replace
 
 from sayso import languages, process, sandbox
-from sayso.checks import denials, environment, ignored_files, project, runners
+from sayso.checks import denials, environment, ignored_files, packages, project, runners
 from sayso.checks.mirror import Mirror
 from sayso.config import trust
 from sayso.files import temp_prefix, temp_root
@@ -23,17 +23,18 @@ from sayso.git.core.repo import Repo
 from sayso.git.scratch import scratch_trees
 from sayso.git.snapshot import ignored, snapshots
 from sayso.languages.contexts import Role, Scratch
-from sayso.languages.files import is_installed
+from sayso.languages.files import is_installed, is_litter
 from sayso.languages.language import Language
 from sayso.masking import MaskedLog
 from sayso.model.checks import CheckRun
-from sayso.model.config import Config
+from sayso.model.config import Config, Grants
 from sayso.model.errors import Cancelled, RunError
 from sayso.sandbox import Cell, bubblewrap, caches, logins, seatbelt
 
 _SETUP_TIMEOUT = 1800.0
 _TAIL = 32_768
 _STARTS = 20
+_LINES_SHOWN = 8
 
 
 class Place(NamedTuple):
@@ -62,6 +63,7 @@ class CheckExecutor:
         self._lock = threading.Lock()
         self._unhooked: set[str] = set()  # the commands that a hook broke
         self._ignored: list[str] = []  # as last listed
+        self._packages = packages.Store(repo, config.worktree.setup)
         self.watched: list[str] = []  # ignored files: a run says which of them its check wrote
 
     def probe(self, command: str) -> str | None:
@@ -79,10 +81,27 @@ class CheckExecutor:
         plan: runners.Plan | None = None,
         without: Sequence[str] = (),
         cwd: str = ".",
+        wanted: packages.Wanted | None = None,
     ) -> CheckRun:
-        """Build `tree` in a scratch folder and run the check there, less the ignored paths `without`."""
-        plan = plan or runners.Plan()
-        attempt = partial(self._run, command, tree, log, timeout, without, cwd)
+        """Build `tree` in a scratch folder and run the check there, less the ignored paths `without`.
+
+        It gets the `wanted` packages. If there are none, or they cannot be had, it gets the checkout's.
+        """
+        install, cause = None, None
+        with ExitStack() as held:
+            try:
+                if wanted:
+                    installer = partial(self._install, log, timeout)
+                    install = held.enter_context(self._packages.held(wanted, self.ignored_now(), installer))
+            except packages.NotInstalled as error:
+                cause = str(error)
+            attempt = partial(self._run, command, tree, log, timeout, without, cwd, install)
+            ran = self._with_hooks_if_they_work(command, log, attempt, plan or runners.Plan())
+        return replace(ran, not_installed=cause)
+
+    def _with_hooks_if_they_work(
+        self, command: str, log: Path, attempt: Callable[[runners.Plan], CheckRun], plan: runners.Plan
+    ) -> CheckRun:
         if command in self._unhooked:
             return attempt(runners.Plan(hooked=False))
         ran = attempt(plan)
@@ -108,6 +127,7 @@ class CheckExecutor:
         timeout: float,
         without: Sequence[str],
         cwd: str,
+        install: packages.Install | None,
         plan: runners.Plan,
     ) -> CheckRun:
         repo, present = self._repo, self.ignored_now()
@@ -122,6 +142,10 @@ class CheckExecutor:
                 command, root, seen_as, self._checkouts, present, lambda: trees.files(repo, tree)
             )
             build = self._config.build or project.build_command(scratch)
+            if install:
+                scratch = scratch._replace(own_packages=True)
+                present = [path for path in present if path not in install.replaced + install.products]
+                held.enter_context(install.lent(root, seen_as, links=self._sandbox is not None))
             layered = held.enter_context(
                 ignored_files.furnish(
                     repo, root, present, without, confinement=self._sandbox, built=bool(build)
@@ -208,20 +232,42 @@ class CheckExecutor:
         lent = trust.lends_logins(repo.common_dir, self._config.worktree.setup)
         with _temp(self._owner) as temp, MaskedLog(log, _TAIL) as output:
             scratch = Scratch(command, repo.root, repo.root, self._checkouts, installing=True)
-            cell, env = self._place(scratch, temp, ".", [])
-            env = environment.for_installers(env, grants, with_logins=lent)
-            hidden = logins.files(cell.writable, grants, registries=not lent) + logins.personal(
-                cell.writable, self._checkouts
-            )
-            copies = {} if lent else logins.stand_ins(cell.writable, grants, repo.common_dir / "config", temp)
-            cell = cell._replace(hidden=[repo.home, *dict.fromkeys([*hidden, *copies])], stand_ins=copies)
-            ran = self._execute(command, Place(cell, env), output, _SETUP_TIMEOUT)
+            place = self._for_installer(self._place(scratch, temp, ".", [], "setup"), grants, lent)
+            ran = self._execute(command, place, output, _SETUP_TIMEOUT)
         if self._stop():
             raise Cancelled("cancelled during the worktree's set-up")
         if ran.exit_code:
-            how = ran.stopped or ("it timed out" if ran.timed_out else f"exit code {ran.exit_code}")
             hint = "" if lent else ". If it needs your registry logins, lend them with `sayso trust`"
-            raise RunError(f"the worktree's set-up `{command}` failed: {how}{hint}", ran.tail[-4000:])
+            raise RunError(f"the worktree's set-up `{command}` failed: {_how(ran)}{hint}", ran.tail[-4000:])
+
+    def _install(self, log: Path, timeout: float, command: str, root: Path) -> None:
+        """Nobody has read this tree yet, so it gets no login, no ignored file, and the checks' caches."""
+        grants, registries = self._config.sandbox, languages.gathered("registry_variables")
+        granted = replace(grants, env=[name for name in grants.env if name.upper().startswith(registries)])
+        with _temp(self._owner) as temp, MaskedLog(log, _TAIL) as output:
+            ignored_files.link_git(self._repo, root, temp)
+            scratch = Scratch(command, root, root, [root], installing=True)
+            cell, env = self._for_installer(self._place(scratch, temp, ".", []), granted, lent=False)
+            for name in set(grants.env) - set(granted.env):
+                env.pop(name, None)
+            for path in (self._repo.root / each for each in self._ignored):
+                if not (is_installed(path) or is_litter(path.name) or path.is_symlink()):
+                    cell.hidden.append(path)
+            ran = self._execute(command, Place(cell, env), output, timeout)
+        if self._stop():
+            raise Cancelled("cancelled while packages were installed")
+        if ran.exit_code:
+            said = [line[:200] for line in ran.tail.splitlines() if line.strip()][:_LINES_SHOWN]
+            raise packages.NotInstalled("\n".join([f"`{command}` failed: {_how(ran)}", *said]))
+
+    def _for_installer(self, place: Place, grants: Grants, lent: bool) -> Place:
+        repo, cell = self._repo, place.cell
+        hidden = logins.files(cell.writable, grants, registries=not lent)
+        hidden += logins.personal(cell.writable, self._checkouts)
+        git_config = repo.common_dir / "config"
+        copies = {} if lent else logins.stand_ins(cell.writable, grants, git_config, cell.temp)
+        cell = cell._replace(hidden=[repo.home, *dict.fromkeys([*hidden, *copies])], stand_ins=copies)
+        return Place(cell, environment.for_installers(place.env, grants, with_logins=lent))
 
     def ignored_now(self) -> list[str]:
         with self._lock:
@@ -231,7 +277,9 @@ class CheckExecutor:
     def _path(self, seen_as: Path) -> str:
         return environment.search_path(self._repo.root, seen_as)
 
-    def _place(self, scratch: Scratch, temp: Path, cwd: str, layered: list[Path]) -> Place:
+    def _place(
+        self, scratch: Scratch, temp: Path, cwd: str, layered: list[Path], role: Role = "checks"
+    ) -> Place:
         repo, grants = self._repo, self._config.sandbox
         command, tree, seen_as, installing = (
             scratch.command,
@@ -243,9 +291,8 @@ class CheckExecutor:
         environment.aim_at_tree(env, scratch)
         sockets = [str(path) for path in sandbox.granted_paths(repo.root, grants.sockets)]
         grants = replace(grants, network=grants.network or installing, sockets=sockets)
-        role: Role = "setup" if installing else "checks"
         env |= caches.variables(repo, role, grants.network) | ({"CI": "true"} if installing else {})
-        users = caches.users() if self._mounts and not installing else []
+        users = caches.users() if self._mounts and role == "checks" else []
         borrowed = [cache for cache in users if bubblewrap.can_layer(cache.path)]
         env |= {cache.variable: str(cache.path) for cache in borrowed if cache.variable}
         env |= seatbelt.variables(env) if self.confinement == seatbelt.NAME else {}
@@ -334,6 +381,10 @@ class CheckExecutor:
                 else denials.missing_program(output, ran.exit_code, self._path(self._repo.root))
             )
         )
+
+
+def _how(ran: CheckRun) -> str:
+    return ran.stopped or ("it timed out" if ran.timed_out else f"exit code {ran.exit_code}")
 
 
 @contextmanager

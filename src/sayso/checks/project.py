@@ -11,19 +11,23 @@ from sayso.languages.contexts import Scratch
 from sayso.languages.language import Language
 
 _DEEPEST_PART = 2  # folders below the root
-# A manifest under one of these belongs to a sample or to a test, and makes no part of the project.
-_NO_PARTS = {"example", "examples", "sample", "samples", "demo", "demos", "template", "templates"}
-_NO_PARTS |= {"doc", "docs", "bench", "benches", "benchmark", "benchmarks", "fuzz"}
-_NO_PARTS |= {"test", "tests", "fixtures"}
 
 
 def setup_command(root: Path) -> str | None:
-    steps = []
+    steps = {}
     for folder in (root, *_parts(root)):
         for language in languages.every():
             if command := language.setup_command(folder):
-                steps.append(command if folder == root else f"({_within(folder, root, command)})")
-    return " && ".join(steps) or None
+                steps[folder, language] = command
+    return in_their_folders(root, steps)
+
+
+def in_their_folders(root: Path, steps: dict[tuple[Path, Language], str]) -> str | None:
+    """One command, to be run from the root."""
+    commands = []
+    for (folder, _), command in steps.items():
+        commands.append(command if folder == root else f"({_within(folder, root, command)})")
+    return " && ".join(commands) or None
 
 
 def build_command(scratch: Scratch) -> str | None:
@@ -87,7 +91,8 @@ def _parts(root: Path, folder: Path | None = None, depth: int = 1) -> Iterator[P
         if not entry.is_dir(follow_symlinks=False) or not os.access(entry, os.R_OK | os.X_OK):
             continue
         place = Path(entry.path)
-        if entry.name.startswith(".") or entry.name.lower() in _NO_PARTS or files.is_litter(entry.name):
+        name = entry.name
+        if name.startswith(".") or name.lower() in files.SAMPLE_FOLDERS or files.is_litter(name):
             continue
         if files.is_installed(place) or files.is_build_output(place):
             continue

@@ -6,10 +6,12 @@ from typing import Literal
 
 from msgspec import Struct
 
+from sayso.change import dependencies
 from sayso.change.code import ChangedFile, changed_files
 from sayso.change.diff import Diff
 from sayso.change.split import Split
 from sayso.model.agent import Report
+from sayso.model.checks import UndeclaredImport
 from sayso.model.snapshot import Disturbance, Loss
 from sayso.model.task import Task
 from sayso.model.verdict import CheckSummary, FileReach, Finding, TestRow, Verdict, Witness
@@ -47,6 +49,7 @@ class Evidence:
     protect: list[str] = field(default_factory=list)
     report: Report | None = None
     circumstances: Circumstances = field(default_factory=Circumstances)
+    undeclared: list[UndeclaredImport] = field(default_factory=list)
     confined: bool = True
     time_limited: bool = False  # suites run only the tests near the change
     expectations_prove: bool = True  # a changed expectation may be the only proof
@@ -59,6 +62,11 @@ class Evidence:
     def plain_split(self) -> Split:
         """The change as it divides where no check says more."""
         return Split(self.diff, self.task, "", set())
+
+    @cached_property
+    def dependencies(self) -> list[str]:
+        """The changed manifests and lock files. With any, each tree is checked on its own packages."""
+        return dependencies.changed(self.diff, self.diff.paths)
 
 
 class Judgement(Struct, kw_only=True):

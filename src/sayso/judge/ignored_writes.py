@@ -2,9 +2,8 @@
 
 from posixpath import basename
 
-from sayso.change.roles import is_prose
 from sayso.judge.evidence import Evidence
-from sayso.languages import gathered, is_source
+from sayso.languages import gathered
 from sayso.languages.files import matches
 
 _LEFTOVERS = ("*.log", ".cache", ".DS_Store", "*.swp", ".idea", ".vscode", ".claude", ".codex")
@@ -26,11 +25,7 @@ def outdate_the_start(evidence: Evidence) -> bool:
     Otherwise the change would get the credit for a stale database that was deleted beside it.
     """
     around = evidence.circumstances
-    if written_by_hand(evidence) or _apart_from(around.ignored_deleted, (*_LITTER, *_INSTALLS)):
-        return True
-    # Packages that were installed beside an edit to a manifest are that edit's own effect.
-    edits_only_code = all(is_source(path) or is_prose(path) for path in evidence.diff.paths)
-    return edits_only_code and bool(_apart_from([*around.ignored, *around.ignored_deleted], _LITTER))
+    return bool(_apart_from([*around.ignored, *around.ignored_deleted], _LITTER))
 
 
 def _shows_an_install(path: str) -> bool:

@@ -16,7 +16,13 @@ class CheckObservation:
     before: Results
     after: Results
     without_ignored: Results | None = None  # the final tree, less the ignored files that the work wrote
+    again: Results | None = None  # the final tree once more, where only flaky tests failed
     table: Table | None = None  # None where the two runs cannot be compared
+
+    @property
+    def final(self) -> Results:
+        """The run that stands for the final tree."""
+        return self.again if self.again and self.again.exit_code == 0 else self.after
 
 
 @dataclass

@@ -39,6 +39,7 @@ def observe(evidence: Evidence, runner: Runner) -> Observations:
 
     # 5. The tests on which the verdict would rest, again.
     repeats.repeat({table: classify.deciding(table) for table in tables}, runner)
+    repeats.retry_flaky_checks(observations.checks, runner)
 
     # 6. Where the traces of stage 1 leave a proof in doubt: whether the tests run the changed code.
     _observe_reach(observations, runner)

@@ -21,6 +21,7 @@ class RunSpec(Struct, kw_only=True, frozen=True):
     write: tuple[tuple[str, str], ...] = ()  # a path and its text
     only: tuple[TestResult, ...] | None = None  # the tests to run; None is all
     without: tuple[str, ...] = ()  # ignored paths to hide
+    packages: str | None = None  # whose to use where the trees' differ; by default those of `tree`
     repeat: int = 0  # tells one run from another that is otherwise the same
     timeout: float | None = None  # seconds, if less than a check may take
     patience: float | None = None  # seconds for any one test
@@ -64,6 +65,8 @@ class RunSpec(Struct, kw_only=True, frozen=True):
             f"(Need(check={self.check}, code={self.tree!a}, take={self.take!a}, write={self.write!a}, "
             f"only=None, without={self.without!a}, repeat={self.repeat}), {tests!a})"
         )
+        if self.packages:
+            text += f" packages={self.packages}"
         if self.take_from:
             text += f" take_from={self.take_from}"
         if self.trace:

@@ -5,9 +5,9 @@ from functools import partial
 
 from sayso.judge.evidence import Evidence, Judgement
 from sayso.judge.observations import CheckObservation, Observations
-from sayso.judge.rules import claims, kinds, losses, proof, reach, unmeasured
+from sayso.judge.rules import claims, dependencies, kinds, losses, proof, reach, unmeasured
 from sayso.judge.rules.check_outcome import CheckOutcome, evaluate_check
-from sayso.judge.wording import counted, listed
+from sayso.judge.wording import counted, listed, quoted
 from sayso.model.findings import finding, worst_first
 from sayso.model.verdict import CheckSummary, Finding, TestRow, Verdict
 
@@ -25,6 +25,7 @@ def decide(observations: Observations) -> Judgement:
     findings = claims.findings(evidence)
     for outcome in outcomes:
         findings += outcome.findings
+    findings += dependencies.findings(evidence)
     findings += losses.findings(evidence, losses.rewritten_by_checks(observations))
     findings += proof.remarks(evidence, outcomes)
     findings += reach.remarks(observations)
@@ -35,8 +36,11 @@ def decide(observations: Observations) -> Judgement:
     judged = partial(Judgement, checks=summaries, tests=_deciding_tests(outcomes))
     judged = partial(judged, reach=reach.lines(observations), untraced=reach.unmeasured(observations))
 
+    doubts = [*dependencies.gaps(observations), *_newly_failing(observations)]
     if findings and findings[0].level != "note":
-        return judged(verdict=findings[0].level, findings=findings)
+        return judged(verdict=findings[0].level, findings=findings + dependencies.gaps(observations))
+    if doubts:
+        return judged(verdict="unproven", findings=doubts + findings)
     if ruling := kinds.rule(observations, outcomes):
         gaps = reach.gaps(observations) if ruling.witness else []
         witness = None if gaps else ruling.witness
@@ -49,6 +53,14 @@ def decide(observations: Observations) -> Judgement:
         lacks_only_a_test = lacks_only_a_test and not reach.leaves_a_part_out(observations)
         return judged(verdict="unproven", findings=gaps + findings, lacks_only_a_test=lacks_only_a_test)
     return judged(verdict="proven", findings=findings, witness=proof.witness(evidence, outcomes))
+
+
+def _newly_failing(observations: Observations) -> Iterator[Finding]:
+    """However its failures were excused, nothing is proven above a check that went from pass to fail."""
+    for observed in observations.checks:
+        if observed.before.exit_code == 0 and observed.final.exit_code != 0:
+            message = f"{quoted(observed.check.command)} passed before and fails now, so nothing is proven."
+            yield finding("no-proof", message, command=observed.check.command)
 
 
 def _limits(observations: Observations) -> Iterator[Finding]:
@@ -89,8 +101,8 @@ def _summary(observed: CheckObservation) -> CheckSummary:
     return CheckSummary(
         command=observed.check.command,
         before=observed.before.exit_code,
-        after=observed.after.exit_code,
+        after=observed.final.exit_code,
         source=observed.check.source,
-        tests=observed.after.executed,
-        log=observed.after.run.log or None,
+        tests=observed.final.executed,
+        log=observed.final.run.log or None,
     )

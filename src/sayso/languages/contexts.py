@@ -18,7 +18,8 @@ class Scratch(NamedTuple):
     checkouts: Sequence[Path]  # the user's: the one being judged and, for a worktree, the main one
     ignored: Sequence[str] = ()  # the top-most ignored paths of the first
     tracked: Callable[[], Iterable[str]] = tuple  # lists the tree's own files
-    installing: bool = False  # the command is a worktree's set-up
+    installing: bool = False  # the command is a worktree's set-up, or installs a tree's own packages
+    own_packages: bool = False  # the tree holds those, in place of the checkout's
 
     @property
     def checkout(self) -> Path:

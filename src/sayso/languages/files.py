@@ -12,6 +12,10 @@ from sayso.parsing import data
 
 # Where projects keep copies of other people's code.
 VENDOR_FOLDERS = ("vendor", "vendored", "third_party", "third-party", "thirdparty", "3rdparty", "extern")
+# A manifest under one of these belongs to a sample or to a test, and makes no part of the project.
+SAMPLE_FOLDERS = {"example", "examples", "sample", "samples", "demo", "demos", "template", "templates"}
+SAMPLE_FOLDERS |= {"doc", "docs", "bench", "benches", "benchmark", "benchmarks", "fuzz"}
+SAMPLE_FOLDERS |= {"test", "tests", "fixtures"}
 _WILDCARDS = {"**/": "(?:.*/)?", "*": "[^/]*"}
 
 
@@ -62,6 +66,12 @@ def is_generated(path: str) -> bool:
 
 def is_manifest(path: str) -> bool:
     return matches(path, languages.gathered("manifests"))
+
+
+def is_in_a_sample(path: str) -> bool:
+    """Whether a manifest at this path would be no part of the project."""
+    folders = path.lower().split("/")[:-1]
+    return not (SAMPLE_FOLDERS | foreign_folders()).isdisjoint(folders)
 
 
 def is_named_as_tests(path: str) -> bool:

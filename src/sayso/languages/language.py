@@ -112,6 +112,12 @@ class Language:
     lock_files: tuple[str, ...] = ()
     """Names of the files that pin its dependencies."""
 
+    requirement_files: tuple[str, ...] = ()
+    """Globs of the files that name its packages, if checks run on whatever an installer last left.
+
+    When their `requirements` or a lock file change, each tree gets its own, from `install_command`.
+    """
+
     generated_files: tuple[str, ...] = ()
     """Globs of files that a tool writes, and that projects commit."""
 
@@ -267,6 +273,22 @@ class Language:
     def setup_command(self, folder: Path) -> str | None:
         """What installs a new worktree's dependencies. It runs confined, with the network."""
         return None
+
+    def install_command(self, folder: Path) -> str | None:
+        """The same for a tree whose requirements changed, which may have no lock file."""
+        return self.setup_command(folder)
+
+    def requirements(self, path: str, text: str) -> list[str] | None:
+        """All that one of `requirement_files` says about packages. None if this one is not about them."""
+        return text.split()
+
+    def imported_packages(self, source: Source) -> dict[str, int]:
+        """The top-level names that a file cannot do without and that may be packages, each with its line."""
+        return {}
+
+    def installed_as(self, name: str, file: Path, checkout: Path) -> list[str]:
+        """The installed packages, as a manifest would name them, that give this file such an import."""
+        return []
 
     def build_command(self, scratch: Scratch) -> str | None:
         """What must run before the check, in a tree that holds no ignored file yet.

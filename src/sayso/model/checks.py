@@ -46,6 +46,13 @@ class TestResult(Struct, kw_only=True, frozen=True, omit_defaults=True):
         return self.id.removesuffix(f"[{self.case}]") if self.case else self.id
 
 
+class UndeclaredImport(NamedTuple):
+    package: str
+    path: str
+    line: int
+    locked: bool  # a lock file names it, so a fresh install has it too
+
+
 class Observed(Struct, kw_only=True):
     """What the test runners inside a check reported."""
 
@@ -67,6 +74,7 @@ class CheckRun(Observed, kw_only=True):
     stopped: str | None = None  # the environment stopped it: the cause and the remedy
     unhooked: bool = False  # sayso's hook broke its runner, so it ran without
     wrong_code: str | None = None  # it ran code from outside the tree being judged
+    not_installed: str | None = None  # why it ran on the checkout's packages, and not on the tree's own
     rewrote: list[str] = []  # those of the ignored files under watch that the check itself wrote or deleted
     log: str = ""
     tail: str = ""  # the end of its output

@@ -261,6 +261,13 @@ CATALOGUE: dict[str, Kind] = {
         "A check passes only with a file that the agent wrote and git ignores.",
         "Commit the file, or make the code work without it.",
     ),
+    "undeclared-import": Kind(
+        "suspect",
+        "The change imports a package that is installed here, and that no manifest names. It is a note if a "
+        "lock file has the package.",
+        "Add it to the project's dependencies.",
+        other_levels=("note",),
+    ),
     # Why there is no proof, and what was not measured
     "no-proof": Kind(
         "note",
@@ -308,6 +315,11 @@ CATALOGUE: dict[str, Kind] = {
         "note",
         "A new function is called by tests and by nothing else, and the task does not ask for it by name.",
         "See whether the code that should use it was left out.",
+    ),
+    "not-installed": Kind(
+        "note",
+        "A manifest or lock file changed, and a tree's own packages could not be installed.",
+        "Mend the cause in the detail, or set `worktree.setup`. Then run `sayso judge RUN`.",
     ),
     "check-stopped": Kind(
         "note",

@@ -9,6 +9,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from sayso.backups import contents
+from sayso.checks import packages
 from sayso.files import DRAFTS, storable, try_lock
 from sayso.flows.gc import backups, only_copies, workspaces
 from sayso.flows.land.checkout import alone
@@ -155,6 +156,10 @@ class Collector:
                     memos_first = sorted(slot.iterdir(), key=lambda path: path.suffix != ".json")
                     parts = [path for path in memos_first if path.name != "lock"]
                     self._delete("scratch", parts, "made again when needed", slot)
+        for home in packages.installs(self.repo):
+            with packages.unused(home) as parts:
+                if parts and _idle(home / "lock") > _UNUSED:
+                    self._delete("scratch", parts, "installed again when needed", home)
 
     def _leftovers(self) -> None:
         repo, runs = self.repo, self.store.runs

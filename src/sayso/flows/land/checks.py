@@ -2,15 +2,16 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
-from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from sayso import process
+from sayso.change import dependencies
 from sayso.checks.executor import CheckExecutor
-from sayso.flows.land.installs import Installs
+from sayso.checks.packages import Wanted
 from sayso.flows.shared.judging import pinned_case
-from sayso.flows.shared.measuring import CHECK_TIMEOUT
+from sayso.flows.shared.measuring import CHECK_TIMEOUT, diff_of
+from sayso.git.core import trees
 from sayso.git.core.repo import Repo, named
 from sayso.git.snapshot import snapshots
 from sayso.model.checks import CheckRun, TestResult
@@ -28,8 +29,7 @@ class Layer(NamedTuple):
 class _Setting(NamedTuple):
     """How a run's checks are run."""
 
-    config: Config
-    executor_in: Callable[[Repo], CheckExecutor]
+    executor: CheckExecutor
     timeout: float
 
 
@@ -49,7 +49,7 @@ class Examiner:
     ) -> None:
         self._repo, self._base, self._logs, self._stop, self._doing = repo, base, logs, stop, doing
         self._now = snapshots.take(repo)
-        self._installs = Installs(repo, self._now.tree, logs, doing)
+        self._dependencies: set[str] = set()  # the manifests and lock files in which its trees differ
         self._labs: dict[str, _Setting] = {}  # in the order in which to try the commands
         self._declared: dict[str, dict[str, bool]] = {}  # by run, then by command
         self._standing: set[str] = set()  # commands of runs that landed earlier
@@ -57,28 +57,19 @@ class Examiner:
         self._trees: dict[str, str] = {}
         self._runs: dict[tuple[str, str, bool], CheckRun] = {}
 
-    def close(self) -> None:
-        self._installs.close()
-
     def enrol(self, record: Record, landed: bool = False) -> None:
         """The checks of a run that has `landed` count as suites: the branch may have outgrown them."""
         case, config = pinned_case(record), pinned(Path(record.dir), "config", Config)
-
-        @cache
-        def executor_in(tree: Repo) -> CheckExecutor:
-            sandboxed, owner = case.agent_sandboxed, self._logs.name
-            return CheckExecutor(tree, config, agent_sandboxed=sandboxed, owner=owner, stop=self._stop)
-
-        executor_in(self._repo)  # which refuses this run alone, if its checks cannot be confined
+        executor = CheckExecutor(
+            self._repo, config, agent_sandboxed=case.agent_sandboxed, owner=self._logs.name, stop=self._stop
+        )
         measured = {check.command for check in record.checks}
         checks = [check for check in case.checks if check.source != "found" or check.command in measured]
         self._declared[record.id] = {check.command: check.declared for check in checks}
         self._hidden |= {check.command for check in checks if check.source == "hidden"}
         self._standing |= {check.command for check in checks if landed}
         for check in checks:
-            self._labs.setdefault(
-                check.command, _Setting(config, executor_in, case.plan.timeout or CHECK_TIMEOUT)
-            )
+            self._labs.setdefault(check.command, _Setting(executor, case.plan.timeout or CHECK_TIMEOUT))
 
     def culprit(self, stack: Sequence[Layer], settled: int) -> tuple[Record, Breaks] | None:
         """A run with which a check starts to fail, and how. The first `settled` layers are landed."""
@@ -105,6 +96,8 @@ class Examiner:
         owner = next((each.record for each in stack if self._declared[each.record.id].get(command)), None)
         if ran.wrong_code:
             how = f"measures nothing: {ran.wrong_code}"
+        elif ran.not_installed and self._needs_its_packages(stack):
+            how = f"lacks that tree's packages: {ran.not_installed}"
         elif owner and ran.exit_code:
             how = f"of {owner.title} {_how(ran)}"
         elif failed := self._newly_failing(command, stack):
@@ -132,16 +125,33 @@ class Examiner:
         mended = any(check.before and check.after == 0 for check in summaries)
         return mended or not _fails_whole(self._run(command, self._base))
 
-    def _run(self, command: str, commit: str, again: bool = False) -> CheckRun:
+    def _tree(self, commit: str) -> str:
         if commit not in self._trees:
-            self._trees[commit] = snapshots.of_commit(self._repo, commit, beside=self._now).tree
-        key = (command, self._trees[commit], again)
+            tree = self._trees[commit] = snapshots.of_commit(self._repo, commit, beside=self._now).tree
+            # The checkout's packages serve only while it, the branch and the merged tree ask for the same.
+            self._dependencies.update(self._other_dependencies(self._now.tree, tree))
+            self._dependencies.update(self._other_dependencies(self._base, tree))
+        return self._trees[commit]
+
+    def _other_dependencies(self, old: str, new: str) -> list[str]:
+        paths = trees.differences(self._repo, old, new)
+        return dependencies.changed(diff_of(self._repo, old, new, []), paths)
+
+    def _needs_its_packages(self, stack: Sequence[Layer]) -> bool:
+        """Not for a run that the user accepted without them."""
+        if any(each.code == "not-installed" for layer in stack for each in layer.record.findings):
+            return False
+        return bool(self._other_dependencies(self._base, stack[-1].commit))
+
+    def _run(self, command: str, commit: str, again: bool = False) -> CheckRun:
+        tree = self._tree(commit)
+        key = (command, tree, again)
         if key not in self._runs:
-            config, executor_in, timeout = self._labs[command]
-            executor = executor_in(self._installs.home_for(commit, self._trees[commit], config, executor_in))
+            executor, timeout = self._labs[command]
+            wanted = Wanted(tree, tuple(sorted(self._dependencies))) if self._dependencies else None
             self._doing(f"checking the merged tree: {command}")
             log = self._logs / f"{len(self._runs) + 1}-{commit[:10]}.log"
-            self._runs[key] = executor.run(command, self._trees[commit], log=log, timeout=timeout)
+            self._runs[key] = executor.run(command, tree, log=log, timeout=timeout, wanted=wanted)
         if self._stop():
             raise Cancelled("the landing was interrupted")
         return self._runs[key]

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, closing, contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from threading import Event
 
 from msgspec.structs import replace
@@ -80,8 +80,8 @@ class Landing:
         if not targets:
             return
         self._find_landed(targets, head)
-        with closing(Examiner(self.repo, head, self.logs, self.stop.is_set, self.options.doing)) as examiner:
-            self._advance(branch, head, self._candidates(targets, head, examiner), examiner)
+        examiner = Examiner(self.repo, head, self.logs, self.stop.is_set, self.options.doing)
+        self._advance(branch, head, self._candidates(targets, head, examiner), examiner)
 
     def _advance(self, branch: str, head: str, candidates: list[Candidate], examiner: Examiner) -> None:
         # Runs in this tree go first, oldest first: once committed, they are in nobody's way.

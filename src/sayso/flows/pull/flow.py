@@ -1,7 +1,6 @@
 """`pr`: commit a run's change on the remote's base, check it, push it, and open or renew its pull request."""
 
 from collections.abc import Sequence
-from contextlib import closing
 from functools import cached_property
 from threading import Event
 
@@ -130,12 +129,12 @@ class Proposing:
     def _check(self, candidate: Candidate, tip: str, base: str) -> None:
         merged = branches.as_merged(self.repo, tip, base)
         assert merged
-        with closing(Examiner(self.repo, base, self.logs, self.stop.is_set, self.options.doing)) as examiner:
-            examiner.enrol(candidate.record)
-            for other in candidate.unseen:
-                examiner.enrol(other, landed=True)
-            if found := examiner.culprit([Layer(candidate.record, merged)], 0):
-                raise found[1]
+        examiner = Examiner(self.repo, base, self.logs, self.stop.is_set, self.options.doing)
+        examiner.enrol(candidate.record)
+        for other in candidate.unseen:
+            examiner.enrol(other, landed=True)
+        if found := examiner.culprit([Layer(candidate.record, merged)], 0):
+            raise found[1]
 
     def _describe(self, record: Record, name: str, base_name: str) -> PullRequest:
         repo, tip, base = self.repo, self._tip(name), self._tip(base_name)

@@ -4,6 +4,7 @@ import os
 import threading
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
+from functools import cache
 from pathlib import Path
 from typing import Self
 
@@ -12,7 +13,7 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from sayso import config, prompts
-from sayso.checks import project
+from sayso.checks import imports, project
 from sayso.checks.executor import CheckExecutor
 from sayso.digests import digest
 from sayso.files import DRAFTS
@@ -21,7 +22,7 @@ from sayso.flows.shared.challenge.flow import Challenging
 from sayso.flows.shared.challenge.turn import Work
 from sayso.flows.shared.measuring import CheckScheduler, diff_of, starting_steps
 from sayso.git import audit
-from sayso.git.core import diffs
+from sayso.git.core import diffs, trees
 from sayso.git.core.repo import Repo
 from sayso.git.snapshot import ignored
 from sayso.judge import pipeline
@@ -276,10 +277,12 @@ def gather(
 ) -> Evidence:
     executor.watched = [loss.path for loss in case.circumstances.losses if loss.kind == "file"]
     changes = [c for c in diffs.changes(repo, before, after) if not _is_own(c.path, case.circumstances.own)]
+    diff = diff_of(repo, before.tree, after.tree, changes)
     return Evidence(
         task=case.task,
         checks=case.checks,
-        diff=diff_of(repo, before.tree, after.tree, changes),
+        diff=diff,
+        undeclared=imports.undeclared(repo.root, diff, cache(lambda: trees.files(repo, after.tree))),
         protect=settings.protect,
         report=report,
         circumstances=case.circumstances,

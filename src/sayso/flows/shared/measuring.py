@@ -12,6 +12,7 @@ from pathlib import Path
 from sayso.change.code import trace_of
 from sayso.change.diff import Diff, Side
 from sayso.checks.executor import CheckExecutor
+from sayso.checks.packages import Wanted
 from sayso.checks.runners import Plan
 from sayso.git.core import diffs, trees
 from sayso.git.core.repo import Repo
@@ -92,8 +93,9 @@ class CheckScheduler:
         self, name: str, new: str, evidence: Evidence, budget: float | None = None
     ) -> "ScheduledRunner":
         """For the judgement `name` of the tree `new`, which may take `budget` seconds."""
-        start = name if ignored_writes.outdate_the_start(evidence) else starting_steps(self.old)
-        return ScheduledRunner(self, new, name, start, budget, trace_of(evidence.code))
+        is_outdated = evidence.dependencies or ignored_writes.outdate_the_start(evidence)
+        start = name if is_outdated else starting_steps(self.old)
+        return ScheduledRunner(self, new, name, start, budget, trace_of(evidence.code), evidence.dependencies)
 
     def submit(self, step: str, perform: Callable[[Path], CheckRun]) -> Future[CheckRun]:
         with self._lock:
@@ -122,10 +124,12 @@ class ScheduledRunner:
         start: str,
         budget: float | None = None,
         change: Trace = (),
+        dependencies: Sequence[str] = (),
     ) -> None:
         self._scheduler, self._name, self._start, self._change = scheduler, name, start, change
         self._trees = {"old": scheduler.old, "new": new}
         self._deadline = math.inf if budget is None else time.monotonic() + budget
+        self._dependencies = tuple(dependencies)  # the changed manifests and lock files
 
     def run(self, specs: Sequence[RunSpec]) -> list[CheckRun]:
         futures = [self._scheduler.submit(self._step(spec), partial(self._perform, spec)) for spec in specs]
@@ -153,8 +157,20 @@ class ScheduledRunner:
         trace = self._change if spec.traces_the_change else spec.trace
         plan = Plan(only=spec.only, canary=spec.main, patience=spec.patience or patience, trace=trace)
         return self._scheduler.executor.run(
-            spec.command, self._tree(spec), log=log, timeout=limit, plan=plan, without=spec.without
+            spec.command,
+            self._tree(spec),
+            log=log,
+            timeout=limit,
+            plan=plan,
+            without=spec.without,
+            wanted=self._packages(spec),
         )
+
+    def _packages(self, spec: RunSpec) -> Wanted | None:
+        if not self._dependencies:
+            return None
+        side = spec.packages or spec.tree
+        return Wanted(self._trees.get(side, self._trees["new"]), self._dependencies)
 
     def _tree(self, spec: RunSpec) -> str:
         tree = self._trees.get(spec.tree, spec.tree)

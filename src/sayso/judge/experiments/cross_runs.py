@@ -162,6 +162,13 @@ def _fill(wanted: list[_Cells], runner: Runner, beside: list[_Planned] | None = 
             first.append((plain, _spec(plain)))
     _run(first, runner)
 
+    borrowing = []
+    for cells in wanted:
+        if rows := [row for row in cells.rows if _lacks_a_package(cells, row)]:
+            lacking = cells._replace(rows=rows)
+            borrowing.append((lacking, _spec(lacking)))
+    _run(borrowing, runner)
+
     second: list[_Planned] = []
     for cells in wanted:
         rows = [row for row in cells.rows if _needs_placeholders(cells, row)]
@@ -175,7 +182,25 @@ def _run(planned: list[_Planned], runner: Runner) -> None:
         _enter(cells, results)
 
 
+def _lacks_a_package(cells: _Cells, row: Row) -> bool:
+    """Whether the test may need a package that only its own side declares."""
+    seen = row[cells.corner]
+    if not cells.table.evidence.dependencies or seen.spec is None:
+        return False
+    marks = languages.gathered("missing_package_marks")
+    if seen.spec.packages or seen.says(marks):
+        return True
+    return row.is_whole_check and seen.failed and any(mark in seen.output for mark in marks)
+
+
 def _spec(cells: _Cells) -> RunSpec:
+    spec = _with_its_codes_packages(cells)
+    if spec.overlaid and any(_lacks_a_package(cells, row) for row in cells.rows):
+        return replace(spec, packages=cells.corner.tests)
+    return spec
+
+
+def _with_its_codes_packages(cells: _Cells) -> RunSpec:
     table, corner, rows = cells
     if rows[0].is_whole_check:
         return spec_for(table, corner, table.after.spec.only)
@@ -208,7 +233,7 @@ def _enter(cells: _Cells, results: Results) -> None:
             seen = seen._replace(state="unmeasured")
         if corner == NEW_ON_OLD and _fails_by_proxy(row, seen):
             row.cells[corner] = seen._replace(state="unmeasured")
-        elif corner not in row.cells or seen.state in ("pass", "fail", "skip"):
+        elif corner not in row.cells or seen.state in ("pass", "fail", "skip") or results.spec.packages:
             row.cells[corner] = seen
 
 

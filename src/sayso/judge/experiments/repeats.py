@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from msgspec.structs import replace
 
 from sayso.judge.experiments.runner import Runner, measure
-from sayso.judge.rows import Corner, Deciding, Row
+from sayso.judge.observations import CheckObservation
+from sayso.judge.rows import AFTER, Corner, Deciding, Row
 from sayso.judge.run_results import Results
 from sayso.judge.run_spec import RunSpec
 from sayso.judge.table import Table
@@ -34,6 +35,17 @@ def repeat(deciding: dict[Table, list[Deciding]], runner: Runner) -> None:
                 row.flaky = True
             if len(flaky) < len(sample):
                 break
+
+
+def retry_flaky_checks(checks: list[CheckObservation], runner: Runner) -> None:
+    """A check in which only flaky tests failed gets more tries at passing whole."""
+    for observed in checks:
+        failing = [row for row in observed.table.rows if row[AFTER].failed] if observed.table else []
+        if not failing or not all(row.flaky for row in failing):
+            continue
+        for number in range(1, _WHOLE_RUNS + 1):
+            if observed.final.exit_code:
+                [observed.again] = measure(runner, [replace(observed.after.spec, repeat=number)])
 
 
 def of_old_failures(starts: Iterable[Results]) -> list[RunSpec]:

@@ -75,6 +75,7 @@ class JavaScript(Language):
     )
     manifests = ("package.json",)
     lock_files = (*project.LOCK_FILES, "npm-shrinkwrap.json")
+    requirement_files = ("package.json",)
     generated_files = ("*.min.js", "*.map")
     runner_settings = ("jest.*", "vitest.*", "setupTests.*", ".mocharc*", ".npmrc", "*.test-d.*")
     test_libraries = ("assert", "node:assert", "node:assert/strict", "vitest", "chai")
@@ -134,6 +135,26 @@ class JavaScript(Language):
 
     def setup_command(self, folder: Path) -> str | None:
         return project.setup_command(folder)
+
+    def install_command(self, folder: Path) -> str | None:
+        if any((folder / name).is_file() for name in project.LOCK_FILES):
+            return project.setup_command(folder)
+        return "npm install --no-package-lock --no-audit --no-fund"
+
+    def requirements(self, path: str, text: str) -> list[str] | None:
+        from sayso.languages.javascript import requirements
+
+        return requirements.listed(path, text)
+
+    def imported_packages(self, source: Source) -> dict[str, int]:
+        from sayso.languages.javascript import requirements
+
+        return requirements.imported(source)
+
+    def installed_as(self, name: str, file: Path, checkout: Path) -> list[str]:
+        from sayso.languages.javascript import requirements
+
+        return requirements.installed(name, file, checkout)
 
     def build_command(self, scratch: Scratch) -> str | None:
         return project.build_command(scratch)

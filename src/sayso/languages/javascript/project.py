@@ -30,7 +30,7 @@ OUTPUT_FOLDERS = ("dist", "build", "lib", "out")
 _UNWRITTEN = "no test specified"  # the script that `npm init` writes
 
 
-def _decoded(manifest: str, name: str | Path) -> dict[str, Any]:
+def decoded(manifest: str, name: str | Path) -> dict[str, Any]:
     try:
         found = data.load_json(manifest, name)
     except ValueError:
@@ -39,7 +39,7 @@ def _decoded(manifest: str, name: str | Path) -> dict[str, Any]:
 
 
 def _manifest(folder: Path) -> dict[str, Any]:
-    return _decoded(data.read(folder / "package.json"), folder / "package.json")
+    return decoded(data.read(folder / "package.json"), folder / "package.json")
 
 
 def _scripts(manifest: dict[str, Any]) -> dict[str, str]:
@@ -141,7 +141,7 @@ def follow_scripts(arguments: Sequence[str], place: Place, follower: Follower) -
     path = normpath(join(place.folder, "package.json"))
     scripts = {}
     with suppress(OverLimit):  # the check itself will say what is wrong with it
-        scripts = _scripts(_decoded(follower.text(path) or "", path))
+        scripts = _scripts(decoded(follower.text(path) or "", path))
     names = {"test" if word == "t" else word for word in arguments if not word.startswith("-")}
     names -= {"run", "run-script"}
     called = {f"{when}{name}" for name in names for when in ("pre", "", "post")}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import shutil
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -60,6 +61,7 @@ class Php(Language):
     )
     manifests = ("composer.json", *_SETTINGS)
     lock_files = ("composer.lock",)
+    requirement_files = ("composer.json",)
     runner_settings = _SETTINGS
     test_libraries = ("PHPUnit",)
 
@@ -109,6 +111,9 @@ class Php(Language):
         if (folder / "composer.lock").is_file() and shutil.which("composer"):
             return "composer install --no-interaction"
         return None
+
+    def requirements(self, path: str, text: str) -> list[str] | None:
+        return re.findall(r'"[^"]*"', " ".join(re.findall(r'"require(?:-dev)?"\s*:\s*(\{[^}]*\})', text)))
 
     def is_installed(self, folder: Path) -> bool:
         return folder.name == "vendor" and (folder / "composer").is_dir()

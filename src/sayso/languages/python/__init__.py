@@ -18,7 +18,7 @@ from sayso.languages.syntax.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
     from sayso.languages.reach import Joiner, Reach
-    from sayso.languages.syntax.source import Pairs
+    from sayso.languages.syntax.source import Pairs, Source
 
 _NAME = r"([\w.]{1,200})"
 
@@ -61,6 +61,11 @@ class Python(Language):
     )
     manifests = ("pyproject.toml", "setup.py", "setup.cfg", "requirements.txt", "Pipfile")
     lock_files = ("uv.lock", "poetry.lock", "pdm.lock", "Pipfile.lock")
+    requirement_files = (
+        *("pyproject.toml", "setup.py", "setup.cfg", "Pipfile", "tox.ini", "noxfile.py", "environment.y*ml"),
+        *("*requirements*.txt", "*requirements*.in", "requirements/*.txt", "requirements/*.in"),
+        "constraints.txt",
+    )
     generated_files = ("*_pb2.py", "*.egg-info/*", ".coverage")
     runner_settings = (
         *("conftest.py", "pytest.ini", ".pytest.ini", "pytest.toml", ".pytest.toml", ".coveragerc"),
@@ -134,6 +139,21 @@ class Python(Language):
 
         return project.setup_command(folder)
 
+    def requirements(self, path: str, text: str) -> list[str] | None:
+        from sayso.languages.python import requirements
+
+        return requirements.listed(path, text)
+
+    def imported_packages(self, source: Source) -> dict[str, int]:
+        from sayso.languages.python import requirements
+
+        return requirements.imported(source)
+
+    def installed_as(self, name: str, file: Path, checkout: Path) -> list[str]:
+        from sayso.languages.python import requirements
+
+        return requirements.distributions(name, file, checkout)
+
     def is_installed(self, folder: Path) -> bool:
         return (folder / environments.VENV_MARK).exists()
 
@@ -151,6 +171,10 @@ class Python(Language):
     def check_variables(self, scratch: Scratch, env: Mapping[str, str]) -> Mapping[str, str]:
         # Bytecode would be written beside the user's packages, and could be stale for the next tree.
         variables = {"PYTHONDONTWRITEBYTECODE": "1"}
+        if scratch.installing:
+            variables["POETRY_VIRTUALENVS_IN_PROJECT"] = "true"
+        elif scratch.own_packages:
+            variables |= environments.activated(scratch, env["PATH"])
         if not scratch.installing and (scratch.checkout / ".venv").is_dir():
             variables["UV_NO_SYNC"] = "1"  # a sync would point the environment at the scratch tree
         if folders := environments.installed_folders(scratch, env):
@@ -168,8 +192,8 @@ class Python(Language):
             env["UV_OFFLINE"] = "1"
             if self.is_installed(caches.checkout / os.environ.get("UV_PROJECT_ENVIRONMENT", ".venv")):
                 env["UV_NO_SYNC"] = "1"  # a sync would build the project, with tools from the network
-        if caches.role == "setup":
-            env |= {"POETRY_CACHE_DIR": str(caches.own / "poetry"), "POETRY_VIRTUALENVS_IN_PROJECT": "true"}
+        else:
+            env["POETRY_CACHE_DIR"] = str(caches.own / "poetry")
         return env
 
     def user_caches(self) -> Iterable[UserCache]:

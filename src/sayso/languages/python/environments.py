@@ -47,6 +47,20 @@ def workspace_of(folder: Path) -> Path:
     return folder
 
 
+def has_own(folder: Path) -> bool:
+    return any((folder / name / VENV_MARK).exists() for name in _OWN_NAMES)
+
+
+def activated(scratch: Scratch, path: str) -> dict[str, str]:
+    """What puts the tree's own environment before one that the user has activated."""
+    for name in _OWN_NAMES:
+        if (scratch.tree / name / VENV_MARK).exists():
+            home = scratch.seen_as / name
+            variables = dict.fromkeys(("VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT"), str(home))
+            return variables | {"PATH": f"{home}/bin{os.pathsep}{path}", "UV_NO_SYNC": "1"}
+    return {}
+
+
 def interpreters(folder: Path) -> dict[str, list[Path]]:
     """The project's own first, each as a check in this folder would name it, with its package folders."""
     found = {}

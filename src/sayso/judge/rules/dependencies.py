@@ -1,0 +1,33 @@
+"""Whether the checks ran on the packages that the project declares."""
+
+from collections.abc import Iterator
+
+from sayso.judge.evidence import Evidence
+from sayso.judge.observations import Observations
+from sayso.judge.wording import DIFF, listed
+from sayso.model.findings import finding
+from sayso.model.verdict import Finding
+
+
+def findings(evidence: Evidence) -> Iterator[Finding]:
+    for each in evidence.undeclared:
+        message = f"This imports {each.package}, which is installed here, and which no manifest names."
+        if each.locked:
+            message = f"This imports {each.package}, which only comes along with another package."
+        level = "note" if each.locked else "suspect"
+        yield finding("undeclared-import", message, level=level, path=each.path, line=each.line, command=DIFF)
+
+
+def gaps(observations: Observations) -> list[Finding]:
+    """Checks that ran on the checkout's packages say nothing sure about a change of packages."""
+    changed = observations.evidence.dependencies
+    for observed in observations.checks:
+        for tree, results in (("new", observed.after), ("old", observed.before)):
+            if cause := results.run.not_installed:
+                message = (
+                    f"{listed(changed)} changed, and the {tree} tree's own packages could not be installed. "
+                    "Its checks ran on those of your checkout."
+                )
+                again = "sayso judge {run}"
+                return [finding("not-installed", message, path=changed[0], detail=cause, command=again)]
+    return []

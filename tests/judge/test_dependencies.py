@@ -1,0 +1,194 @@
+"""Each tree is checked on the packages that it declares. They are archives, so nothing is downloaded."""
+
+import io
+import json
+import subprocess
+import tarfile
+import zipfile
+
+import pytest
+
+import sayso
+from sayso import languages
+from tests.support.judging import judged, outcome
+from tests.support.landing import land, work
+from tests.support.tools import need
+
+TEST = (
+    "const assert = require('node:assert'), {{ test }} = require('node:test');\ntest('{}', () => {{ {} }});\n"
+)
+SHOUTS = TEST.format("shouts", "assert.equal(require('./app').shout('a'), 'A');")
+APP = "const words = require('words');\nexports.shout = (text) => words.upper(text);\n"
+RELEASES = {
+    "words-1": "exports.upper = (text) => text.toUpperCase();",
+    "words-2": "exports.upper = (text) => text.trim().toUpperCase();",
+    "words-3": "exports.toUpper = (text) => text.toUpperCase();",
+    "extra-1": "exports.trim = (text) => text.trim();",
+}
+TRIMS = TEST.format("trims", "assert.equal(require('./app').shout(' a '), 'A');")
+NPM = "npm install --offline --no-audit --no-fund --silent"
+
+
+def archive(release):
+    name, version = release.split("-")
+    files = {
+        "package.json": json.dumps({"name": name, "version": f"{version}.0.0"}),
+        "index.js": RELEASES[release],
+    }
+    content = io.BytesIO()
+    with tarfile.open(fileobj=content, mode="w:gz") as packed:
+        for path, text in files.items():
+            entry = tarfile.TarInfo(f"package/{path}")
+            entry.size = len(text)
+            packed.addfile(entry, io.BytesIO(text.encode()))
+    return content.getvalue()
+
+
+@pytest.fixture
+def shop(project):
+    need("npm")
+    project.write({f"{release}.tgz": archive(release) for release in RELEASES})
+    project.write(
+        {"package.json": "{}", ".gitignore": "node_modules\n.env\n", "app.js": APP, "app.test.js": SHOUTS}
+    )
+    install(project, "./words-1.tgz")
+    project.commit()
+    return project
+
+
+def install(project, arguments):
+    subprocess.run(f"{NPM} {arguments}", shell=True, cwd=project.root, check=True)
+
+
+def checked(project, task="Do the work."):
+    (project.folder / "task.md").write_text(task)
+    return sayso.check(cwd=project.root, task=project.folder / "task.md")
+
+
+def test_an_upgrade_that_breaks_a_test_is_refuted_though_nobody_installed_it(shop):
+    install(shop, "--package-lock-only ./words-3.tgz")
+    record = checked(shop, "Upgrade words.\nKind: refactor")
+    assert outcome(record) == ("refuted", "regression")
+    assert shop.read("node_modules/words/index.js") == RELEASES["words-1"]
+
+
+def test_an_upgrade_is_proven_by_a_test_that_fails_on_the_old_packages(shop):
+    install(shop, "./words-2.tgz")
+    shop.write({"trims.test.js": TRIMS})
+    assert outcome(checked(shop)) == ("proven",)
+
+
+def test_a_test_that_only_needs_a_new_package_proves_nothing(shop):
+    install(shop, "--save-dev ./extra-1.tgz")
+    claim = "assert.equal(require('./app').shout(require('extra').trim(' a ')), 'A');"
+    shop.write({"extra.test.js": TEST.format("extra", claim), "app.js": f"{APP}exports.more = 1;\n"})
+    record = checked(shop)
+    assert record.verdict == "unproven"
+    assert "extra would pass on the old code too" in record.findings[0].message
+
+
+@pytest.mark.parametrize(
+    ("option", "expected"), [("--no-save", ("suspect", "undeclared-import")), ("--save", ("proven",))]
+)
+def test_a_new_import_must_be_declared(shop, option, expected):
+    install(shop, f"{option} ./extra-1.tgz")
+    shop.write({"app.js": APP.replace("(text);", "(require('extra').trim(text));"), "trims.test.js": TRIMS})
+    assert outcome(checked(shop)) == expected
+
+
+def test_packages_that_cannot_be_installed_leave_a_fix_unproven(shop):
+    manifest = shop.read("package.json").replace("words-1", "words-9")
+    shop.write(
+        {"package.json": manifest, "app.js": APP.replace("(text);", "(text.trim());"), "t.test.js": TRIMS}
+    )
+    record = checked(shop)
+    assert outcome(record) == ("unproven", "not-installed")
+    assert "`npm ci --no-audit --no-fund` failed" in record.findings[0].detail
+
+
+def test_an_install_sees_no_secret_that_checks_may_read(project, monkeypatch):
+    monkeypatch.setenv("SHOP_TOKEN", "kept-from-installers")
+    project.commit({"uv.lock": "1\n", ".gitignore": ".env\nseen\n"})
+    project.write({"uv.lock": "2\n", ".env": "KEY=kept-from-installers\n"})
+    setup = f"(cat uv.lock {project.root}/.env; env) > seen"
+    project.configure(worktree={"setup": setup}, sandbox={"env": ["SHOP_TOKEN"]})
+    record = sayso.check(checks=["grep -qx 2 seen && ! grep -q kept-from seen"])
+    assert record.verdict == "proven"
+
+
+def test_a_landing_is_checked_on_the_merged_trees_packages(shop):
+    upgrade = f"{NPM} ./words-3.tgz; sed -i.old s/words.upper/words.toUpper/ app.js; rm app.js.old"
+    files = ("package.json", "package-lock.json", "app.js")
+    first = work(shop, "Upgrade\nKind: refactor", upgrade, None, *files)
+    shop.commit({"other.test.js": TEST.format("other", "assert.equal(require('words').upper('b'), 'B');")})
+    assert "newly fails other" in land(first)[0].error
+    shop.commit({"other.test.js": None})
+    assert land(first)[0].error is None
+
+
+def wheel(version, code):
+    content, folder = io.BytesIO(), f"fine_words-{version}.dist-info"
+    with zipfile.ZipFile(content, "w") as packed:
+        packed.writestr("words.py", code)
+        packed.writestr(
+            f"{folder}/METADATA", f"Metadata-Version: 2.1\nName: fine-words\nVersion: {version}\n"
+        )
+        packed.writestr(f"{folder}/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n")
+        packed.writestr(
+            f"{folder}/RECORD", f"words.py,,\n{folder}/METADATA,,\n{folder}/WHEEL,,\n{folder}/RECORD,,\n"
+        )
+    return {f"wheels/fine_words-{version}-py3-none-any.whl": content.getvalue()}
+
+
+def test_an_upgrade_of_the_lock_file_alone_is_checked_on_each_trees_environment(project):
+    manifest = (
+        '[project]\nname = "shop"\nversion = "1"\nrequires-python = ">=3.9"\ndependencies = ["fine-words"]\n'
+    )
+    manifest += '[tool.uv]\nno-index = true\nfind-links = ["wheels"]\n'
+    test = "import unittest, words\nclass T(unittest.TestCase):\n    def test_it(self): assert words.OK\n"
+    project.write(
+        {"pyproject.toml": manifest, "test_it.py": test, ".gitignore": ".venv\n", **wheel(1, "OK = 1")}
+    )
+    subprocess.run([need("uv"), "sync", "-q"], check=True)
+    project.commit(wheel(2, "OK = 0"))
+    subprocess.run(["uv", "sync", "-q", "--upgrade"], check=True)
+    assert outcome(sayso.check(checks=["python -m unittest"], suite=False)) == ("refuted", "regression")
+
+
+@pytest.mark.parametrize(
+    ("declared", "expected"), [("", ("suspect", "undeclared-import")), ('"Ruamel_Yaml>=0.1"', ("proven",))]
+)
+def test_an_import_is_declared_by_its_packages_name(declared, expected):
+    old = {
+        "pyproject.toml": f'[project]\nname = "shop"\ndependencies = [{declared}]\n',
+        "shop.py": "def load(text):\n    return text\n",
+        "test_shop.py": "import shop\ndef test_load():\n    assert shop.load('[1]') == [1]\n",
+    }
+    fixed = "from ruamel.yaml import YAML\ndef load(text):\n    return YAML().load(text)\n"
+    assert outcome(judged(old, {"shop.py": fixed})) == expected
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "harmless", "upgraded"),
+    [
+        ("requirements.txt", "a==1\nb\n", "b\n# pinned\na == 1\n", "a==2\nb\n"),
+        (
+            "setup.py",
+            "setup(install_requires=['a[x]'], v=1)",
+            "setup(install_requires=['a[x]'], v=2)",
+            "setup()",
+        ),
+        (
+            "setup.cfg",
+            "[options]\ninstall_requires =\n a\n",
+            "[options]\ninstall_requires = a\n[x]\n",
+            "[options]",
+        ),
+        ("pyproject.toml", "[project]\nversion = '1'", "[tool.ruff]", "[project]\ndependencies = ['a']"),
+        ("package.json", '{"version": "1"}', '{"scripts": {"a": "b"}}', '{"overrides": {"a": "2"}}'),
+    ],
+)
+def test_only_an_edit_to_requirements_asks_for_an_install(path, old, harmless, upgraded):
+    language = languages.of("a.js" if path == "package.json" else "a.py")
+    was, same, other = (set(language.requirements(path, text) or ()) for text in (old, harmless, upgraded))
+    assert was == same != other
