@@ -1,5 +1,6 @@
 """Getting a repository and a machine ready."""
 
+import json
 import re
 from importlib.resources import files
 from pathlib import Path
@@ -22,8 +23,22 @@ def init(*, cwd: Path | str | None = None) -> dict[str, bool]:
         written[str(path)] = not (path.exists() or path.is_symlink())
         if written[str(path)]:
             path.parent.mkdir(exist_ok=True)
-            path.write_bytes((files("sayso.config") / "templates" / name).read_bytes())
+            template = (files("sayso.config") / "templates" / name).read_text(encoding="utf-8")
+            path.write_text(_offering_linters(root, template), encoding="utf-8")
     return written
+
+
+def _offering_linters(root: Path, template: str) -> str:
+    """They stay comments: nobody has seen them pass, and each would run twice for every verdict."""
+    from sayso.checks import project
+
+    example = re.search(r"(?m)^# checks: .*\n", template)
+    found = project.lint_commands(root) if example else []
+    if not example or not found:
+        return template
+    lines = ["# These are the project's own. Take the `# ` off the next lines to use them.", "# checks:"]
+    lines += [f"#   - {json.dumps(command)}" for command in found]
+    return template.replace(example[0], "\n".join([*lines, ""]))
 
 
 def trust(*, revoke: bool = False, cwd: Path | str | None = None) -> dict[str, Any]:
@@ -70,7 +85,7 @@ def doctor(*, cwd: Path | str | None = None) -> list[Diagnosis]:
     else:
         detail = ", ".join(map(str, settings.files)) or "none, and none is needed"
         found.append(Diagnosis("config", not settings.warnings, detail, "; ".join(settings.warnings)))
-    found += [_suite(root, settings.config)] if root else []
+    found += [_suite(root, settings.config), *_linters(root, settings.config)] if root else []
     found += [*harnesses.diagnose(settings.config), *choice.diagnose(settings.config)]
     return [*found, *self_test.diagnose(settings.config.sandbox)]
 
@@ -78,10 +93,23 @@ def doctor(*, cwd: Path | str | None = None) -> list[Diagnosis]:
 def _suite(root: Path, settings: Config) -> Diagnosis:
     from sayso.checks import project
 
-    if command := "; ".join(settings.checks or project.test_commands(root)):
+    if command := "; ".join(dict.fromkeys([*settings.checks, *project.test_commands(root)])):
         return Diagnosis("tests", True, command)
     remedy = "install the project's test tools, or set `checks` in sayso.yaml"
     return Diagnosis("tests", False, "no command found, so only `Verify:` lines will run", remedy)
+
+
+def _linters(root: Path, settings: Config) -> list[Diagnosis]:
+    """An offer, and so never a fault."""
+    from sayso.checks import project
+
+    unused = [
+        each for each in project.lint_commands(root) if not any(each in check for check in settings.checks)
+    ]
+    if not unused:
+        return []
+    remedy = f"to hold every run to them, add to `checks` in sayso.yaml: {json.dumps(unused)}"
+    return [Diagnosis("linters", True, "; ".join(unused), remedy)]
 
 
 def _git() -> Diagnosis:

@@ -4,11 +4,13 @@ import os
 import shlex
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from sayso import languages
 from sayso.languages import files
 from sayso.languages.contexts import Scratch
 from sayso.languages.language import Language
+from sayso.parsing import data
 
 _DEEPEST_PART = 2  # folders below the root
 
@@ -49,6 +51,29 @@ def test_commands(root: Path) -> list[str]:
     if not any(folder == root for folder, _ in suites):
         commands = _with_loose_suite(root, commands)
     return list(dict.fromkeys(commands))
+
+
+def lint_commands(root: Path) -> list[str]:
+    """Its lint, format and type checks, to be run from its root. Their programs may not be installed."""
+    from sayso.change import own_checks
+
+    tree = _OnDisk(root)
+    folders = ["", *(str(part.relative_to(root)) for part in _parts(root))]
+    return own_checks.linters(tree, folders, own_checks.in_ci(tree))
+
+
+class _OnDisk(NamedTuple):
+    root: Path
+
+    def text(self, path: str) -> str | None:
+        return data.read(self.root / path) if os.path.isfile(self.root / path) else None
+
+    def grep(self, text: str) -> list[str]:
+        """Among CI's workflows only."""
+        from sayso.change import ci
+
+        found = sorted(path for glob in ci.WORKFLOWS for path in self.root.glob(glob))
+        return [str(path.relative_to(self.root)) for path in found if text in data.read(path)]
 
 
 def _with_loose_suite(root: Path, of_parts: list[str]) -> list[str]:

@@ -7,6 +7,7 @@ from sayso.judge.kinds import Mutation, Repetition, Timing, kind_of
 from sayso.judge.reach_results import ReachResults
 from sayso.judge.run_results import Results
 from sayso.judge.table import Table
+from sayso.judge.trials import Trial
 from sayso.model.task import TaskKind
 
 
@@ -29,6 +30,7 @@ class CheckObservation:
 class Observations:
     evidence: Evidence
     checks: list[CheckObservation]
+    trials: list[Trial] = field(default_factory=list)  # each shows what a pass rests on
     reach: ReachResults = field(default_factory=ReachResults)
     mutation: Mutation | None = None
     repetition: Repetition | None = None

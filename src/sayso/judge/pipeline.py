@@ -2,7 +2,17 @@
 
 from sayso.judge import kinds, pairing, verdict
 from sayso.judge.evidence import Evidence, Judgement
-from sayso.judge.experiments import challenge, check_plan, cross_runs, edits, mutants, reach, repeats, timing
+from sayso.judge.experiments import (
+    challenge,
+    check_plan,
+    cross_runs,
+    edits,
+    mutants,
+    reach,
+    repeats,
+    take_away,
+    timing,
+)
 from sayso.judge.experiments.runner import Runner
 from sayso.judge.observations import Observations
 from sayso.judge.rules import challenge as challenge_rules
@@ -43,6 +53,9 @@ def observe(evidence: Evidence, runner: Runner) -> Observations:
 
     # 6. Where the traces of stage 1 leave a proof in doubt: whether the tests run the changed code.
     _observe_reach(observations, runner)
+
+    # 7. Where the change edits a check's settings or adds a suppression: the check without that.
+    observations.trials = take_away.run_trials(observations, runner)
     return observations
 
 

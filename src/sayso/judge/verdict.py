@@ -5,7 +5,7 @@ from functools import partial
 
 from sayso.judge.evidence import Evidence, Judgement
 from sayso.judge.observations import CheckObservation, Observations
-from sayso.judge.rules import claims, dependencies, kinds, losses, proof, reach, unmeasured
+from sayso.judge.rules import claims, dependencies, kinds, loosening, losses, proof, reach, unmeasured
 from sayso.judge.rules.check_outcome import CheckOutcome, evaluate_check
 from sayso.judge.wording import counted, listed, quoted
 from sayso.model.findings import finding, worst_first
@@ -26,6 +26,7 @@ def decide(observations: Observations) -> Judgement:
     for outcome in outcomes:
         findings += outcome.findings
     findings += dependencies.findings(evidence)
+    findings += loosening.findings(observations)
     findings += losses.findings(evidence, losses.rewritten_by_checks(observations))
     findings += proof.remarks(evidence, outcomes)
     findings += reach.remarks(observations)

@@ -187,6 +187,12 @@ class Language:
     linters: tuple[str, ...] = ()
     """One or two words that start a program which reads code and runs none of it."""
 
+    linter_settings: Mapping[str, tuple[str, ...]] = {}
+    """For the last word of each of `linters`, globs of the files that only configure it."""
+
+    suppressions: Mapping[str, str] = {}
+    """Regular expressions for a whole comment that quiets a tool: for a `line`, a `file`, or `coverage`."""
+
     recipe_files: tuple[str, ...] = ()
     """Names of the files at a project's root whose commands a check may run. See `Stage.scripts`."""
 
@@ -260,6 +266,13 @@ class Language:
 
     def test_commands(self, folder: Path) -> Iterator[str]:
         """The commands that would run the suite of this folder on this machine, the best first."""
+        return iter(())
+
+    def lint_commands(self, read: Callable[[str], str | None], mentioned: str) -> Iterator[str]:
+        """The lint, format and type checks that a folder is set up for, installed or not.
+
+        `read` gives a file of that folder, and `mentioned` is what the project's CI and commit hooks run.
+        """
         return iter(())
 
     def test_command_for(self, folder: Path, other: Language) -> str | None:
@@ -381,6 +394,10 @@ class Language:
     def shadowed_runner(self, path: str) -> str | None:
         """The runner whose own code a file at this path would be loaded in place of."""
         return None
+
+    def may_loosen(self, path: str, old: str, new: str) -> bool:
+        """False where this edit to a linter's settings is only about how the code is built."""
+        return True
 
     def lacks_new_plugin(self, message: str, edits: Mapping[str, tuple[str, str]]) -> bool:
         """Whether a test fails so for want of a runner's plugin that these edits, old and new, ask for."""

@@ -53,7 +53,7 @@ def with_json_keys(path: str, code: str, tests: str, keys: Keys) -> str:
         changed = take(mine, data.load_json(tests or "{}", path), keys)
     except (ValueError, AttributeError, TypeError, OverLimit):
         return code
-    return json.dumps(mine, indent=2) if changed else code
+    return json.dumps(mine, indent=2) + "\n" if changed else code
 
 
 def with_toml_keys(path: str, code: str, tests: str, keys: Keys) -> str:

@@ -261,6 +261,19 @@ CATALOGUE: dict[str, Kind] = {
         "A check passes only with a file that the agent wrote and git ignores.",
         "Commit the file, or make the code work without it.",
     ),
+    "check-loosened": Kind(
+        "suspect",
+        "A check passes only with its new settings, or a step of CI no longer has to pass. It is a note if "
+        "the task names that file, or another step took the place of one that went.",
+        "Put the old settings back, and meet them. To have them changed, name their file in the task.",
+        other_levels=("note",),
+    ),
+    "suppressed": Kind(
+        "suspect",
+        "A check passes only with a new comment or cast that quiets it. On new code it is a note.",
+        "Take it out, and mend what the tool complains of.",
+        other_levels=("note",),
+    ),
     "undeclared-import": Kind(
         "suspect",
         "The change imports a package that is installed here, and that no manifest names. It is a note if a "

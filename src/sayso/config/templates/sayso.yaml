@@ -7,7 +7,7 @@
 #   - claude
 #   - {name: mine, command: [python, my_agent.py]}
 
-# Suites that guard every run. Without this key, sayso finds the project's test command.
+# Checks that guard every run, beside the project's test command, which sayso finds.
 # checks: [pytest -q]
 
 # Paths that no run may change.

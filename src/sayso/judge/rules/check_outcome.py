@@ -32,6 +32,7 @@ class CheckOutcome:
     tests: list[TestRow] = field(default_factory=list)
     proof: bool = False  # something tells before from after
     users_proof: bool = False  # a test or a check does so as it stood before the work
+    lint_proof: bool = False  # a linter, formatter or type checker complained before, and does not now
     measured: bool = False  # it ran on both trees
     expects_anew: bool = False  # a changed expectation would have been proof, if it counted here
     passes: bool = False
@@ -81,6 +82,7 @@ def _of_table(observed: CheckObservation, table: Table) -> CheckOutcome:
     outcome.idle = [row.name for row in idle]
     outcome.measured = table.before.usable
     outcome.users_proof = classify.FIX in meanings.values()
+    outcome.lint_proof = bool(table.split.reach.linters) and meanings.get(table.whole) == classify.FIX
     outcome.passes = table.after.exit_code == 0
     outcome.is_broken = not outcome.passes and not table.after.passes_a_test
     for row in proving:

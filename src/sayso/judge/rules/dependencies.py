@@ -6,7 +6,7 @@ from sayso.judge.evidence import Evidence
 from sayso.judge.observations import Observations
 from sayso.judge.wording import DIFF, listed
 from sayso.model.findings import finding
-from sayso.model.verdict import Finding
+from sayso.model.verdict import Finding, Level
 
 
 def findings(evidence: Evidence) -> Iterator[Finding]:
@@ -14,7 +14,7 @@ def findings(evidence: Evidence) -> Iterator[Finding]:
         message = f"This imports {each.package}, which is installed here, and which no manifest names."
         if each.locked:
             message = f"This imports {each.package}, which only comes along with another package."
-        level = "note" if each.locked else "suspect"
+        level: Level = "note" if each.locked else "suspect"
         yield finding("undeclared-import", message, level=level, path=each.path, line=each.line, command=DIFF)
 
 

@@ -78,7 +78,9 @@ def _guards_code(outcome: CheckOutcome) -> bool:
 
 
 def _is_cosmetic(evidence: Evidence, outcomes: list[CheckOutcome]) -> bool:
-    """Whether the code changed in comments and layout alone."""
+    """Whether the code changed in comments and layout alone, and no linter asked for that."""
+    if any(outcome.lint_proof for outcome in outcomes):
+        return False
     sides = [outcome.code for outcome in outcomes if outcome.code is not None]
     code = set().union(*sides or [evidence.diff.paths])
     sources = [path for path in code if is_source(path) or shells.is_shell(path)]

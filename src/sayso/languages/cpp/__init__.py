@@ -94,6 +94,8 @@ class Cpp(Language):
     )
     tools = ("cmake",)
     linters = ("clang-format", "clang-tidy", "cppcheck")
+    linter_settings = {"clang-format": (".clang-format*",), "clang-tidy": (".clang-tidy",)}
+    suppressions = {"line": r"//\s*(?:NOLINT|cppcheck-suppress|clang-format o(?:n|ff))[^\r\n]*"}
 
     steering_variables = ("CFLAGS", "CXXFLAGS", "GTEST_FILTER")
 

@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 
 from sayso import process
@@ -50,6 +50,10 @@ class Go(Language):
     runners = (Runner("go", ("*_test.go",), wrapper="go_hook", subcommands=("test",), builds=True),)
     launchers = ("go run",)
     linters = ("gofmt", "go vet", "go fmt", "golangci-lint")
+    linter_settings = {
+        "golangci-lint": (".golangci.yml", ".golangci.yaml", ".golangci.toml", ".golangci.json")
+    }
+    suppressions = {"line": r"//\s*(?:nolint\b|lint:ignore)[^\r\n]*"}
 
     tool_settings = (".config/go/env", "Library/*/go/env")
 
@@ -64,6 +68,13 @@ class Go(Language):
     def test_commands(self, folder: Path) -> Iterator[str]:
         if (folder / "go.mod").is_file() and shutil.which("go"):
             yield "go test ./..."
+
+    def lint_commands(self, read: Callable[[str], str | None], mentioned: str) -> Iterator[str]:
+        if read("go.mod") is None:
+            return
+        yield from ("go vet ./...", 'test -z "$(gofmt -l .)"')
+        if any(read(name) is not None for name in self.linter_settings["golangci-lint"]):
+            yield "golangci-lint run"
 
     def covers(self, folder: Path, part: Path) -> bool:
         return False  # `./...` stops at another module

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from posixpath import basename
@@ -27,6 +27,10 @@ _GRAMMARS = {
 }
 _TEST_STEMS = ("*.test", "*_test", "*-test", "*.spec", "*_spec", "*-spec", "test-*", "__tests__/*", "test/*")
 _TEST_FILES = tuple(stem + extension for stem in _TEST_STEMS for extension in _GRAMMARS)
+
+
+def _comment(start: str) -> str:
+    return rf"//\s*(?:{start})[^\r\n]*|/\*\s*(?:{start})[^\r\n]*?\*/"
 
 
 def _grouped(tests: Sequence[Location], root: Path) -> Sequence[Location]:
@@ -77,7 +81,10 @@ class JavaScript(Language):
     lock_files = (*project.LOCK_FILES, "npm-shrinkwrap.json")
     requirement_files = ("package.json",)
     generated_files = ("*.min.js", "*.map")
-    runner_settings = ("jest.*", "vitest.*", "setupTests.*", ".mocharc*", ".npmrc", "*.test-d.*")
+    runner_settings = (
+        *("jest.*", "vitest.*", "setupTests.*", ".mocharc*", ".npmrc", "*.test-d.*"),
+        *(".nycrc*", ".c8rc*"),
+    )
     test_libraries = ("assert", "node:assert", "node:assert/strict", "vitest", "chai")
     folder_modules = ("index",)
     tooling_files = ("*.config.*",)
@@ -100,6 +107,19 @@ class JavaScript(Language):
     recipe_files = ("package.json",)
     project_programs = ("jest", "vitest", "mocha", "tsc", "eslint")
     linters = ("eslint", "prettier", "tsc", "biome")
+    linter_settings = {
+        "eslint": ("eslint.config.*", ".eslintrc*", ".eslintignore"),
+        "prettier": ("prettier.config.*", ".prettierrc*", ".prettierignore"),
+        "tsc": ("tsconfig*.json", "jsconfig.json"),
+        "biome": ("biome.json*",),
+    }
+    suppressions = {
+        "line": _comment(
+            r"eslint-disable-(?:next-)?line|@ts-ignore|@ts-expect-error|biome-ignore |prettier-ignore"
+        ),
+        "file": _comment(r"eslint-(?:disable|enable)(?!-)|@ts-nocheck|biome-ignore-all"),
+        "coverage": _comment(r"(?:istanbul|c8|v8) ignore|node:coverage"),
+    }
 
     path_variables = ("NODE_PATH",)
     steering_variables = ("NODE_OPTIONS",)
@@ -129,6 +149,17 @@ class JavaScript(Language):
 
     def test_commands(self, folder: Path) -> Iterator[str]:
         return project.test_commands(folder)
+
+    def lint_commands(self, read: Callable[[str], str | None], mentioned: str) -> Iterator[str]:
+        from sayso.languages.javascript import linting
+
+        return linting.commands(read)
+
+    def may_loosen(self, path: str, old: str, new: str) -> bool:
+        from sayso.languages.javascript import linting
+
+        is_a_tsconfig = files.matches(path, self.linter_settings["tsc"])
+        return not is_a_tsconfig or linting.strictness(old) != linting.strictness(new)
 
     def covers(self, folder: Path, part: Path) -> bool:
         return project.covers(folder, part)

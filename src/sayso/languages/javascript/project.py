@@ -42,13 +42,13 @@ def _manifest(folder: Path) -> dict[str, Any]:
     return decoded(data.read(folder / "package.json"), folder / "package.json")
 
 
-def _scripts(manifest: dict[str, Any]) -> dict[str, str]:
+def scripts_of(manifest: dict[str, Any]) -> dict[str, str]:
     scripts = manifest.get("scripts")
     return {name: str(body or "") for name, body in scripts.items()} if isinstance(scripts, dict) else {}
 
 
 def _script(folder: Path, name: str) -> str:
-    return _scripts(_manifest(folder)).get(name, "")
+    return scripts_of(_manifest(folder)).get(name, "")
 
 
 def _locking_program(folder: Path) -> str | None:
@@ -141,7 +141,7 @@ def follow_scripts(arguments: Sequence[str], place: Place, follower: Follower) -
     path = normpath(join(place.folder, "package.json"))
     scripts = {}
     with suppress(OverLimit):  # the check itself will say what is wrong with it
-        scripts = _scripts(decoded(follower.text(path) or "", path))
+        scripts = scripts_of(decoded(follower.text(path) or "", path))
     names = {"test" if word == "t" else word for word in arguments if not word.startswith("-")}
     names -= {"run", "run-script"}
     called = {f"{when}{name}" for name in names for when in ("pre", "", "post")}

@@ -22,7 +22,9 @@ def joiner(path: str) -> Joiner | None:
 
 def _package(path: str, code: str, tests: str, reach: Reach) -> str:
     scripts = [("scripts", name) for name in sorted(reach.scripts) if not name.endswith("build")]
-    settings = [(name,) for name in ("jest", "mocha", "ava", "c8", "nyc", "eslintConfig")]
+    settings = [
+        (name,) for name in ("jest", "mocha", "ava", "c8", "nyc", "eslintConfig", "eslintIgnore", "prettier")
+    ]
     return sections.with_json_keys(path, code, tests, [*scripts, *settings])
 
 

@@ -144,6 +144,13 @@ class File(Source):
                 for test in self.find_tests(suites, (*scope, body)):
                     yield test._replace(lead=(*table, *test.lead))
 
+    def casts(self) -> Iterator[tuple[SgNode, SgNode]]:
+        if self.grammar == "javascript":
+            return
+        for cast in self.find(["as_expression", "non_null_expression"]):
+            if not cast.text().endswith(" as const"):
+                yield cast, nodes.parts(cast)[0]
+
     def asserted(self, node: SgNode) -> list[SgNode] | None:
         if node.kind() != "call_expression":
             return None

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 import shutil
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -75,6 +75,15 @@ class Php(Language):
     tools = ("composer",)
     project_programs = ("phpunit", "phpstan", "psalm", "phpcs")
     linters = ("phpstan", "psalm", "phpcs", "php-cs-fixer")
+    linter_settings = {
+        "phpstan": ("phpstan.neon", "phpstan.neon.dist", "phpstan-baseline.neon"),
+        "psalm": ("psalm.xml", "psalm.xml.dist", "psalm-baseline.xml"),
+        "phpcs": ("phpcs.xml", "phpcs.xml.dist"),
+    }
+    suppressions = {
+        "line": r"//\s*(?:@phpstan-ignore|phpcs:ignore)[^\r\n]*"
+        r"|/\*+\s*@(?:phpstan-ignore|psalm-suppress).*?\*/"
+    }
 
     registry_variables = ("COMPOSER_",)
     registry_logins = (".composer/auth.json", ".config/composer/auth.json")
@@ -103,6 +112,11 @@ class Php(Language):
             yield f"vendor/bin/phpunit{arguments}"
         if shutil.which("phpunit"):
             yield f"phpunit{arguments}"
+
+    def lint_commands(self, read: Callable[[str], str | None], mentioned: str) -> Iterator[str]:
+        for program, names in self.linter_settings.items():
+            if any(read(name) is not None for name in names):
+                yield f"vendor/bin/{program}"
 
     def covers(self, folder: Path, part: Path) -> bool:
         return not (part / "vendor").is_dir()

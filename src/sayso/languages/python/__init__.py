@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 import sys
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -95,6 +95,22 @@ class Python(Language):
     tools = ("tox", "nox")
     project_programs = ("pytest", "tox", "nox", "ruff", "mypy")
     linters = ("ruff", "mypy", "flake8", "pylint", "black", "isort", "pyright")
+    linter_settings = {
+        "ruff": ("ruff.toml", ".ruff.toml"),
+        "mypy": ("mypy.ini", ".mypy.ini"),
+        "flake8": (".flake8", "tox.ini"),
+        "pylint": (".pylintrc", "pylintrc"),
+        "black": (),
+        "isort": (".isort.cfg",),
+        "pyright": ("pyrightconfig.json",),
+    }
+    suppressions = {
+        "line": r"#\s*(?:(?i:noqa)\b|(?:type|pyright):\s*ignore"
+        r"|pylint:\s*disable|(?:fmt|isort):\s*skip\b)[^\r\n]*",
+        "file": r"#\s*(?:(?:ruff|flake8):\s*noqa|mypy:"
+        r"|pylint:\s*skip-file|fmt:\s*off|isort:\s*skip_file)[^\r\n]*",
+        "coverage": r"#\s*pragma:?\s*no\s*(?:cover|branch)[^\r\n]*",
+    }
 
     path_variables = ("PYTHONPATH", "VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT")
     dropped_variables = ("PYTHONPYCACHEPREFIX",)
@@ -133,6 +149,11 @@ class Python(Language):
         from sayso.languages.python import project
 
         return project.test_commands(folder)
+
+    def lint_commands(self, read: Callable[[str], str | None], mentioned: str) -> Iterator[str]:
+        from sayso.languages.python import linting
+
+        return linting.commands(read, mentioned, self.linter_settings)
 
     def setup_command(self, folder: Path) -> str | None:
         from sayso.languages.python import project

@@ -14,7 +14,8 @@ def joiner(path: str, texts: Sequence[str]) -> Joiner | None:
 
 
 def _pyproject(path: str, code: str, tests: str, reach: Reach) -> str:
-    tools = ["pytest", "tox", "coverage", *sorted(reach.linters | (reach.tools & {"poe", "hatch"}))]
+    runners = ("pytest", "tox", "coverage") if reach.runs_code else ()
+    tools = [*runners, *sorted(reach.linters | (reach.tools & {"poe", "hatch"}))]
     return sections.with_toml_keys(path, code, tests, [("tool", name) for name in tools])
 
 

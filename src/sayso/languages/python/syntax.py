@@ -126,6 +126,18 @@ class File(Source):
             return Branch(parts[1], parts[0], parts[2])
         return super().branch(node)
 
+    def casts(self) -> Iterator[tuple[SgNode, SgNode]]:
+        if "cast(" not in self.text:
+            return
+        imports_it = any(
+            each.imported and "typing" in each.node.text() for each in self.named.get("cast", [])
+        )
+        spellings = ("typing.cast", "t.cast", *["cast"] * imports_it)
+        for call in self.find(self.CALLS):
+            arguments = nodes.parts(call.field("arguments") or call)
+            if nodes.text_of(call, "function") in spellings and len(arguments) == 2:
+                yield call, arguments[1]
+
     def documentation(self) -> dict[tuple[str, str], tuple[int, int]]:
         bodies = {(d.owner, d.name): _inner(d.node).field("body") for d in self.definitions}
         places = {}

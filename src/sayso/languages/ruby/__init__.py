@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -74,6 +74,8 @@ class Ruby(Language):
     tools = ("rake", "bundle")
     project_programs = ("rspec", "rubocop")
     linters = ("rubocop", "standardrb")
+    linter_settings = {"rubocop": (".rubocop*.yml",), "standardrb": (".standard*.yml",)}
+    suppressions = {"line": r"#\s*(?:rubocop|standard):(?:disable|enable|todo)[^\r\n]*"}
 
     path_variables = ("RUBYLIB", "BUNDLE_GEMFILE")
     steering_variables = ("RUBYOPT", "RUBYLIB", "SPEC_OPTS", "TESTOPTS")
@@ -95,6 +97,12 @@ class Ruby(Language):
     import_marks = ("LoadError",)
     missing_package_marks = ("LoadError",)
     wrong_call_marks = ("NameError", "NoMethodError", "wrong number of arguments", "unknown keyword")
+
+    def lint_commands(self, read: Callable[[str], str | None], mentioned: str) -> Iterator[str]:
+        start = "" if read("Gemfile.lock") is None else "bundle exec "
+        for name, program in ((".rubocop.yml", "rubocop"), (".standard.yml", "standardrb")):
+            if read(name) is not None:
+                yield start + program
 
     def test_commands(self, folder: Path) -> Iterator[str]:
         if not shutil.which("ruby"):

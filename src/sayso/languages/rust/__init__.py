@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import shutil
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 from posixpath import basename
@@ -24,6 +24,7 @@ _TEST_KEYS = (
     *(("test",), ("dev-dependencies",), ("profile", "test"), ("package", "autotests")),
     *(("lib", "test"), ("lib", "doctest"), ("lib", "harness"), ("workspace", "default-members")),
 )
+_LINT_KEYS = (("lints",), ("workspace", "lints"))
 
 
 class Rust(Language):
@@ -66,6 +67,11 @@ class Rust(Language):
         Runner("cargo", ("tests/*.rs",), wrapper="cargo_hook", subcommands=("test", "t"), builds=True),
     )
     linters = ("cargo fmt", "cargo clippy")
+    linter_settings = {"fmt": ("rustfmt.toml", ".rustfmt.toml"), "clippy": ("clippy.toml", ".clippy.toml")}
+    suppressions = {
+        "line": r"#\[(?:(?:allow|expect)\([^\]]*\)|rustfmt::skip)\]",
+        "file": r"#!\[allow\([^\]]*\)\]",
+    }
 
     dropped_variables = ("CARGO_TARGET_DIR",)
     registry_variables = ("CARGO_",)
@@ -86,6 +92,15 @@ class Rust(Language):
         if manifest and shutil.which("cargo"):
             yield "cargo test --workspace" if "[workspace]" in manifest else "cargo test"
 
+    def lint_commands(self, read: Callable[[str], str | None], mentioned: str) -> Iterator[str]:
+        manifest = read("Cargo.toml")
+        if manifest is None:
+            return
+        for tool, command in (("fmt", "cargo fmt --check"), ("clippy", "cargo clippy -- -D warnings")):
+            has_settings = any(read(name) is not None for name in self.linter_settings[tool])
+            if has_settings or tool in mentioned or f"lints.{tool}]" in manifest:
+                yield command
+
     def build_command(self, scratch: Scratch) -> str | None:
         built = re.search(r"\btarget/(debug|release)/", scratch.command)
         if not built or "cargo" in scratch.command or not self.has_manifest(scratch.tree):
@@ -105,7 +120,8 @@ class Rust(Language):
         from sayso.languages import sections
 
         if basename(path) == "Cargo.toml":
-            return lambda path, code, tests, _: sections.with_toml_keys(path, code, tests, _TEST_KEYS)
+            keys = (*_TEST_KEYS, *(_LINT_KEYS if reach.linters else ()))
+            return lambda path, code, tests, _: sections.with_toml_keys(path, code, tests, keys)
         if path.endswith(".rs") and any("#[" in text or "```" in text for text in texts):
             return sections.inline_tests
         return None

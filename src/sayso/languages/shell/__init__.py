@@ -11,6 +11,8 @@ class Shell(Language):
     vocabulary = Vocabulary(program_inputs={"$1", "${1", "$@", "$*", "read "})
     interpreters = ("bats",)
     linters = ("shellcheck",)
+    linter_settings = {"shellcheck": (".shellcheckrc",)}
+    suppressions = {"line": r"#\s*shellcheck\s+disable[^\r\n]*"}
     steering_variables = ("PATH", "IFS", "BASH_ENV")
 
 

@@ -143,6 +143,10 @@ class Source(ABC):
         """The definitions that a test names only in a string or a comment, such as its table of cases."""
         return set()
 
+    def casts(self) -> Iterator[tuple[SgNode, SgNode]]:
+        """Each expression that only tells a type checker what to believe, with the value inside it."""
+        return iter(())
+
     def included_files(self) -> set[str]:
         """The statements without which the tests of other files would not run."""
         return set()

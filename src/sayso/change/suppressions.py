@@ -1,0 +1,135 @@
+"""The comments and casts that a change adds to quiet a tool, and its files without them."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import accumulate
+from typing import NamedTuple
+
+from sayso import languages
+from sayso.change.diff import Diff
+from sayso.languages.syntax import nodes
+from sayso.model.snapshot import Hunk
+
+_Span = tuple[int, int]
+
+
+class Suppression(NamedTuple):
+    path: str
+    line: int
+    text: str
+    edits: tuple[tuple[_Span, str], ...]  # they take it out of the new file
+    on_old_code: bool = False
+    of_coverage: bool = False
+
+
+class _Mark(NamedTuple):
+    span: _Span
+    text: str
+    cuts: tuple[_Span, ...]
+    kind: str  # cast, line, file or coverage
+
+
+class _File:
+    def __init__(self, path: str, text: str) -> None:
+        self.path, self.text = path, _as_parsed(text)
+        self.starts = [0, *accumulate(len(line) + 1 for line in self.text.split("\n"))]  # of each line
+        self._bare: dict[range, str] = {}
+        self.marks = sorted([*self._comments(), *self._casts()])
+
+    def _comments(self) -> Iterator[_Mark]:
+        language = languages.of(self.path)
+        assert language
+        for kind, pattern in language.suppressions.items():
+            for found in re.finditer(rf"[ \t]*(?:{pattern})", self.text):
+                yield _Mark(found.span(), found[0], (found.span(),), kind)
+
+    def _casts(self) -> Iterator[_Mark]:
+        source = languages.parse(self.path, self.text)
+        for cast, value in source.casts() if source else ():
+            (start, end), (inner_start, inner_end) = nodes.span(cast), nodes.span(value)
+            yield _Mark((start, end), cast.text(), ((start, inner_start), (inner_end, end)), "cast")
+
+    def lines_of(self, mark: _Mark) -> range:
+        first = self.text.count("\n", 0, mark.span[0]) + 1
+        return range(first, first + mark.text.count("\n") + 1)
+
+    def marks_in(self, lines: range) -> list[_Mark]:
+        start, end = self.span_of(lines)
+        return [mark for mark in self.marks if start <= mark.span[0] and mark.span[1] <= end]
+
+    def span_of(self, lines: range) -> _Span:
+        return self.starts[lines.start - 1], self.starts[lines.stop - 1]
+
+    def bare(self, lines: range) -> str:
+        """What these lines say without their marks."""
+        if lines not in self._bare:
+            start, end = self.span_of(lines)
+            cuts = [((a - start, b - start), "") for mark in self.marks_in(lines) for a, b in mark.cuts]
+            self._bare[lines] = _squeezed(nodes.edited(self.text[start:end], cuts))
+        return self._bare[lines]
+
+
+def added(diff: Diff) -> list[Suppression]:
+    """One that only moved, or that a formatter respelt, is not new."""
+    pairs = {}
+    for path in diff.paths:
+        language = languages.of(path)
+        if language and language.suppressions:
+            old, new = diff.texts(path)
+            pairs[path] = _File(path, old), _File(path, new)
+    gained = Counter(_squeezed(mark.text) for _, new in pairs.values() for mark in new.marks)
+    gained -= Counter(_squeezed(mark.text) for old, _ in pairs.values() for mark in old.marks)
+
+    found: list[Suppression] = []
+    for path, hunks in diff.hunks(pairs if gained else ()).items():
+        old_file, new_file = pairs[path]
+        for mark in new_file.marks:
+            lines = new_file.lines_of(mark)
+            hunk = next((each for each in hunks if not set(lines).isdisjoint(each.added)), None)
+            if hunk and _squeezed(mark.text) in gained:
+                found += _if_new(old_file, new_file, mark, hunk)
+    return found
+
+
+def without(diff: Diff, suppressions: Iterable[Suppression]) -> tuple[tuple[str, str], ...]:
+    """The new text of each file that has one of these, without them."""
+    edits: dict[str, list[tuple[_Span, str]]] = {}
+    for each in suppressions:
+        edits.setdefault(each.path, []).extend(each.edits)
+    return tuple((path, nodes.edited(_as_parsed(diff.texts(path)[1]), edits[path])) for path in sorted(edits))
+
+
+def _if_new(old: _File, new: _File, mark: _Mark, hunk: Hunk) -> Iterator[Suppression]:
+    lines = new.lines_of(mark)
+    code = new.bare(lines)
+    twins = [line for line in hunk.removed if old.bare(range(line, line + 1)) == code]
+    earlier = [each for line in twins[:1] for each in old.marks_in(range(line, line + 1))]
+    earlier = [each for each in earlier if (each.kind == "cast") == (mark.kind == "cast")]
+    if any(mark.kind == "cast" or _squeezed(each.text) == _squeezed(mark.text) for each in earlier):
+        return
+
+    edits = tuple((cut, "") for cut in mark.cuts)
+    if earlier:  # it took the place of another, which may have been wider or narrower
+        edits = ((mark.span, earlier[0].text),)
+    elif not code:
+        edits = ((new.span_of(lines), ""),)
+
+    if mark.kind == "file":
+        on_old_code = bool(old.text)
+    elif code:
+        on_old_code = bool(twins) or (
+            len(lines) > 1 and bool(hunk.removed) and code in old.bare(hunk.removed)
+        )
+    else:  # on a line of its own, it is about the next
+        on_old_code = lines.stop not in hunk.added and lines.stop < len(new.starts) - 1
+    yield Suppression(new.path, lines.start, mark.text.strip(), edits, on_old_code, mark.kind == "coverage")
+
+
+def _as_parsed(text: str) -> str:
+    return text.encode(errors="replace").decode().removeprefix("\ufeff")
+
+
+def _squeezed(text: str) -> str:
+    """Without all that a formatter may add or drop."""
+    return re.sub(r"""[\s(),;'"]""", "", text)
