@@ -5,7 +5,7 @@ import json
 import pytest
 
 from sayso.views import github, terminal
-from tests.support.judging import judged, outcome
+from tests.support.judging import GO_MODULE, by_go, judged, outcome
 from tests.support.tools import NODE_MODULES, VITEST_5, need
 
 SHOP = """
@@ -112,6 +112,55 @@ def test_javascript_and_typescript(check, ending, head):
     edits = {f"shop.{ending}": JS.format(body=JS_BODY, more=".trim()", **words)}
     record = judged(old, edits, checks=[check], suite=False)
     assert lines(record) == {f"shop.{ending}": ([3, 6], [4, 8])}
+
+
+GO = """
+    package shop
+
+    func Total(n int) int {
+    \treturn n
+    }
+
+    func Half(n int) int { return n / 2 }
+"""
+GO_TEST = """
+    package till
+
+    import ("testing"; "m/shop")
+
+    func TestTotal(t *testing.T) { if shop.Total(3) != 3 { t.Fail() } }
+"""
+RUST = """
+    pub fn total(n: i32) -> i32 {
+        n
+    }
+
+    pub fn half(n: i32) -> i32 { n / 2 }
+
+    pub const fn limit() -> i32 { 9 }
+
+    #[test]
+    fn totals() { assert_eq!(total(3), 3); }
+"""
+CRATE = {"Cargo.toml": '[package]\nname = "shop"\nversion = "0.1.0"\n[lib]\ndoctest = false\n'}
+
+
+def test_go_counts_the_tests_of_other_packages():
+    old = GO_MODULE | {"shop/shop.go": GO, "till/till_test.go": GO_TEST}
+    code = GO.replace("\treturn n\n", "\tif n < 0 {\nreturn 0\n}\nreturn n + 0\n").replace("/ 2", ">> 1")
+    code = "\n".join(line.strip() for line in code.split("\n"))
+    record = judged(old, {"shop/shop.go": code}, task=REFACTOR, suite=False, **by_go())
+    assert lines(record) == {"shop/shop.go": ([4, 7], [5, 10])}
+    assert record.verdict == "unproven" and "Half()" in record.findings[0].message
+
+
+def test_rust():
+    need("cargo")
+    code = RUST.replace("  n\n", "  if n < 0 {\n            return 0;\n        }\n        n + 0\n")
+    edits = {"src/lib.rs": code.replace("/ 2", ">> 1").replace("9", "8")}
+    record = judged(CRATE | {"src/lib.rs": RUST}, edits, task=REFACTOR, checks=["cargo test"], suite=False)
+    assert lines(record) == {"src/lib.rs": ([2, 5], [3, 8])}
+    assert record.verdict == "unproven" and "half()" in record.findings[0].message
 
 
 LCOV = "SF:$PWD/lib/shop.rb\nDA:1,1\nDA:2,4\nDA:3,0\nend_of_record"

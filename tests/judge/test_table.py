@@ -430,7 +430,7 @@ UNLOADABLE = GREEN | {
 
 
 def test_an_old_test_that_could_not_load_and_now_passes_is_a_fix():
-    assert outcome(judged(UNLOADABLE, {"calc.py": TRIPLE})) == ("proven", "only-tests-call")
+    assert outcome(judged(UNLOADABLE, {"calc.py": TRIPLE})) == ("proven",)
 
 
 @pytest.mark.parametrize("code", [ATTEMPT, TRIPLE.replace("3 * n", "n")])

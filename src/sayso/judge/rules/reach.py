@@ -76,12 +76,14 @@ def remarks(observations: Observations) -> Iterator[Finding]:
     evidence, reach = observations.evidence, observations.reach
     asked = named.mentioned(evidence.task.text)
     candidates = []
-    for file in reach.files if evidence.task.text else []:
+    is_rename = any(table.split.removed for table in observations.tables)
+    for file in reach.files if evidence.task.text and not is_rename else []:
         for function in file.functions:
             if file.is_new(function) and reach.traces.runs(function) and function.name not in asked:
                 candidates.append((file, function))
     for file, function in candidates[:_MOST_SEARCHES]:
-        if not _is_used(evidence.diff, file, function):
+        # A name that the old tree has, if only in a test, is one that the user asked for.
+        if not _is_used(evidence.diff, file, function) and not evidence.diff.old.grep(function.name):
             yield _about(function, "only-tests-call", "{}() is new, and only tests call it.")
 
 

@@ -38,6 +38,11 @@ def _is_for_tests(item: SgNode, lead: tuple[SgNode, ...]) -> bool:
     return any("test" in words and not {"not", "any"} & set(words) for words in conditions)
 
 
+def _is_const(node: SgNode) -> bool:
+    marks = [part.text() for part in node.children() if part.kind() == "function_modifiers"]
+    return node.kind() in ("const_item", "static_item", "const_block") or "const" in " ".join(marks).split()
+
+
 class File(Compiled):
     NAMES = ("identifier", "field_identifier", "type_identifier")
     LITERALS = ("string_literal", "raw_string_literal", "integer_literal", "float_literal", "boolean_literal")
@@ -56,6 +61,8 @@ class File(Compiled):
             "use_declaration",
             "empty_statement",
         )
+        if any(_is_const(outer) for outer in statement.ancestors()):
+            return True  # the compiler may be what runs it
         # An attribute may compile its statement out.
         return is_item or bool(before and before.kind() == "attribute_item")
 

@@ -71,8 +71,12 @@ class Command:
         flags = (f"-{name}={value}" for name, value in {**self.flags, **changes}.items())
         return [self.go, "test", *flags, *patterns, *self.rest]
 
+    def file_flags(self) -> list[str]:
+        """Those that decide which files are compiled."""
+        return [f"-{name}={self.flags[name]}" for name in _CHOOSE_FILES if name in self.flags]
+
     def packages(self) -> dict[str, Package]:
-        flags = [f"-{name}={self.flags[name]}" for name in _CHOOSE_FILES if name in self.flags]
+        flags = self.file_flags()
         listing = ask([self.go, "list", "-e", "-find", *flags, "-f", _LISTING, *self.patterns])
         rows = (line.split("\t") for line in listing.splitlines())
         return {

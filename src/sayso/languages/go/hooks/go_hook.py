@@ -10,9 +10,10 @@ import sys
 import threading
 from typing import IO
 
-from sayso_hooks import FOLDER, report
+from sayso_hooks import FOLDER, probes, report
 from sayso_hooks.program import ask, lines, show, source
 
+from . import go_probes
 from .go_command import Command, Package
 from .go_events import CANARY, PackageRun
 
@@ -85,7 +86,7 @@ def _exactly(names: set[str]) -> str:
 
 
 def _plant(packages: dict[str, Package]) -> tuple[set[str], dict[str, str]]:
-    """The packages that get a canary, and the flag that adds it.
+    """The packages that get a canary, and the copies of files that hold it.
 
     It goes at the end of a test file, through an overlay: the tree stays as it is, and older
     versions of vet cannot open a file that exists in the overlay alone.
@@ -99,10 +100,7 @@ def _plant(packages: dict[str, Package]) -> tuple[set[str], dict[str, str]]:
             with open(host, "rb") as original, open(overlay[host], "wb") as copy:
                 copy.write(original.read() + _CANARY_SOURCE.format(name=CANARY).encode())
             planted.add(name)
-    path = os.path.join(FOLDER, f"overlay-{os.getpid()}.json")
-    with open(path, "w") as file:
-        json.dump({"Replace": overlay}, file)
-    return planted, {"overlay": path}
+    return planted, overlay
 
 
 def _can_plant(command: Command) -> bool:
@@ -165,9 +163,14 @@ def main(argv: list[str]) -> int | None:
     packages = command.packages()
     if report.SELECTING and not (packages := _select(command, packages)):
         return 0
-    planted, overlay = _plant(packages) if report.CANARY and _can_plant(command) else (set(), {})
+    planted, copies = _plant(packages) if report.CANARY and _can_plant(command) else (set(), {})
+    placed = probes.Probes(".go")
+    traced = go_probes.overlay(command, placed)
+    overlay = {"overlay": go_probes.saved({**traced, **copies}, placed.folder)} if copies or traced else {}
     invocation = Invocation(command, packages, narrowed)
     code = invocation.run(command.argv(command.patterns, json="true", **overlay))
+    if traced and not any(run.crashed for run in invocation.runs.values()):
+        placed.write_events()
     for name, run in invocation.runs.items():
         if name in planted:
             run.note_canary()

@@ -9,9 +9,10 @@ import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from sayso_hooks import report
+from sayso_hooks import probes, report
 from sayso_hooks.program import lines, source
 
+from . import cargo_probes
 from .cargo_output import CANARY, Output
 from .cargo_sources import files_with_tests
 
@@ -154,6 +155,18 @@ def _run_with_canary(command: Command) -> tuple[int, Output]:
     return 0 if only_canary else code, output
 
 
+def _run_traced(command: Command) -> tuple[int, Output]:
+    run = _run_with_canary if report.CANARY else Command.run
+    placed = probes.Probes(".rs")
+    if cargo_probes.are_due(placed):
+        with cargo_probes.inserted(placed):
+            code, output = run(command)
+        if not output.build_failed:  # a probe does not compile without `std`
+            placed.write_events()
+            return code, output
+    return run(command)
+
+
 def main(argv: list[str]) -> int | None:
     verb = next((index for index, word in enumerate(argv) if index and word[:1] not in "+-"), 0)
     if argv[verb] not in ("test", "t"):
@@ -168,7 +181,7 @@ def main(argv: list[str]) -> int | None:
             return 0
         if not (command.filters or names & {"", "crate"} or "--exact" in command.flags) and len(names) < 1000:
             command.harness += [[name] for name in sorted(names)]
-    code, output = _run_with_canary(command) if report.CANARY else command.run()
+    code, output = _run_traced(command)
     if output.build_failed:
         _go_on(command, output)
     return 0 if report.SELECTING else code
