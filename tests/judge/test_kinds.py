@@ -73,16 +73,6 @@ def test_a_target_on_tests_does_not_excuse_skipping_an_old_one(task, expected):
     assert outcome(judged(OLD | {"test_orders.py": TESTS + SUMS}, edits, task=task)) == expected
 
 
-@pytest.mark.parametrize(
-    ("new", "verdict"), [("total = 1\n", "proven"), ("# fmt: off\ntotal=1\n", "not proven")]
-)
-def test_a_reformat_is_proven_by_the_formatter(new, verdict):
-    record = judged(
-        {"a.py": "total=1\n"}, {"a.py": new}, checks=["ruff format --no-cache --check"], suite=False
-    )
-    assert (record.verdict == "proven") == (verdict == "proven")
-
-
 def test_prose_has_nothing_to_prove_and_needs_no_test():
     record = judged({"README.md": "a\n"}, {"README.md": "b\n"}, checks=["true"])
     assert record.findings[0].message == "Nothing to prove: only documents changed. Read the diff."

@@ -89,18 +89,7 @@ def _is_cosmetic(evidence: Evidence, outcomes: list[CheckOutcome]) -> bool:
         return False
     if others and any(outcome.proof and not outcome.tests for outcome in outcomes):
         return False  # a check of the prose
-    if _satisfies_a_linter(outcomes) and not any(_gains_a_comment(evidence, path) for path in sources):
-        return False  # layout is what a formatter checks, whereas a comment may only quiet it
     return all(_is_reworded(evidence, path) for path in sources)
-
-
-def _satisfies_a_linter(outcomes: list[CheckOutcome]) -> bool:
-    return any(outcome.users_proof and outcome.split and outcome.split.reach.linters for outcome in outcomes)
-
-
-def _gains_a_comment(evidence: Evidence, path: str) -> bool:
-    old, new = (parse(path, text) for text in evidence.diff.texts(path))
-    return not (old and new) or bool(nodes.comments(new.root) - nodes.comments(old.root))
 
 
 def _is_reworded(evidence: Evidence, path: str) -> bool:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING
@@ -192,11 +191,6 @@ def names(node: SgNode) -> set[str]:
 
 def _is_a_name(kind: str) -> bool:
     return "identifier" in kind or kind in VARIABLES
-
-
-def comments(node: SgNode) -> Counter[str]:
-    """Their texts, without spaces."""
-    return Counter("".join(each.text().split()) for each in walk(node) if each.kind() in COMMENTS)
 
 
 def same(one: SgNode, other: SgNode) -> bool:
