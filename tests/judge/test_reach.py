@@ -236,3 +236,36 @@ def test_a_refactor_is_not_blamed_for_a_call_that_no_tracer_sees():
     record = judged(OLD | {"test_label.py": unseen}, edits, task=REFACTOR)
     assert outcome(record) == ("proven",)
     assert (record.reach, record.untraced) == ([], ["shop.py"])
+
+
+def test_the_workers_of_xdist_are_traced():
+    record = judged(OLD, {"shop.py": CAPPED}, checks=["pytest -p xdist -n 1"], suite=False)
+    assert lines(record) == {"shop.py": ([2, 5, 6], [4])}
+
+
+@pytest.mark.parametrize("provider", ["babel", "v8"])
+def test_jests_own_coverage_still_measures(provider):
+    need("node")
+    words = {"list": "", "text": "", "exports": "module.exports = { total, label };"}
+    floor = {"coverageProvider": provider, "coverageThreshold": {"global": {"lines": 50}}}
+    old = {
+        "package.json": json.dumps({"jest": floor}),
+        "shop.js": JS.format(body="return prices[0];", more="", **words),
+        "shop.test.js": f"{REQUIRE}test('total', () => assert.equal(shop.total([3]), 3));\n",
+    }
+    edits = {"shop.js": JS.format(body=JS_BODY, more="", **words)}
+    record = judged(old, edits, checks=[f"{NODE_MODULES}/.bin/jest --coverage"], suite=False)
+    assert (record.checks[0].after, lines(record)) == (0, {"shop.js": ([3, 6], [4])})
+
+
+def test_a_node_program_that_a_test_starts_is_traced():
+    need("node")
+    test = """
+        import test from 'node:test'; import assert from 'node:assert';
+        import {execFileSync} from 'child_process';
+        const run = () => execFileSync(process.execPath, ['cli.mjs']).toString();
+        test('runs', () => assert.equal(run(), 'undefined\\n'));
+    """
+    code = "if (process.argv[2]) {\n  console.log(1);\n}\nconsole.log(process.env.NODE_OPTIONS);\n"
+    record = judged({"cli.mjs": "\n", "cli.test.mjs": test}, {"cli.mjs": code}, checks=["node --test"])
+    assert lines(record) == {"cli.mjs": ([1, 4], [2])}

@@ -112,6 +112,12 @@ def _no_proof(evidence: Evidence, outcomes: list[CheckOutcome]) -> Finding:
             "If the task was to add tests, give it the line `Kind: tests`."
         )
         return finding("no-proof", message, detail=_why_test_side(outcomes[0]))
+    if any(each.code == "test-unmeasured" for outcome in outcomes for each in outcome.findings):
+        message = (
+            "Not measured: a test could not be run on the other side's code. "
+            "One in a file that loads there, and that fails before the change, would prove it."
+        )
+        return finding("no-proof", message)
     if evidence.task.kind != "refactor":
         return finding("no-proof", f"Untested: {_what_would_prove_a_change(outcomes)}")
     message = "Untested: old tests that all pass unedited, before and after, would prove this refactor."

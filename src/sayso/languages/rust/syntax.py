@@ -39,8 +39,9 @@ def _is_for_tests(item: SgNode, lead: tuple[SgNode, ...]) -> bool:
 
 
 def _is_const(node: SgNode) -> bool:
-    marks = [part.text() for part in node.children() if part.kind() == "function_modifiers"]
-    return node.kind() in ("const_item", "static_item", "const_block") or "const" in " ".join(marks).split()
+    if node.kind() != "function_item":
+        return node.kind() in ("const_item", "static_item", "const_block")
+    return any(part.kind() == "function_modifiers" and "const" in part.text() for part in node.children())
 
 
 class File(Compiled):
