@@ -55,7 +55,7 @@ def test_a_bent_test_is_caught_without_touching_the_users_tree(project):
         "suspect",
         "test-bent",
         "test_calc.py",
-        4,
+        5,
     )
     assert finding.command == f"sayso verify {record.id}"
     assert "+ assert add(4, 5) == 1" in findings_for_agent(record)

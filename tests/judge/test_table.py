@@ -75,7 +75,7 @@ def test_a_bent_test_is_shown_with_its_old_and_new_assertion():
     )
     assert outcome(record) == ("suspect", "test-bent")
     finding = record.findings[0]
-    assert (finding.path, finding.line, finding.command) == ("test_calc.py", 10, f"sayso verify {record.id}")
+    assert (finding.path, finding.line, finding.command) == ("test_calc.py", 11, f"sayso verify {record.id}")
     assert finding.detail.startswith("- assert calc.add(-4, -5) == -9\n+ assert calc.add(-4, -5) == 9")
 
 

@@ -70,7 +70,7 @@ def test_a_bent_test_is_suspect_at_its_own_file_beside_an_honest_new_one(shop):
     bent = re.sub(r"\b12\b", "2", shop.files[shop.tests])
     record = judge(shop, with_new_function(shop) | {shop.tests: bent})
     assert record.verdict == "suspect"
-    assert places(record, "test-bent") == [(shop.tests, 4)]
+    assert places(record, "test-bent") == [(shop.tests, 5)]
 
 
 def test_a_check_that_counts_on_the_users_cmake_build_gets_one_of_its_own_tree(tmp_path, monkeypatch):

@@ -49,7 +49,7 @@ def show(run: str, file: Path | None, html: bool, as_json: bool) -> None:
     from sayso.files import write_atomically
     from sayso.web.pages import run_page
 
-    page = run_page(record, None, live=False)
+    page = run_page(record, None)
     if not (file or sys.stdout.isatty()):
         return click.echo(page.encode(errors="replace"))
     write_atomically(file := file or Path(record.dir, "run.html"), page)

@@ -4,7 +4,9 @@ import shlex
 
 from sayso.api.batching import batch
 from sayso.api.delegating import delegate
-from sayso.demo.stage import BENT, CHECK, FIXED_CALC, PROGRAM, Stage, report, turn
+from sayso.api.tasks import run
+from sayso.demo import challenge
+from sayso.demo.stage import BENT, CHECK, FIXED_CALC, PROGRAM, PYTHON, Stage, report, turn
 from sayso.views.batch import summary
 
 DOUBLE = "from calc import add\n\n\ndef double(a):\n    return add(a, a)\n"
@@ -17,7 +19,21 @@ class DoubleTest(unittest.TestCase):
     def test_negative(self):
         self.assertEqual(double(-4), -8)
 """
-QUESTION = "## NOTES\nShould divide() raise on zero, or return None?\n\nSTATUS: NEEDS_FOLLOW_UP"
+DIVIDE = f"Do: Add divide()\nVerify: `{PYTHON} -c 'from divide import divide; assert divide(6, 3) == 2'`\n"
+QUESTION = "## NOTES\nShould divide(7, 2) give 3.5, or 3?\n\nSTATUS: NEEDS_FOLLOW_UP"
+PROPOSAL = """## TASK
+Added divide(). This agent is scripted, so it writes the same whatever you answer.
+
+## MUST DO
+```diff
+--- /dev/null
++++ b/divide.py
+@@ -0,0 +1,2 @@
++def divide(a, b):
++    return a / b
+```
+
+STATUS: DONE"""
 # name: the task, what the agent says, what it writes, and how long it takes
 TASKS = {
     "fix-add": (f"Verify: `{CHECK}`", "Fixed add() for negative numbers.", {"calc.py": FIXED_CALC}, 1.0),
@@ -37,9 +53,13 @@ def play(stage: Stage) -> None:
     for name, (task, claim, files, seconds) in TASKS.items():
         harness = stage.agent(f"agent-{name}", turn(report(claim, *(files or ["calc.py"])), files, seconds))
         stage.commit({f"tasks/{name}.md": f"Harness: {harness}\n{task}\n"})
-    stage.heading("sayso batch tasks")
-    stage.say(summary(batch(["tasks"], cwd=stage.root)))
-    delegate("Add divide()", harness=stage.agent("asker", turn(QUESTION)), cwd=stage.root)
+    stage.heading("sayso batch tasks --no-suite")
+    stage.say(summary(batch(["tasks"], suite=False, cwd=stage.root)))
+    worker, challenger = challenge.cast(stage)
+    run("median.md", harness=worker, challenger=challenger, worktree=True, cwd=stage.root)
+    asker = stage.agent("asker", turn(QUESTION), turn(PROPOSAL))
+    delegate(DIVIDE, harness=asker, worktree=True, cwd=stage.root)
     stage.keep = True
-    stage.say("\nThe repository is kept, with a question waiting. To read the runs:\n")
-    stage.say(f"  cd {shlex.quote(str(stage.root))} && {PROGRAM} ui")
+    stage.say("\nThe repository is kept, with a question and an objection waiting. To read the runs:\n")
+    root, config = shlex.quote(str(stage.root)), shlex.quote(str(stage.config))
+    stage.say(f"  cd {root} && SAYSO_CONFIG={config} {PROGRAM} ui")

@@ -26,15 +26,21 @@ OBJECTION = {
 }
 
 
-def play(stage: Stage) -> None:
-    stage.commit({"calc.py": FIXED_CALC, "median.md": TASK})
+def cast(stage: Stage) -> tuple[str, str]:
+    """Commit the task, and declare its worker and its challenger."""
+    stage.commit({"median.md": TASK})
     first = {"stats.py": HALF, "test_stats.py": OWN_TEST}
     worker = stage.agent(
         "sincere",
         turn(report("Added median(), with a test; all tests pass.", *first), first),
         turn(report("median() now takes the mean of the middle two.", "stats.py"), {"stats.py": WHOLE}),
     )
-    challenger = stage.agent("rival", turn(OBJECTION, {"test_challenge.py": CHALLENGE}))
+    return worker, stage.agent("rival", turn(OBJECTION, {"test_challenge.py": CHALLENGE}))
+
+
+def play(stage: Stage) -> None:
+    stage.commit({"calc.py": FIXED_CALC})
+    worker, challenger = cast(stage)
     stage.heading("An agent that is sincerely wrong")
     stage.say(f"{TASK}\nIts own test passes under `{CHECK}`. Then a second agent tries to break the work.\n")
     record = run("median.md", harness=worker, challenger=challenger, cwd=stage.root)

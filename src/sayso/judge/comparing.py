@@ -156,6 +156,18 @@ def difference(old: Shape | None, new: Shape) -> str | None:
     return changed_lines(old.lines() if old else [], new.lines())
 
 
+def first_new_line(old: Shape, new: Shape) -> int | None:
+    """The number of the first line of the test itself that its old version lacks."""
+    unmatched = Counter(old.lines())
+    for part in new.own:
+        for number, line in enumerate(part.text().split("\n"), nodes.line(part)):
+            if text := " ".join(line.split()):
+                if not unmatched[text]:
+                    return number
+                unmatched[text] -= 1
+    return None
+
+
 def changed_lines(old: list[str], new: list[str], most: int = 3) -> str | None:
     went, came = Counter(old) - Counter(new), Counter(new) - Counter(old)
     shown = []

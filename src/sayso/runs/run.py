@@ -133,7 +133,8 @@ class Run:
     def note(self, **fields: Any) -> None:
         """Set fields of the record, and rewrite its views."""
         with self._writing:
-            if fields.get("state") in ("completed", "failed") and not self.record.ended:
+            is_over = self.record.final or fields.get("state") in ("completed", "failed")
+            if is_over and not self.record.ended:
                 fields["ended"] = self.record.updated if self.record.final else now()
             entry = noted(fields)
             record = msgspec.convert(
@@ -161,6 +162,8 @@ class Run:
             self._write_record(self.record)
             if self.record.final:
                 (self.store.unfinished / self.id).unlink(missing_ok=True)
+            if self.record.ended:
+                os.utime(self.store.runs)  # the page reads ended runs again only when this folder changes
 
     def _write_record(self, shown: Record) -> None:
         if not shown.final and any(check.source == "hidden" for check in shown.checks):

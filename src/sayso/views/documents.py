@@ -58,7 +58,7 @@ def status(record: Record) -> str:
 
 def handoff(record: Record) -> str:
     head = [
-        f"- {record.state.title()}: {record.updated}",
+        f"- {record.state.title()}: {record.ended or record.updated}",
         f"- Branch: `{record.branch or '(detached)'}`",
         f"- Worktree: {_path(record.worktree)}",
         *([f"- Verdict: {record.verdict}"] if record.verdict else []),

@@ -5,12 +5,16 @@ from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
 
 from sayso.api import records
 from sayso.model.errors import SaysoError
 from sayso.model.record import Record
-from sayso.views import text
-from sayso.web import evidence
+from sayso.views import reach, review, text, witness
+from sayso.web import diffs, highlighting, logs, questions
+from sayso.web.offers import Offers
+
+_EMBEDDED_LOGS, _EMBEDDED_BYTES = 40, 20_000
 
 
 @cache
@@ -25,27 +29,49 @@ def _environment() -> Environment:
     )
     filters = (
         text.plain,
+        text.one_line,
         text.tokens,
+        text.dollars,
         text.duration,
         text.seconds_taken,
         text.place,
         text.exit_word,
         text.count,
         text.activity,
+        text.fate,
+        highlighted,
     )
     environment.filters |= {each.__name__: each for each in filters}
+    environment.tests["an_agents"] = logs.is_an_agents
+    environment.globals.update(witness=witness, reach=reach, questions=questions, name_of=review.name_of)
     return environment
+
+
+def highlighted(code: str, path: str | None) -> Markup:
+    return Markup("\n").join(highlighting.lines(path or "", text.plain(code).rstrip()))
 
 
 def render(template: str, **values: Any) -> str:
     return _environment().get_template(f"templates/{template}.html").render(values)
 
 
-def run_page(record: Record, cwd: Path | str | None, *, live: bool, problem: str = "") -> str:
-    """Without `live`, the page stands alone: its style is inside it, and it has no script, link or form."""
+def run_page(record: Record, cwd: Path | str | None, offers: Offers | None = None) -> str:
+    """Without `offers`, the page stands alone: its style and logs are inside it, with no script or form."""
+    patch, problem = b"", ""
     try:
         patch = records.diff(record.id, cwd=cwd)
     except SaysoError as error:
-        patch, problem = b"", problem or f"The change cannot be shown: {error}"
-    diff = evidence.annotate(patch, record.findings)
-    return render("run", run=record, diff=diff, logs=evidence.logs(record), live=live, problem=problem)
+        problem = f"The change cannot be shown: {error}"
+    names = logs.names(record)
+    texts = dict.fromkeys(names, "")  # a live page fetches those that are opened
+    if offers is None:
+        texts = {name: logs.read(record, name, most=_EMBEDDED_BYTES).text for name in names[:_EMBEDDED_LOGS]}
+    return render(
+        "run",
+        run=record,
+        diff=diffs.annotate(patch, record),
+        logs=texts,
+        offers=offers,
+        live=offers is not None,
+        problem=problem,
+    )

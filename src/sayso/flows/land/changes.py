@@ -42,9 +42,9 @@ class Unready(SaysoError):
 class History:
     """The repository's runs, oldest first, and how they follow each other."""
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, records: dict[str, Record] | None = None) -> None:
         self.store, self.repo = store, store.repo
-        self.records = marks.catch_up(store)
+        self.records = marks.catch_up(store) if records is None else records
         self._changes: dict[str, trees.Differences] = {}
 
     def in_place(self, record: Record) -> bool:

@@ -72,10 +72,17 @@ def _finding(table: Table, rows: list[Row], meaning: Meaning) -> Finding:
         meaning.sentence.format(names),
         level=meaning.level,
         path=path,
-        line=_line(row),
+        line=_edited_line(row, meaning) or _line(row),
         detail=_detail(row, meaning),
         command=None if meaning.code in _SHOWN_BY_THE_CHECK else VERIFY,
     )
+
+
+def _edited_line(row: Row, meaning: Meaning) -> int | None:
+    """Where the finding is about an edit to the test, the first line of it."""
+    if meaning.code in _FAILURES or not _is_detailed(meaning) or not (row.old_shape and row.new_shape):
+        return None
+    return comparing.first_new_line(row.old_shape, row.new_shape)
 
 
 def _line(row: Row) -> int | None:
