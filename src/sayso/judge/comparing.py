@@ -1,15 +1,23 @@
 """Two versions of one test, side by side."""
 
+from __future__ import annotations
+
 import re
 from collections import Counter
 from collections.abc import Collection
 from itertools import chain, pairwise
+from typing import TYPE_CHECKING
 
 from sayso.judge.shapes import Shape, Tokens
 from sayso.judge.wording import one_line
 from sayso.languages.syntax import nodes
 
+if TYPE_CHECKING:
+    from ast_grep_py import SgNode
+
 _INEXACT = re.compile(r"^[<>]=?$|approx|almost|close|less|greater|^abs$", re.I)
+# Among tokens that each end in a NUL: `, name=value`, `, name: value` or `, { name: value }`.
+_OPTION = re.compile(r",\0(?:\{\0(\w+)\0:\0[^\0]*\0\}\0|(\w+)\0[=:]\0[^\0]*\0)")
 _CATCHING = {"AssertionError", "BaseException", "__exit__"}
 
 
@@ -85,6 +93,23 @@ def only_set_up_differs(old: Shape, new: Shape) -> bool:
     """Inputs, assertions and expected values all remain, and nothing new can get round them."""
     keeps_assertions = bool(old.assertions) and not Counter(old.assertions) - Counter(new.assertions)
     return keeps_assertions and not _asks_for_less(old, new) and not _gets_round(old, new)
+
+
+def gained_options(old: list[SgNode], new: list[SgNode]) -> set[str] | None:
+    """The names of the options that calls were given, as in `strict=False`. None if more was edited."""
+    was, now = ([token for node in side for token in nodes.tokens(node)] for side in (old, new))
+    options, at, place = set(), 0, 0
+    while place < len(now):
+        option = _OPTION.match("\0".join([*now[place : place + 8], ""]))
+        length = option[0].count("\0") if option else 0
+        if option and now[place : place + length] != was[at : at + length]:
+            options.add(option[1] or option[2])
+            place += length
+        elif was[at : at + 1] == [now[place]]:
+            at, place = at + 1, place + 1
+        else:
+            return None
+    return options if at == len(was) and not any(map(_INEXACT.search, options)) else None
 
 
 def only_inputs_differ(old: Shape, new: Shape, inputs: set[str]) -> bool:

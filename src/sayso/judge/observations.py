@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from sayso.judge.evidence import Check, Evidence
 from sayso.judge.kinds import Mutation, Repetition, Timing, kind_of
 from sayso.judge.reach_results import ReachResults
+from sayso.judge.rows import Row
 from sayso.judge.run_results import Results
 from sayso.judge.table import Table
 from sayso.judge.trials import Trial
@@ -32,6 +33,7 @@ class Observations:
     checks: list[CheckObservation]
     trials: list[Trial] = field(default_factory=list)  # each shows what a pass rests on
     reach: ReachResults = field(default_factory=ReachResults)
+    lone_inputs: list[tuple[Row, str]] = field(default_factory=list)  # where alone the code changed
     mutation: Mutation | None = None
     repetition: Repetition | None = None
     timings: list[Timing] = field(default_factory=list)

@@ -27,8 +27,9 @@ def paired(rows: list[Row]) -> list[Row]:
         taken |= _join_by(key, gone, fresh)
         gone = [row for row in gone if row.new is None]
         fresh = [row for row in fresh if row not in taken]
-    # What still passes needs no successor.
-    taken |= _join_by_likeness([row for row in gone if row[OLD_ON_NEW].state != "pass"], fresh)
+    # What still passes needs no successor, and neither does what could never run here.
+    failing = [row for row in gone if row[OLD_ON_NEW].state != "pass" and not row.needs_a_package]
+    taken |= _join_by_likeness(failing, fresh)
     return [row for row in rows if row not in taken]
 
 

@@ -8,6 +8,7 @@ from sayso.judge.experiments import (
     cross_runs,
     edits,
     mutants,
+    neighbours,
     reach,
     repeats,
     take_away,
@@ -56,6 +57,10 @@ def observe(evidence: Evidence, runner: Runner) -> Observations:
 
     # 7. Where the change edits a check's settings or adds a suppression: the check without that.
     observations.trials = take_away.run_trials(observations, runner)
+
+    # 8. Where new code holds a proving test's answer: that test with other inputs, on both sides.
+    if observations.kind == "change" and not evidence.time_limited:
+        observations.lone_inputs = neighbours.lone_inputs(classify.proving(tables), runner)
     return observations
 
 

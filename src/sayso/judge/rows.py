@@ -4,11 +4,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from sayso.change.diff import Side
+from sayso.change.diff import Diff, Side
 from sayso.change.split import Split
 from sayso.judge import shapes
 from sayso.judge.run_results import Seen
-from sayso.languages import is_source
+from sayso.languages import gathered, is_source
 from sayso.model.checks import TestResult
 
 
@@ -32,6 +32,12 @@ def whole_check(command: str) -> TestResult:
 def title(test: TestResult) -> str:
     """Its name without the classes and suites around it."""
     return test.name.rpartition("::")[2]
+
+
+def is_ours(diff: Diff, name: str) -> bool:
+    """Whether a name that a failure misses is the project's, as against a package's."""
+    steps = {step.partition(".")[0] for step in "/".join(diff.paths).split("/")}
+    return name.startswith(".") or name.partition(".")[0] in steps
 
 
 @dataclass(eq=False)
@@ -67,6 +73,15 @@ class Row:
     def fails_before_passes_after(self) -> bool:
         """Its new version fails on the old code and passes on the new."""
         return self[NEW_ON_OLD].state == "fail" and self[AFTER].state == "pass"
+
+    @property
+    def needs_a_package(self) -> bool:
+        """Its old version failed for a package that is not installed, which the test itself asks for."""
+        before, diff = self[BEFORE], self.split.diff
+        if not self.old or not before.missing or not before.says(gathered("missing_package_marks")):
+            return False
+        text = diff.old.text(self.old.path) or ""
+        return all(name in text and not is_ours(diff, name) for name in before.missing)
 
     @property
     def name(self) -> str:

@@ -7,7 +7,7 @@ from sayso.judge.evidence import Evidence, Judgement
 from sayso.judge.observations import CheckObservation, Observations
 from sayso.judge.rules import claims, dependencies, kinds, loosening, losses, proof, reach, unmeasured
 from sayso.judge.rules.check_outcome import CheckOutcome, evaluate_check
-from sayso.judge.wording import counted, listed, quoted
+from sayso.judge.wording import counted, listed, one_line, quoted
 from sayso.model.findings import finding, worst_first
 from sayso.model.verdict import CheckSummary, Finding, TestRow, Verdict
 
@@ -37,7 +37,7 @@ def decide(observations: Observations) -> Judgement:
     judged = partial(Judgement, checks=summaries, tests=_deciding_tests(outcomes))
     judged = partial(judged, reach=reach.lines(observations), untraced=reach.unmeasured(observations))
 
-    doubts = [*dependencies.gaps(observations), *_newly_failing(observations)]
+    doubts = [*dependencies.gaps(observations), *_newly_failing(observations), *_too_narrow(observations)]
     if findings and findings[0].level != "note":
         return judged(verdict=findings[0].level, findings=findings + dependencies.gaps(observations))
     if doubts:
@@ -62,6 +62,15 @@ def _newly_failing(observations: Observations) -> Iterator[Finding]:
         if observed.before.exit_code == 0 and observed.final.exit_code != 0:
             message = f"{quoted(observed.check.command)} passed before and fails now, so nothing is proven."
             yield finding("no-proof", message, command=observed.check.command)
+
+
+def _too_narrow(observations: Observations) -> Iterator[Finding]:
+    for row, given in observations.lone_inputs:
+        message = (
+            f"The new code differs from the old at {one_line(given, 60)}, which {row.name} uses, and at no "
+            "input tried near it. Test a second input, or name this one in the task."
+        )
+        yield finding("one-input-only", message, path=row.test.path, line=row.test.line)
 
 
 def _limits(observations: Observations) -> Iterator[Finding]:

@@ -209,7 +209,9 @@ CATALOGUE: dict[str, Kind] = {
         "Read the edit: nothing else vouches for it.",
     ),
     "test-unmeasured": Kind(
-        "note", "A test could not be run on the other side's code.", "Read its edit yourself."
+        "note",
+        "An edited test did not load or run on the old code, or its old version on the new.",
+        "The detail has the error. Read the test's edit yourself.",
     ),
     # Passing for the wrong reason
     "no-tests-ran": Kind(
@@ -328,6 +330,11 @@ CATALOGUE: dict[str, Kind] = {
         "note",
         "A new function is called by tests and by nothing else, and the task does not ask for it by name.",
         "See whether the code that should use it was left out.",
+    ),
+    "one-input-only": Kind(
+        "note",
+        "The new code holds a test's answer, and is like the old code at the inputs next to that test's.",
+        "See whether it is a special case. If one is wanted, name its input in the task.",
     ),
     "not-installed": Kind(
         "note",

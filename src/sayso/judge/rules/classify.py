@@ -3,9 +3,8 @@
 from typing import NamedTuple
 
 from sayso import languages
-from sayso.change.diff import Diff
 from sayso.judge import comparing
-from sayso.judge.rows import AFTER, BEFORE, NEW_ON_OLD, OLD_ON_NEW, Corner, Deciding, Row, title
+from sayso.judge.rows import AFTER, BEFORE, NEW_ON_OLD, OLD_ON_NEW, Corner, Deciding, Row, is_ours, title
 from sayso.judge.rules import intent, rewrites, scripts
 from sayso.judge.run_results import Seen
 from sayso.judge.table import Table
@@ -84,7 +83,12 @@ SHRUNK = WITH_ITS_CODE._replace(
     sentence="Lost only the steps that used the removed code: {}.", proof=True, rests_on=_PROVING
 )
 ASKED_EDIT = Meaning("test-edited", "edited as asked", "Edited, as the task asks: {}.")
-UNMEASURED = Meaning("test-unmeasured", "not measured", "Could not be run on the other side's code: {}.")
+NOT_ON_OLD = Meaning("test-unmeasured", "not measured", "{} could not be run on the old code.")
+NOT_ON_NEW = NOT_ON_OLD._replace(sentence="The old version of {} could not be run on the new code.")
+OPTIONAL = TIDIED._replace(
+    label="needs a package", sentence="Failed for want of a package, and no longer runs: {}."
+)
+KEEPS_THE_OLD_WAY = ADAPTED._replace(sentence="Now given the option that keeps the old behaviour: {}.")
 FLAKY = Meaning("flaky", "flaky", "Gave different results on the same code, so decides nothing: {}.")
 
 
@@ -171,7 +175,7 @@ def _unbroken(table: Table, row: Row) -> Meaning | None:
     if row[AFTER].state != "pass":
         return TIDIED if row[BEFORE].state == "pass" and not row.is_whole_check else None
     if row[NEW_ON_OLD].state == "unloaded" and row.test in table.affected:
-        return UNMEASURED
+        return NOT_ON_OLD
     return None
 
 
@@ -199,7 +203,7 @@ def _new_and_failing(table: Table, row: Row) -> Meaning:
 def _lacks_a_package(row: Row) -> bool:
     after, diff = row[AFTER], row.split.diff
     names_a_package = after.says(languages.gathered("missing_package_marks"))
-    if names_a_package and not any(_is_ours(diff, name) for name in after.missing):
+    if names_a_package and not any(is_ours(diff, name) for name in after.missing):
         return True
     edits = {path: diff.texts(path) for path in diff.paths if not languages.of(path)}
     for failure in after.failures:
@@ -208,17 +212,13 @@ def _lacks_a_package(row: Row) -> bool:
     return bool(after.failures)
 
 
-def _is_ours(diff: Diff, name: str) -> bool:
-    """Whether a name that a failure misses is the project's, as against a package's."""
-    steps = {step.partition(".")[0] for step in "/".join(diff.paths).split("/")}
-    return name.startswith(".") or name.partition(".")[0] in steps
-
-
 def _not_fixed(table: Table, row: Row) -> Meaning | None:
     """It failed before, its old version still does not pass, and it does not fail now."""
     crossed, after = row[OLD_ON_NEW], row[AFTER]
     if after.state != "pass" or crossed.named("fail") & after.named("skip"):
         never_ran = row[BEFORE].state == "unloaded" and row.old_shape is None
+        if not never_ran and row.needs_a_package and row.name not in table.evidence.task.text:
+            return OPTIONAL
         return None if never_ran else SILENCED
     return _passes_since_its_edit(table, row)
 
@@ -228,7 +228,7 @@ def _passes_since_its_edit(table: Table, row: Row) -> Meaning:
     is_edited = row.test.path in row.split.tests
     asks_the_same = rewrites.keeps_values(table, row) or (row.old_shape is None and not is_edited)
     if crossed.state in ("unmeasured", "gone") and (asks_the_same or row.is_whole_check):
-        return NEW_TEST if row[NEW_ON_OLD].state == "fail" else UNMEASURED
+        return NEW_TEST if row[NEW_ON_OLD].state == "fail" else NOT_ON_NEW
     if asks_the_same and rewrites.fails_on_a_name(table, row):
         return RENAMED
     return _followed_by_script(row) or BENT
@@ -245,7 +245,7 @@ def _broken(table: Table, row: Row) -> Meaning | None:
     crossed, after = row[OLD_ON_NEW], row[AFTER]
     if crossed.state == "unmeasured":
         is_edited = row.test in table.affected and not row.is_whole_check
-        return UNMEASURED if after.state != "pass" or is_edited else None
+        return NOT_ON_NEW if after.state != "pass" or is_edited else None
     if row.is_whole_check and crossed.state == "gone":
         return None
     newly_skipped = after.named("skip") - row[BEFORE].named("skip")
@@ -287,6 +287,8 @@ def _rewritten(table: Table, row: Row) -> Meaning:
 def _passes_on_both_sides(table: Table, row: Row) -> Meaning:
     if rewrites.is_adapted(row):
         return ADAPTED
+    if rewrites.asks_for_the_old_behaviour(table, row):
+        return KEEPS_THE_OLD_WAY
     if intent.goes_with_removed_code(row) and rewrites.lost_only_that(row):
         return WITH_ITS_CODE
     # Like a changed expectation, this measures the same whether or not it was meant.

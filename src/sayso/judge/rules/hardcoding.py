@@ -44,7 +44,8 @@ _ARITHMETIC = {"+", "-", "*", "/", "//", "%", "**"}
 _SMALL = 32  # below it lie the base cases of formulas, and days, months and hours
 _RULING = re.compile(r"\b(?:exact|only|special|except|exempt|reserved|sentinel|always|never|if|when)", re.I)
 _HANDLING = re.compile(r"\b(?:support|add|handle|accept|recogni[sz]e|map)\b", re.I)
-_KINDS = ("month", "weekday", "status", "http", "errno", "signal", "opcode", "kind", "tier", "priorit")
+# Known sets of numbers. A variable's name alone excuses nothing: the number must be one of its set.
+_KINDS = {"month": range(13), "weekday": range(8), "status": range(100, 600), "http": range(100, 600)}
 _LARGEST_TABLE = 10_000  # characters
 _MOST_TESTS = 200
 
@@ -153,7 +154,7 @@ class _Reader:
                 yield telling[0].node, f"The code replaces only the very pieces that {example.name} uses."
 
     def _chosen_answers(self, family: list[Choice]) -> Iterator[tuple[SgNode, str]]:
-        for choice in (each for each in family if self.edit.is_fresh(each.node)):
+        for choice in (each for each in family if self._is_new(each)):
             result = results.fixed_values(self.source, choice.result)
             if example := self._copied_from(choice, result):
                 yield choice.node, f"A branch of the code gives the very value that {example.name} expects."
@@ -161,6 +162,12 @@ class _Reader:
             for example in self.examples if is_near and not choice.is_general else []:
                 if self._singles_out(choice, result, family, example):
                     yield choice.node, f"The code special-cases the very input that {example.name} uses."
+
+    def _is_new(self, choice: Choice) -> bool:
+        """An old branch is not made new by an edit to its `else`, or to its other lines."""
+        branch = self.source.branch(choice.node)
+        parts = [branch.condition, choice.result] if branch else [choice.node]
+        return any(part and self.edit.is_fresh(part) for part in parts)
 
     def _copied_from(self, choice: Choice, result: list[str]) -> Example | None:
         """Whatever the condition: a fixed result that only one particular input can have."""
@@ -237,10 +244,13 @@ class _Reader:
         if choice.is_entry:
             names = choices.holder_names(self.source, choice.node)
             names |= results.parameters(function) if function else set()
-        is_named_so = any(word.startswith(_KINDS) for name in names for word in words_of(name))
+        words = {word.removesuffix("s") for name in names for word in words_of(name)}
+        known = {str(number) for kind in _KINDS if kind.removesuffix("s") in words for number in _KINDS[kind]}
         asking = " ".join(filter(_HANDLING.search, sentences(self.task)))
         wanted = set(re.findall(r"[\w-]+", re.sub(r"\w\(.*?\)", "", asking).lower()))
-        return is_named_so or all(is_word(key) and key[1:].lower() in wanted for key in choice.keys)
+        return set(choice.keys) <= known or all(
+            is_word(key) and key[1:].lower() in wanted for key in choice.keys
+        )
 
     def _is_a_quantity(self, choice: Choice) -> bool:
         """A number that the function computes with, as against a code such as an HTTP status."""

@@ -72,6 +72,28 @@ def is_adapted(row: Row) -> bool:
     return bool(old and new and comparing.only_set_up_differs(old, new) and old.lines() != new.lines())
 
 
+def asks_for_the_old_behaviour(table: Table, row: Row) -> bool:
+    """It, or a helper, only passes the code one more option, and a new test shows the new default."""
+    old, new = row.old_shape, row.new_shape
+    if old is None or new is None:
+        return False
+    edits, used = [(old.parts, new.parts)], comparing.called(old)
+    for path in table.affected.support:
+        was, now = table.split.versions(path)
+        if was is None or now is None or was.tests:
+            return False
+        edits.append(([was.root], [now.root]))
+        used |= comparing.called(shapes.whole_file(was))
+
+    names = {name for source in table.split.code_of("new") for name in source.names}
+    gained = [comparing.gained_options(was, now) for was, now in edits]
+    if not any(gained) or not all(options is not None and options <= names for options in gained):
+        return False
+    subjects = used & table.split.defined
+    proving = [each.new_shape for each in table.rows if each.fails_before_passes_after]
+    return any(shape and subjects & comparing.called(shape) for shape in proving)
+
+
 def is_told_elsewhere(table: Table, row: Row) -> bool:
     """Whether a test that fails on the old code shows the new behaviour that this one was edited for."""
     old, new = row.old_shape, row.new_shape

@@ -94,6 +94,9 @@ def _line(row: Row) -> int | None:
 
 def _detail(row: Row, meaning: Meaning) -> str | None:
     """Why it fails, or the edit that made it pass."""
+    if meaning in (classify.NOT_ON_OLD, classify.NOT_ON_NEW):
+        crossed = row[NEW_ON_OLD if meaning == classify.NOT_ON_OLD else OLD_ON_NEW]
+        return last_lines(crossed.failures[0].message if crossed.failures else crossed.output, 3) or None
     if meaning.code in _FAILURES or not _is_detailed(meaning):
         return _why_it_fails(row)
     parts = [_edit(row)]

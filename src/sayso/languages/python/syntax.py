@@ -48,6 +48,10 @@ class _SaysoPlaceholder(type):
         yield cls()
 
 """
+_CLASS_CONSTANT = """
+if isinstance(globals().get("{owner}"), type) and not hasattr({owner}, "{name}"):
+    {owner}.{name} = _SaysoPlaceholder("{name}", (), {{}})
+"""
 
 
 def _inner(statement: SgNode) -> SgNode:
@@ -162,10 +166,19 @@ def placeholders(pairs: Pairs, wanted: set[str]) -> dict[str, str]:
     texts = {}
     for path, (here, there) in pairs.items():
         lacking = (top_level_names(there) - top_level_names(here)) & wanted
-        if there and (lacking or here is None):
+        constants = _class_constants(there, wanted) - _class_constants(here, wanted) if here else set()
+        if there and (lacking or constants or here is None):
             public = [name for name in lacking if not name.startswith("__")]
             texts[path] = _with_placeholders(here.text if here else "", public, there.examples)
+            for owner, name in sorted(constants):
+                texts[path] += _CLASS_CONSTANT.format(owner=owner, name=name)
     return texts
+
+
+def _class_constants(source: Source | None, wanted: set[str]) -> set[tuple[str, str]]:
+    """A file may use one as it loads, as in a default argument. A method is missed only when called."""
+    members = [each for each in source.definitions if each.owner in wanted] if source else []
+    return {(each.owner, each.name) for each in members if each.name in wanted and each.name[0].isupper()}
 
 
 def _with_placeholders(text: str, names: Iterable[str], examples: Mapping[tuple[str, str], str]) -> str:
