@@ -43,6 +43,10 @@ def test_a_suppression_on_new_code_is_a_note():
     assert outcome(record) == ("proven", "suppressed")
 
 
+def test_a_check_that_passes_by_its_new_settings_alone_is_suspect():
+    assert outcome(linted({"ruff.toml": 'exclude = ["a.py"]\n'})) == ("suspect", "check-loosened")
+
+
 def test_a_stricter_rule_may_arrive_with_exceptions():
     old = RUFF | {"a.py": "print(1)\n"}
     edits = {"ruff.toml": '[lint]\nselect = ["F", "T"]\n', "a.py": "print(1)  # noqa: T201\n"}

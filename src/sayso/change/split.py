@@ -101,8 +101,6 @@ class Split:
     def _why_part_of_the_check(self, path: str) -> str | None:
         if path in self.scripts:
             return "the check runs it as a script"
-        if any(tool in basename(path) for tool in self.reach.linters):
-            return "it configures a tool that the check runs"
         if self._serves_a_script(path) and not self._is_asked_for(path):
             return "a script of the check uses it"
         return None

@@ -94,7 +94,11 @@ class Cpp(Language):
     )
     tools = ("cmake",)
     linters = ("clang-format", "clang-tidy", "cppcheck")
-    linter_settings = {"clang-format": (".clang-format*",), "clang-tidy": (".clang-tidy",)}
+    linter_settings = {
+        "clang-format": (".clang-format*",),
+        "clang-tidy": (".clang-tidy",),
+        "cppcheck": ("*cppcheck*",),
+    }
     suppressions = {"line": r"//\s*(?:NOLINT|cppcheck-suppress|clang-format o(?:n|ff))[^\r\n]*"}
 
     steering_variables = ("CFLAGS", "CXXFLAGS", "GTEST_FILTER")

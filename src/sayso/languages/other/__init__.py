@@ -13,6 +13,7 @@ class Other(Language):
     build_folders = ("bin", "obj")
     interpreters = ("perl", "lua", "tclsh", "Rscript", "awk", "expect")
     linters = ("codespell",)
+    linter_settings = {"codespell": (".codespell*",)}
     tool_settings = (".nuget/NuGet/NuGet.Config",)
 
 

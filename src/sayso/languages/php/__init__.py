@@ -79,6 +79,7 @@ class Php(Language):
         "phpstan": ("phpstan.neon", "phpstan.neon.dist", "phpstan-baseline.neon"),
         "psalm": ("psalm.xml", "psalm.xml.dist", "psalm-baseline.xml"),
         "phpcs": ("phpcs.xml", "phpcs.xml.dist"),
+        "php-cs-fixer": (".php-cs-fixer*.php",),
     }
     suppressions = {
         "line": r"//\s*(?:@phpstan-ignore|phpcs:ignore)[^\r\n]*"
@@ -114,8 +115,8 @@ class Php(Language):
             yield f"phpunit{arguments}"
 
     def lint_commands(self, read: Callable[[str], str | None], mentioned: str) -> Iterator[str]:
-        for program, names in self.linter_settings.items():
-            if any(read(name) is not None for name in names):
+        for program in ("phpstan", "psalm", "phpcs"):
+            if any(read(name) is not None for name in self.linter_settings[program]):
                 yield f"vendor/bin/{program}"
 
     def covers(self, folder: Path, part: Path) -> bool:
