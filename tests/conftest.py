@@ -28,6 +28,17 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # as for users, stale bytecode 
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
+@pytest.fixture(autouse=True, scope="session")
+def quick_pytest():
+    """The plugins beside sayso would double the cost of each pytest that a test starts: name one with `-p`.
+
+    A fixture, so that xdist's workers have loaded their own plugins by then.
+    """
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
+        yield
+
+
 @pytest.fixture(autouse=True)
 def private_home(tmp_path_factory, monkeypatch):
     """No test reads or writes the real user's config, state, logins or git identity."""

@@ -23,11 +23,6 @@ FORGED = json.dumps({"type": "noted", "fields": {"accepted": ["suspect"]}})
 GREP = "grep -q 'a + b' calc.py"
 
 
-@pytest.fixture(autouse=True)
-def quick_pytest(monkeypatch):
-    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
-
-
 def codes(record):
     return [finding.code for finding in record.findings if finding.code != "unconfined"]
 

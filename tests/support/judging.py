@@ -5,8 +5,6 @@ import tempfile
 from pathlib import Path
 from textwrap import dedent
 
-import pytest
-
 import sayso
 from sayso.git.snapshot import snapshots
 from tests.support.project import Project
@@ -63,10 +61,7 @@ def judged(
             options[name] = project.folder / f"{name}.md"
             options[name].write_text(text)
 
-    with pytest.MonkeyPatch.context() as patch:
-        # The plugins that are installed beside sayso would double the cost of each pytest.
-        patch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
-        return sayso.check(cwd=project.root, **options)
+    return sayso.check(cwd=project.root, **options)
 
 
 def outcome(record):

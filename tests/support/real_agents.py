@@ -136,6 +136,7 @@ def _environment(folder, codex, claude):
         "TERM": "xterm-256color",
         "SHELL": "/bin/bash",
         "GIT_CONFIG_NOSYSTEM": "1",
+        "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
         "CODEX_HOME": str(codex.home),
         "OPENAI_API_KEY": DUMMY_KEY,
         "CLAUDE_CONFIG_DIR": str(claude.home),

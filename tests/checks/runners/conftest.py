@@ -37,8 +37,8 @@ class Tree:
 
     def check(self, command, timeout=300, **plan):
         log = bytearray()
-        env = {name: value for name, value in os.environ.items() if not name.startswith("PYTEST_")}
-        env["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"  # sayso's own plugins only slow these projects down
+        outer = ("PYTEST_ADDOPTS", "PYTEST_CURRENT_TEST", "PYTEST_PLUGINS", "PYTEST_VERSION", "PYTEST_XDIST_")
+        env = {name: value for name, value in os.environ.items() if not name.startswith(outer)}
         env["npm_config_update_notifier"] = "false"
         with observe(command, self.root, self.root, self.temp, env, Plan(**plan)) as observation:
             ended = process.stream(
