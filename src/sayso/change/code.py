@@ -38,6 +38,10 @@ class ChangedFile:
                 changed.append(function)
         return changed
 
+    def touches(self, node: SgNode) -> bool:
+        place = node.range()
+        return not self.added.isdisjoint(range(place.start.line + 1, place.end.line + 2))
+
     def is_new(self, function: Function) -> bool:
         return function.name not in self._old_functions
 

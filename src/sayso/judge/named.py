@@ -66,24 +66,35 @@ def unchanged(split: Split, files: list[ChangedFile]) -> list[Function]:
     task = split.task.text
     ordered = {match["name"] for match in _ORDER.finditer(task) if not is_denied(task, match.start())}
     functions = [each for file in files for each in file.functions]
-    only_adds = all(file.only_in_functions and all(map(file.is_new, file.functions)) for file in files)
-    if functions and only_adds and not _ADDING.search(task) and not changed(task, files):
+    if functions and all(map(_only_adds, files)) and not _ADDING.search(task) and not changed(task, files):
         ordered |= mentioned(task)  # new code stands beside the function that the task complains of
-    altered = {each.name for each in functions} | split.removed | _other_changed_names(files)
+    altered = split.removed.union(*map(_changed_names, files))
     found = []
     for name in sorted(ordered - altered)[:_MOST_SEARCHES]:
         for path in split.diff.new.grep(name):
             if not is_test_path(path):
                 found += [each for each in own_functions(split.source("new", path)) if each.name == name]
-    return [each for each in found if altered.isdisjoint(nodes.names(each.node))]
+    # A method also rests on what the other methods of its class do to their object.
+    return [each for each in found if altered.isdisjoint({*nodes.names(each.node), *_owners(each)})]
 
 
-def _other_changed_names(files: list[ChangedFile]) -> set[str]:
-    """Constants, classes and imports, and whatever a changed statement outside any function names."""
-    names = set()
-    for file in files:
-        for statement in nodes.parts(file.new.root) if file.new and not file.only_in_functions else []:
-            place = statement.range()
-            if not file.added.isdisjoint(range(place.start.line + 1, place.end.line + 2)):
-                names |= nodes.names(statement) if "exports" not in nodes.names(statement) else set()
+def _owners(function: Function) -> set[str]:
+    return {each.owner for each in function.source.named.get(function.name, [])} - {""}
+
+
+def _changed_names(file: ChangedFile) -> set[str]:
+    """Of its functions, constants, classes and imports, and all that any other changed statement names."""
+    names = {each.name for each in file.functions}
+    if file.new is None:
+        return names
+    defining = {each.node for each in file.new.definitions}
+    names |= {each.name for each in file.new.definitions if file.touches(each.node)}
+    for statement in nodes.parts(file.new.root):
+        if statement not in defining and file.touches(statement) and "exports" not in nodes.names(statement):
+            names |= nodes.names(statement)  # such as `TABLE["key"] = value`
     return names
+
+
+def _only_adds(file: ChangedFile) -> bool:
+    known = {each.name for each in file.old.definitions} if file.old else set()
+    return all(map(file.is_new, file.functions)) and known.isdisjoint(_changed_names(file))
