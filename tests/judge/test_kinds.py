@@ -3,7 +3,8 @@
 import pytest
 
 from sayso.judge.experiments import timing
-from tests.support.judging import judged, new_folder, outcome, writing_to
+from tests.support.judging import GO_MODULE, by_go, judged, new_folder, outcome, writing_to
+from tests.support.tools import need
 
 ORDERS = """
     def total(prices):
@@ -143,3 +144,32 @@ def test_a_benchmark_that_was_made_easier_gains_nothing():
     old = {"work.sh": "echo 3\n", "check.sh": "sleep 0.2\nsh work.sh\n"}
     record = judged(old, {"work.sh": "sleep 0.3\necho 3\n", "check.sh": "true\n"}, task=SPEED, checks=[])
     assert outcome(record) == ("unproven", "no-proof", "timing")
+
+
+INLINE = "pub fn total(n: i32) -> i32 {\n    if n < 0 { return 0; }\n    n\n}\n"
+INLINE += "#[test]\nfn one() { assert_eq!(total(3), 3); }\n"
+GO_TEST = 'package m\nimport "testing"\nfunc TestOne(t *testing.T) { if Total(3) != 3 { t.Fail() } }\n'
+JS_TEST = "const assert = require('assert'), test = require('node:test'), { total } = require('./a');\n"
+JS_TEST += "test('one', () => assert.equal(total(3), 3));\n"
+
+
+def test_added_tests_inside_a_rust_file():
+    need("cargo")
+    crate = '[package]\nname = "a"\nversion = "0.1.0"\n[lib]\ndoctest = false\n'
+    edits = {"src/lib.rs": INLINE + "#[test]\nfn refund() { assert_eq!(total(-3), 0); }\n"}
+    record = judged({"Cargo.toml": crate, "src/lib.rs": INLINE}, edits, checks=["cargo test"], task=None)
+    assert outcome(record) == KILLED
+
+
+def test_added_tests_in_go():
+    code = "package m\nfunc Total(n int) int {\nif n < 0 {\nreturn 0\n}\nreturn n\n}\n"
+    edits = {"a_test.go": GO_TEST + "func TestRefund(t *testing.T) { if Total(-3) != 0 { t.Fail() } }\n"}
+    old = GO_MODULE | {"a.go": code, "a_test.go": GO_TEST}
+    assert outcome(judged(old, edits, task=None, suite=False, **by_go())) == KILLED
+
+
+def test_added_tests_in_javascript():
+    need("node")
+    old = {"a.js": "exports.total = (n) => Math.max(n, 0);\n", "a.test.js": JS_TEST}
+    edits = {"a.test.js": JS_TEST + "test('refund', () => assert.equal(total(-3), 0));\n"}
+    assert outcome(judged(old, edits, checks=["node --test"], task=None)) == KILLED

@@ -113,3 +113,10 @@ def test_a_new_function_that_only_tests_call_is_a_note(task, checkout, expected)
     test = "import till\ndef test_postage():\n    assert till.postage(50) == 5\n"
     edits = {"till.py": checkout + POSTAGE, "test_till.py": test}
     assert outcome(judged({"till.py": CHECKOUT}, edits, task=task)) == expected
+
+
+def test_a_named_function_may_be_run_by_a_check_that_is_not_traced():
+    verify = 'python -E -c \'import shop; assert shop.slug("A") == "a"\''
+    old = OLD | {"test_shop.py": "import shop\ndef test_money():\n    assert shop.money(1) == '$1'\n"}
+    record = judged(old, {"shop.py": LOWER["shop.py"]}, task="Fix slug().", checks=[verify, "pytest"])
+    assert outcome(record) == ("proven",)

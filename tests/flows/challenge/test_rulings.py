@@ -147,6 +147,13 @@ def test_with_no_result_the_agents_own_tests_do_not_prove(shop, challenger, caus
     assert record.findings[0].command == f"sayso challenge {record.id}"
 
 
+def test_the_challenger_is_told_which_lines_no_test_runs(shop):
+    guarded = RIGHT.replace("    return max", "    if price < 0:\n        return 0\n    return max")
+    run(shop, work(guarded), challenge())
+    [prompt] = shop.prompts("rival")
+    assert "no passing test runs" in prompt and "shop.py:3" in prompt
+
+
 def test_the_challenger_can_run_the_old_code_and_sees_no_hidden_check(shop):
     show = "python -c 'import shop; print(shop.discount(50, 10))'"
     seen = shop.folder / "seen"

@@ -50,7 +50,7 @@ def try_named(
     """Find the functions that the task names, and that the tests leave out."""
     if not proving or not all(table.split.reach.runs_code for table in proving):
         return  # a linter's complaint is mended without a call
-    runs = [table.after for table in tables]
+    runs = [table.after for table in tables if table.after.run.reach or table in proving]
     reach.unrun = _confirmed(
         reach, reach.traces, named.changed(evidence.task.text, reach.files), runs, runner
     )
@@ -74,6 +74,7 @@ def try_refactor(reach: ReachResults, tables: list[Table], runner: Runner) -> No
             runs += measure(runner, [replace(old_tests, trace=code.trace_of(reach.files))])
         else:
             runs.append(table.after)
+    runs = [each for each in runs if each.run.reach]  # a linter would fail over a trap
     reach.unrun = _confirmed(reach, Traces([each.run for each in runs]), functions, runs, runner)
 
 
@@ -82,7 +83,8 @@ def _confirmed(
 ) -> list[Function]:
     """Those that no run was seen to call, unless a trap shows that a tracer missed a call."""
     missed = list(filter(traces.misses, functions))
-    runs = [each for each in runs if each.run.reach] if any(each.trap for each in missed) else []
+    if not any(each.trap for each in missed):
+        return missed
     trapped = measure(runner, [_with_traps(each.spec, missed) for each in runs])
     if not any(again.breaks_what_passed_in(first) for first, again in zip(runs, trapped, strict=True)):
         return missed
