@@ -8,7 +8,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --co
 # What `make quick` runs: the cheap packages whole, and the main path through each of the others.
 QUICK := tests/config tests/parsing tests/runs tests/views tests/test_masking.py tests/test_process.py \
 	tests/git/test_snapshots.py tests/git/test_restore.py tests/checks/runners/test_unittest.py \
-	tests/harnesses/test_events.py tests/cli/test_command_line.py tests/web \
+	tests/harnesses/test_events.py tests/cli/test_command_line.py tests/web/test_content.py \
 	tests/flows/test_check.py tests/flows/test_task.py tests/flows/test_undo.py tests/flows/test_judging.py \
 	tests/judge/test_scripts.py tests/judge/test_following.py
 

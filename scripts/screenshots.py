@@ -12,7 +12,7 @@ from sayso.demo import batch
 from sayso.demo.stage import staged
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
-LAPTOP, PHONE = {"width": 1280, "height": 800}, {"width": 390, "height": 800}
+LAPTOP, PHONE = {"width": 1280, "height": 765}, {"width": 390, "height": 780}
 
 
 def photograph(address: str) -> None:
@@ -21,7 +21,7 @@ def photograph(address: str) -> None:
         for name, path, size in (
             ("runs", "/", LAPTOP),
             ("phone", "/", PHONE),
-            ("run", "/runs/median", LAPTOP | {"height": 1180}),
+            ("run", "/runs/median", LAPTOP | {"height": 1115}),
         ):
             page.set_viewport_size(size)
             page.goto(address.replace("/?", f"{path}?"))

@@ -14,7 +14,8 @@ from sayso.parsing.task import parse_task
 from sayso.runs import journal, marks
 from sayso.runs.store import Store
 from sayso.views.text import seconds_taken
-from sayso.web import charts, comments, diffs, logs, overview
+from sayso.web import charts, comments, diffs, logs, overview, questions
+from tests.support import delegating
 from tests.support.landing import adds
 from tests.support.project import report
 
@@ -48,6 +49,21 @@ def test_nothing_is_served_without_the_token_or_to_another_site(project, server)
         assert not client.post(f"{root}actions/land", data=form | {"branch": "main"}).json()["done"]
         assert "no longer on main" in client.get(root).text and not sayso.show(run.id).mark
     assert "cannot serve on port" in project.sayso("ui", "--port", httpx.URL(address).port).stderr
+
+
+def test_an_answer_goes_only_to_the_question_that_was_shown_and_a_delegate_takes_comments(project, server):
+    diff = "--- a/hello.txt\n+++ b/hello.txt\n@@ -1 +1 @@\n-bye\n+hello"
+    project.agent(delegating.asks(), delegating.asks(), delegating.done(diff))
+    run = sayso.delegate("Verify: grep -q hello hello.txt")
+    stale = {"run": run.id, "question": questions.key(run), "text": "Plus."}
+    sayso.reply(run.id, "Minus.")
+    with httpx.Client(trust_env=False, follow_redirects=True, timeout=120) as client:
+        root = client.get(server.address()).url
+        assert not client.post(root.join("actions/reply"), data=stale).json()["done"]
+        assert "answered elsewhere" in client.get(root).text and len(project.calls()) == 2
+        assert sayso.reply(run.id, "Minus.").verdict == "proven"
+        later = client.post(root.join("actions/comments"), data={"run": run.id, "text": "Louder."}).json()
+    assert sayso.wait(later["run"]).parent == run.id and "Louder." in project.prompts()[3]
 
 
 def test_a_finding_stands_at_its_line():

@@ -201,6 +201,8 @@ def test_a_challenge_objects_the_agent_disputes_it_and_the_reader_dismisses_it(p
     button(objection, "Dismiss").click()
     expect(page.locator("#witness")).to_contain_text("the challenger's tests")
     expect(objection).to_contain_text("dismissed by you")
+    button(page, "Keep the challenger's tests").click()
+    expect(page.locator("#change")).to_contain_text("def test_half")
 
 
 def test_the_diff_leads_with_the_bent_assertion_and_takes_comments(project, server, page):

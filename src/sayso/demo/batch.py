@@ -56,7 +56,15 @@ def play(stage: Stage) -> None:
     stage.heading("sayso batch tasks --no-suite")
     stage.say(summary(batch(["tasks"], suite=False, cwd=stage.root)))
     worker, challenger = challenge.cast(stage)
-    run("median.md", harness=worker, challenger=challenger, worktree=True, cwd=stage.root)
+    run(
+        "median.md",
+        harness=worker,
+        challenger=challenger,
+        checks=[f"{CHECK} test_stats"],
+        suite=False,
+        worktree=True,
+        cwd=stage.root,
+    )
     asker = stage.agent("asker", turn(QUESTION), turn(PROPOSAL))
     delegate(DIVIDE, harness=asker, worktree=True, cwd=stage.root)
     stage.keep = True
