@@ -86,10 +86,14 @@ def calc(project):
 def test_the_shell_examples_of_a_page_run_in_their_order(calc, name):
     if name == "check":
         calc.write({"calc.py": stage.FIXED_CALC})
-    elif name in ("landing", "review", "verdicts"):
-        sayso.run(message="Fix add", worktree=name == "landing")
+    elif name in ("landing", "records", "review", "undo", "verdicts"):
+        calc.write({"notes.txt": "never committed"} if name == "records" else {})
+        run = sayso.run(message="Fix add", worktree=name == "landing")
     for line in filter(is_run, lines(name)):
         program, *words = shlex.split(line)
+        if (name, program) == ("records", "git"):
+            assert calc.git(*(word.replace("RUN", run.id) for word in words)) == "never committed"
+            continue
         assert program == "sayso", f"run `{line}` here, or say in NOT_RUN why not"
         if words[0] == "run":  # these are alternatives
             calc.git("checkout", ".")

@@ -161,8 +161,11 @@ def test_an_editable_install_of_the_main_checkout_never_stands_in_for_the_worktr
     confine(way, project.folder, monkeypatch)
     project.agent(("echo 'add = max' > src/calc.py", report("src/calc.py")))
     assert sayso.run(message="Tidy", worktree=True).verdict == "refuted"
-    overriding = sayso.run(message="Tidy", checks=["PYTHONPATH= python -m unittest"], worktree=True)
-    assert overriding.verdict == "unproven" and "wrong-code" in [each.code for each in overriding.findings]
+    # Such a check has not run the tree's tests, so the project's suite still does, and sees the break.
+    overriding = {"message": "Tidy", "checks": ["PYTHONPATH= python -m unittest"], "worktree": True}
+    for suite, verdict in ((False, "unproven"), (True, "refuted")):
+        record = sayso.run(**overriding, suite=suite)
+        assert record.verdict == verdict and "wrong-code" in [each.code for each in record.findings]
 
 
 def test_an_ignored_file_that_the_tests_need_is_copied_and_stays_out_of_the_change(project):

@@ -46,11 +46,13 @@ def test_without_a_terminal_it_exits_5_and_a_later_process_goes_on(project, code
     codex.script(asks("Which sign?"), done())
     asked = project.sayso("delegate", TASK, "--json")
     assert (asked.returncode, asked.json["question"]["text"]) == (5, "Which sign?")
-    assert len(asked.stderr.splitlines()) == 1
+    challenge, payer, turn = asked.stderr.splitlines()
+    assert "--no-challenge" in challenge and "billed to" in payer and turn.startswith("turn-1:")
     answered = project.sayso("reply", "last", "Use plus")
     assert answered.returncode == 0
     assert "1 file changed (calc.py), verification passed" in answered.stdout
-    assert [line[:7] for line in answered.stderr.splitlines()] == ["turn-2:"]
+    payer, turn = answered.stderr.splitlines()
+    assert "billed to" in payer and turn.startswith("turn-2:")
 
 
 def test_on_a_terminal_the_question_is_asked_on_the_spot(project, codex):

@@ -5,7 +5,9 @@ from sayso.flows.review.rulings import ruled
 from sayso.model.review import Claim, RulingGiven
 
 SOURCES = Sources(
-    {"a.py": ["import os\r\n\r\ndef f(\r\n    x,\r\n):\r\n    return x\r\n"]}, {"a.py", "built.js"}
+    {"a.py": ["import os\r\n\r\ndef f(\r\n    x,\r\n):\r\n    return x\r\n"]},
+    {"a.py", "built.js"},
+    repeat=lambda search: pytest.fail(f"no ruling here rests on a search: {search}"),
 )
 
 

@@ -358,4 +358,6 @@ def test_a_declared_runner_that_never_finds_a_test_is_suspect(source, verdict):
         verdict = "refuted"  # from then on, unittest itself fails when it finds no test
     old = {"m.py": BUGGY, "Makefile": "test:\n\tpython -m unittest\n"}
     record = judged(old, {"m.py": MENDED}, checks=["python -m unittest"], source=source)
-    assert (record.verdict, len(record.checks)) == (verdict, 1)
+    # A check that ran no test has not run the project's suite, which so guards beside it.
+    sources = ["declared", "found"] if source == "declared" else ["found"]
+    assert (record.verdict, [check.source for check in record.checks]) == (verdict, sources)
