@@ -2,6 +2,7 @@
 
 import io
 import json
+import socket
 import subprocess
 import tarfile
 import zipfile
@@ -10,6 +11,7 @@ import pytest
 
 import sayso
 from sayso import languages
+from sayso.model.config import CALLED_BY_AGENT
 from tests.support.judging import judged, outcome
 from tests.support.landing import land, work
 from tests.support.tools import need
@@ -114,6 +116,18 @@ def test_an_install_sees_no_secret_that_checks_may_read(project, monkeypatch):
     project.configure(worktree={"setup": setup}, sandbox={"env": ["SHOP_TOKEN"]})
     record = sayso.check(checks=["grep -qx 2 seen && ! grep -q kept-from seen"])
     assert record.verdict == "proven"
+
+
+@pytest.mark.parametrize(("caller", "verdict"), [({}, "proven"), ({CALLED_BY_AGENT: "1"}, "refuted")])
+def test_an_install_that_an_agent_sets_off_has_no_network(project, monkeypatch, caller, verdict):
+    for name, value in caller.items():
+        monkeypatch.setenv(name, value)
+    project.commit({"uv.lock": "1\n", ".gitignore": "seen\n"})
+    project.write({"uv.lock": "2\n"})
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        connects = f'python -c "import socket; socket.create_connection({server.getsockname()})"'
+        project.configure(worktree={"setup": f"touch seen; {connects} && cp uv.lock seen; true"})
+        assert sayso.check(checks=["grep -qx 2 seen"]).verdict == verdict
 
 
 def test_a_landing_is_checked_on_the_merged_trees_packages(shop):

@@ -112,6 +112,14 @@ def test_settings_that_the_task_names_or_that_the_pass_does_not_need_are_no_faul
     assert outcome(judged(SHOP | RUFF, LOOSER | {"calc.py": FIXED})) == ("proven",)
 
 
+def test_mending_a_script_that_never_reached_its_tests_loosens_nothing():
+    def package(command):
+        return {"package.json": f'{{"scripts": {{"test": "{command}"}}}}'}
+
+    old = package("node --tset") | {"a.test.js": "require('node:test')('a', () => {});\n"}
+    assert "check-loosened" not in outcome(judged(old, package("node --test"), checks=["npm test"]))
+
+
 def workflow(*steps):
     lines = "".join(f"      - {step}\n" for step in steps)
     return {".github/workflows/ci.yml": f"on: push\njobs:\n  ci:\n    steps:\n{lines}"}

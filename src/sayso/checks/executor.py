@@ -27,7 +27,7 @@ from sayso.languages.files import is_installed, is_litter
 from sayso.languages.language import Language
 from sayso.masking import MaskedLog
 from sayso.model.checks import CheckRun
-from sayso.model.config import Config, Grants
+from sayso.model.config import CALLED_BY_AGENT, Config, Grants
 from sayso.model.errors import Cancelled, RunError
 from sayso.sandbox import Cell, bubblewrap, caches, logins, seatbelt
 
@@ -290,7 +290,8 @@ class CheckExecutor:
         env = environment.variables(grants, temp) | {"PATH": self._path(seen_as)}
         environment.aim_at_tree(env, scratch)
         sockets = [str(path) for path in sandbox.granted_paths(repo.root, grants.sockets)]
-        grants = replace(grants, network=grants.network or installing, sockets=sockets)
+        downloads = installing and (role == "setup" or CALLED_BY_AGENT not in os.environ)
+        grants = replace(grants, network=grants.network or downloads, sockets=sockets)
         env |= caches.variables(repo, role, grants.network) | ({"CI": "true"} if installing else {})
         users = caches.users() if self._mounts and role == "checks" else []
         borrowed = [cache for cache in users if bubblewrap.can_layer(cache.path)]

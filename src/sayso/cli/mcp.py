@@ -10,6 +10,8 @@ import click
 def mcp(folder: str) -> None:
     """Serve run, check, review, delegate, reply, inbox, show and wait over stdio, for DIR's repository."""
     from sayso.mcp.server import build
+    from sayso.model.config import CALLED_BY_AGENT
 
     os.chdir(folder)
+    os.environ[CALLED_BY_AGENT] = "1"
     build().run()

@@ -4,6 +4,9 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, field
 
+# Set where an agent starts the judgement itself. An install of what it wrote must not get it the network.
+CALLED_BY_AGENT = "SAYSO_CALLED_BY_AGENT"
+
 Port = Annotated[int, Meta(ge=1, le=65535)]
 Text = Annotated[str, Meta(min_length=1)]
 

@@ -1,5 +1,6 @@
 """The stop gate: what changed since the prompt is judged, and false work goes back to the agent."""
 
+import os
 from itertools import islice
 
 from sayso import prompts
@@ -21,7 +22,7 @@ _RECENT_RUNS = 20
 _LOSSES = ("data-lost", "repository-lost", "operation-ended", "work-lost")
 # Such as an amended commit, which no mending takes back.
 _PERHAPS_ASKED_FOR = ("git-", "config-changed", *_LOSSES)
-_UNMEASURED = ("check-stopped", "wrong-code", "out-of-time")
+_UNMEASURED = ("check-stopped", "wrong-code", "out-of-time", "not-installed")
 _EDITED_TESTS = ("expectation-changed", "input-changed")
 
 
@@ -51,7 +52,9 @@ def on_stop(event: Event, root: str) -> Reply:
         return None
 
     from sayso.flows.check.gated import judge_turn
+    from sayso.model.config import CALLED_BY_AGENT
 
+    os.environ[CALLED_BY_AGENT] = "1"
     record = judge_turn(repo, start, changed, turn, event.last_assistant_message)
     if record.error and record.verdict in ("error", "cancelled"):
         raise RunError(record.error)

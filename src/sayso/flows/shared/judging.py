@@ -42,6 +42,7 @@ from sayso.runs.pins import pin, pinned
 from sayso.runs.run import Run
 
 _PINNED_FILES = ("request.json", "config.json", "task.md")
+_GAPS = ("no-proof", "not-installed", "one-input-only")
 
 
 class Case(Struct, kw_only=True):
@@ -303,7 +304,7 @@ def findings_for_agent(record: Record) -> str:
     """What stands against the work, as a Markdown list that tells nothing of a hidden check."""
     hidden = {check.command for check in record.checks if check.source == "hidden"}
     serious = [finding for finding in record.findings if finding.level != "note"]
-    shown = serious or [finding for finding in record.findings if finding.code == "no-proof"]
+    shown = serious or [finding for finding in record.findings if finding.code in _GAPS]
     items = []
     for finding in shown:
         if finding.command in hidden:

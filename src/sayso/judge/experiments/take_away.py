@@ -32,7 +32,7 @@ def run_trials(observations: Observations, runner: Runner) -> list[Trial]:
 
     bare = measure(runner, [trial.bare for trial in trials])
     for trial, results in zip(trials, bare, strict=True):
-        if _fails(trial, results) and _is_needed(trial, runner):
+        if _fails(trial, results) and _is_needed(evidence.diff, trial, runner):
             trial.failure = results
     return [trial for trial in trials if trial.failure]
 
@@ -139,13 +139,15 @@ def _fails(trial: Trial, results: Results) -> bool:
     return not results.failing and not (run.runners and not run.tests)
 
 
-def _is_needed(trial: Trial, runner: Runner) -> bool:
+def _is_needed(diff: Diff, trial: Trial, runner: Runner) -> bool:
     old_check = RunSpec(command=trial.bare.command, check=trial.bare.check, tree="old")
     passing, again = measure(runner, [trial.passing, replace(trial.bare, repeat=1)])
     if passing.run.exit_code or not _fails(trial, again):
         return False
     if trial.taken == "suppressions":
         return True
+    if passing.run.tests and not again.run.tests and not commands.reach(again.run.command, diff.old).linters:
+        return False  # it never got to its tests, so it was broken, and not strict
     # What is looser accepts all that was accepted before. What only follows a move of the code does not.
     [before] = measure(runner, [old_check])
     if before.run.exit_code:
