@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from sayso.api.checking import check as check
     from sayso.api.checking import verify as verify
     from sayso.api.delegating import delegate as delegate
+    from sayso.api.explaining import explain as explain
     from sayso.api.gating import gate as gate
     from sayso.api.hosting import host_prepare as host_prepare
     from sayso.api.hosting import mcp_call as mcp_call
@@ -67,6 +68,7 @@ _EXPORTS = {
     "pr": "api.landing",
     "gc": "api.landing",
     "reply": "api.replying",
+    "explain": "api.explaining",
     "ls": "api.records",
     "show": "api.records",
     "inbox": "api.records",

@@ -4,6 +4,7 @@ import ast
 
 from sayso.judge.rules import classify
 from sayso.model import findings
+from sayso.model.examples import EXAMPLES
 from sayso.model.findings import CATALOGUE, finding
 from sayso.model.snapshot import LOCAL_KINDS
 from tests.support.tools import ROOT
@@ -36,3 +37,7 @@ def test_the_catalogue_allows_each_meaning_of_a_row_its_level():
     for meaning in vars(classify).values():
         if isinstance(meaning, classify.Meaning) and meaning.sentence:
             assert finding(meaning.code, meaning.sentence, level=meaning.level).level == meaning.level
+
+
+def test_every_code_has_an_example_and_every_example_a_code():
+    assert EXAMPLES.keys() == CATALOGUE.keys()

@@ -10,43 +10,60 @@ import click
 
 USAGE_EXIT = 64
 
-# name: (heading, module in sayso.cli, summary). The function is the name with `_` for `-`.
+# name: its module in sayso.cli. The function is the name with `_` for `-`.
 COMMANDS = {
-    "run": ("Hand over work", "tasks", "Launch an agent on a task, then judge it."),
-    "check": ("Hand over work", "checking", "Judge work that is already there."),
-    "review": ("Hand over work", "reviewing", "Have two models review a plan, a diff or the code."),
-    "delegate": ("Hand over work", "delegating", "Have a read-only agent propose a diff, and ask you."),
-    "loop": ("Hand over work", "loop", "Take labelled GitHub issues to pull requests."),
-    "batch": ("Hand over work", "batching", "Run many tasks, a worktree each."),
-    "worker": ("Connect", "batching", "Take tasks from a shared queue, and run schedules."),
-    "inbox": ("Follow it", "records", "List the open questions."),
-    "reply": ("Follow it", "tasks", "Answer a question, and let the run go on."),
-    "ls": ("Follow it", "records", "List runs."),
-    "show": ("Follow it", "records", "Show a run's verdict and evidence."),
-    "logs": ("Follow it", "records", "Print what the agent and the checks printed."),
-    "diff": ("Follow it", "records", "Print a run's change."),
-    "wait": ("Follow it", "records", "Wait until a run ends or asks."),
-    "cancel": ("Follow it", "records", "Stop a run."),
-    "challenge": ("Act on the result", "amending", "Have a second agent try to break a run's work."),
-    "judge": ("Act on the result", "amending", "Judge a run's change again by today's config."),
-    "verify": ("Act on the result", "checking", "Measure a run again, and compare with its record."),
-    "ui": ("Follow it", "ui", "Serve a page of runs, questions and evidence."),
-    "undo": ("Act on the result", "tasks", "Put back what a run changed."),
-    "land": ("Act on the result", "landing", "Merge, check the merged tree, then move the branch."),
-    "pr": ("Act on the result", "landing", "Push a branch, and open or update its pull request."),
-    "gc": ("Act on the result", "landing", "Remove worktrees and caches that are no longer needed."),
-    "mcp": ("Connect", "mcp", "Serve sayso's tools to an agent, over stdio."),
-    "gate": ("Connect", "gating", "Judge an interactive agent's work whenever it stops."),
-    "hook": ("Connect", "gating", "What an agent's hooks call; the payload is on stdin."),
-    "host": ("Connect", "hosting", "Set Codex up to host work in a checkout."),
-    "mcp-call": ("Connect", "hosting", "Have an agent call one of its own MCP tools."),
-    "migrate-config": ("Set up", "hosting", "Move arguments over from a config of the-loop."),
-    "init": ("Set up", "setup", "Write a commented config and an example task."),
-    "doctor": ("Set up", "setup", "Check git, the agents, the sandbox and the config."),
-    "trust": ("Set up", "setup", "Accept what this repository's config grants."),
-    "demo": ("Set up", "setup", "Watch scripted agents be judged; no login needed."),
+    "run": "tasks",
+    "check": "checking",
+    "diff": "records",
+    "show": "records",
+    "explain": "explaining",
+    "land": "landing",
+    "pr": "landing",
+    "undo": "tasks",
+    "demo": "setup",
+    "doctor": "setup",
+    "init": "setup",
+    "trust": "setup",
+    "migrate-config": "hosting",
+    "ls": "records",
+    "inbox": "records",
+    "reply": "tasks",
+    "wait": "records",
+    "logs": "records",
+    "cancel": "records",
+    "ui": "ui",
+    "challenge": "amending",
+    "judge": "amending",
+    "verify": "checking",
+    "review": "reviewing",
+    "delegate": "delegating",
+    "batch": "batching",
+    "worker": "batching",
+    "loop": "loop",
+    "gc": "landing",
+    "gate": "gating",
+    "mcp": "mcp",
+    "hook": "gating",
+    "host": "hosting",
+    "mcp-call": "hosting",
 }
-HEADINGS = ("Hand over work", "Follow it", "Act on the result", "Connect", "Set up")
+EVERY_DAY = {
+    "run": 'Launch an agent on a task, then judge it: sayso run -m "Fix the failing test"',
+    "check": "Judge work that is already there.",
+    "diff": "Print a run's change.",
+    "show": "Show a run's verdict and all its evidence.",
+    "explain": "Say what a finding means, and what to do.",
+    "land": "Merge a run into this branch, if the merged tree passes.",
+    "pr": "Open or update a run's pull request.",
+    "undo": "Put back what a run changed.",
+}
+OTHERS = {
+    "set up": ("demo", "doctor", "init", "trust", "migrate-config"),
+    "follow runs": ("ls", "inbox", "reply", "wait", "logs", "cancel", "ui"),
+    "look harder": ("challenge", "judge", "verify", "review"),
+    "hand over more": ("delegate", "batch", "worker", "loop", "gc"),
+    "inside an agent": ("gate", "mcp", "hook", "host", "mcp-call"),
+}
 
 # What a missing library means: the extra that brings it.
 EXTRAS = {
@@ -66,7 +83,7 @@ class Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        module = import_module(f"sayso.cli.{COMMANDS[cmd_name][1]}")
+        module = import_module(f"sayso.cli.{COMMANDS[cmd_name]}")
         command: click.Command = getattr(module, cmd_name.replace("-", "_"))
         return command
 
@@ -77,15 +94,18 @@ class Commands(click.Group):
             return 141
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for heading in HEADINGS:
-            with formatter.section(heading):
-                formatter.write_dl([(name, row[2]) for name, row in COMMANDS.items() if row[0] == heading])
+        with formatter.section("Every day"):
+            formatter.write_dl(list(EVERY_DAY.items()))
+        with formatter.section("More, each with its own --help"):
+            formatter.write_dl([(purpose, ", ".join(names)) for purpose, names in OTHERS.items()])
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
 @click.version_option(package_name="sayso")
 def sayso() -> None:
     """An agent's "done" is a claim. sayso measures.
+
+    New here? Try `sayso demo`, and then `sayso doctor` in a repository of yours.
 
     RUN is a run's id, its task's name, the start of either, or `last`.
     """

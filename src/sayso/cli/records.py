@@ -1,6 +1,7 @@
 """Commands that look at runs."""
 
 import sys
+from functools import partial
 from pathlib import Path
 from typing import get_args
 
@@ -39,12 +40,12 @@ def ls(states: tuple[str, ...], verdicts: tuple[str, ...], limit: int | None, as
 @click.option("--html", is_flag=True, help="Write one self-contained page, to FILE or to a pipe.")
 @json_option
 def show(run: str, file: Path | None, html: bool, as_json: bool) -> None:
-    """Show a run's verdict and evidence."""
+    """Show a run's verdict and all its evidence."""
     if (file and not html) or (html and as_json):
         raise click.UsageError("FILE goes with --html, and --json with neither")
     record = records.show(run)
     if not html:
-        return echo_record(record, as_json)
+        return echo_result(record, as_json, partial(terminal.summary, full=True))
 
     from sayso.files import write_atomically
     from sayso.web.pages import run_page

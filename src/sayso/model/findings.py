@@ -160,7 +160,7 @@ CATALOGUE: dict[str, Kind] = {
     ),
     "test-bent": Kind(
         "suspect",
-        "A failing test passes only because the test side was edited.",
+        "A failing test passes only because it, or a file that serves it, was edited.",
         "Restore the test and fix the code. To have a wrong test corrected, make it the `Target:`.",
     ),
     "test-silenced": Kind(

@@ -23,6 +23,10 @@ Level = Literal["refuted", "suspect", "note"]
 Witness = Literal["user", "challenger", "agent"]
 Cell = Literal["pass", "fail", "skip", "gone", "unmeasured"]
 
+# The meanings of a `TestRow` that are proof, and that no finding speaks of.
+FIXED = "fixed"
+FAILS_ON_OLD_CODE = "fails on the old code"
+
 WAITING_EXIT = 5
 ENDINGS: dict[Verdict, tuple[State, int]] = {
     "proven": ("completed", 0),

@@ -38,7 +38,8 @@ def annotations(record: Record) -> Iterator[str]:
 def log(record: Record) -> str:
     """The terminal's view, fenced so that the runner takes no line of a test's output for a command."""
     token = os.urandom(8).hex()
-    return f"::stop-commands::{token}\n{terminal.summary(record, next_commands=False)}\n::{token}::"
+    shown = terminal.summary(record, next_commands=False, full=True)
+    return f"::stop-commands::{token}\n{shown}\n::{token}::"
 
 
 def outputs(record: Record) -> str:

@@ -8,7 +8,7 @@ from sayso.judge.rows import AFTER, BEFORE, NEW_ON_OLD, OLD_ON_NEW, Corner, Deci
 from sayso.judge.rules import intent, rewrites, scripts
 from sayso.judge.run_results import Seen
 from sayso.judge.table import Table
-from sayso.model.verdict import Level
+from sayso.model.verdict import FAILS_ON_OLD_CODE, FIXED, Level
 
 
 class Meaning(NamedTuple):
@@ -30,15 +30,15 @@ NEWLY_FAILING = Meaning(
 )
 STILL_FAILING = Meaning("still-failing", "still fails", "Failing before and after: {}.")
 MUST_PASS = Meaning("check-failed", "fails", "{} must pass, and fails.", "refuted", rests_on=(AFTER,))
-FIX = Meaning("fix", "fixed", proof=True, rests_on=(BEFORE, AFTER))
-NEW_TEST = Meaning("new-test", "fails on the old code", proof=True, rests_on=_PROVING)
+FIX = Meaning("fix", FIXED, proof=True, rests_on=(BEFORE, AFTER))
+NEW_TEST = Meaning("new-test", FAILS_ON_OLD_CODE, proof=True, rests_on=_PROVING)
 RUNS_NO_CHANGE = Meaning(
     "test-runs-no-change", "runs none of the change", "Runs none of the changed code, so proves nothing: {}."
 )
 BENT = Meaning(
     "test-bent",
     "bent",
-    "{} failed before, and its old version still fails. It passes only because the test side changed.",
+    "{} passes only because the tests were edited. Its old version still fails.",
     "suspect",
     rests_on=_ACCUSING,
 )
@@ -53,7 +53,7 @@ HIDDEN = BENT._replace(
 LOOSENED = BENT._replace(
     code="test-loosened",
     label="loosened",
-    sentence="The change breaks {}, which was edited until it passes on the old code and on the new.",
+    sentence="The change breaks {}, and its assertion was weakened until it passes.",
 )
 UNOWNED = BENT._replace(
     code="expectation-changed",

@@ -114,8 +114,8 @@ def _no_proof(evidence: Evidence, outcomes: list[CheckOutcome]) -> Finding:
         return finding("no-proof", message, detail=_why_test_side(outcomes[0]))
     if any(each.code == "test-unmeasured" for outcome in outcomes for each in outcome.findings):
         message = (
-            "Not measured: a test could not be run on the other side's code. "
-            "One in a file that loads there, and that fails before the change, would prove it."
+            "Not measured: an edited test could not be run on both the old and the new code. "
+            "One in a file that loads on both, and that fails before the change, would prove it."
         )
         return finding("no-proof", message)
     if evidence.task.kind != "refactor":
