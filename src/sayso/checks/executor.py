@@ -15,6 +15,7 @@ from msgspec.structs import replace
 
 from sayso import languages, process, sandbox
 from sayso.checks import denials, environment, ignored_files, packages, project, runners
+from sayso.checks.builds import Builds
 from sayso.checks.mirror import Mirror
 from sayso.config import trust
 from sayso.files import temp_prefix, temp_root
@@ -61,6 +62,7 @@ class CheckExecutor:
         main = snapshots.main_checkout(repo)
         self._checkouts = [repo.root, *([main.root] if main else [])]
         self._lock = threading.Lock()
+        self._builds = Builds()
         self._unhooked: set[str] = set()  # the commands that a hook broke
         self._ignored: list[str] = []  # as last listed
         self._packages = packages.Store(repo, config.worktree.setup)
@@ -96,7 +98,8 @@ class CheckExecutor:
             except packages.NotInstalled as error:
                 cause = str(error)
             attempt = partial(self._run, command, tree, log, timeout, without, cwd, install)
-            ran = self._with_hooks_if_they_work(command, log, attempt, plan or runners.Plan())
+            built = partial(self._builds.run, command, attempt)
+            ran = self._with_hooks_if_they_work(command, log, built, plan or runners.Plan())
         return replace(ran, not_installed=cause)
 
     def _with_hooks_if_they_work(
@@ -129,6 +132,7 @@ class CheckExecutor:
         cwd: str,
         install: packages.Install | None,
         plan: runners.Plan,
+        with_any_build: bool,
     ) -> CheckRun:
         repo, present = self._repo, self.ignored_now()
         with (
@@ -141,14 +145,15 @@ class CheckExecutor:
             scratch = Scratch(
                 command, root, seen_as, self._checkouts, present, lambda: trees.files(repo, tree)
             )
-            build = self._config.build or project.build_command(scratch)
+            found = project.build_command(scratch, self._config.build)
+            build = found if with_any_build else project.build_command(scratch, self._config.build, sure=True)
             if install:
                 scratch = scratch._replace(own_packages=True)
                 present = [path for path in present if path not in install.replaced + install.products]
                 held.enter_context(install.lent(root, seen_as, links=self._sandbox is not None))
             layered = held.enter_context(
                 ignored_files.furnish(
-                    repo, root, present, without, confinement=self._sandbox, built=bool(build)
+                    repo, root, present, without, confinement=self._sandbox, built=bool(found)
                 )
             )
             for language in languages.every():
@@ -168,7 +173,7 @@ class CheckExecutor:
                 observed = place._replace(env=observation.env)
                 ran = self._execute(command, observed, output, timeout, observation)
             rewrote = [path for path, stamp in stamps.items() if disk.stamp(root / path) != stamp]
-        ran.unhooked = not plan.hooked
+        ran.unhooked, ran.build, ran.unbuilt = not plan.hooked, build, build != found
         return replace(ran, log=str(log), wrong_code=self._wrong_code(ran, stale), rewrote=rewrote)
 
     def _wrong_code(self, ran: CheckRun, stale: dict[Language, str | None]) -> str | None:

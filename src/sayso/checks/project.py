@@ -4,7 +4,7 @@ import os
 import shlex
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from sayso import languages
 from sayso.languages import files
@@ -32,8 +32,14 @@ def in_their_folders(root: Path, steps: dict[tuple[Path, Language], str]) -> str
     return " && ".join(commands) or None
 
 
-def build_command(scratch: Scratch) -> str | None:
-    steps = [language.build_command(scratch) for language in languages.every()]
+def build_command(
+    scratch: Scratch, configured: str | Literal[False] | None = None, sure: bool = False
+) -> str | None:
+    """The config's, or else what the languages find. `sure` leaves out those that the check may not need."""
+    if configured or configured is False:
+        return configured or None
+    asked = [language for language in languages.every() if not (sure and language.build_is_a_guess)]
+    steps = [language.build_command(scratch) for language in asked]
     return " && ".join(filter(None, steps)) or None
 
 

@@ -114,5 +114,6 @@ def _summary(observed: CheckObservation) -> CheckSummary:
         after=observed.final.exit_code,
         source=observed.check.source,
         tests=observed.final.executed,
+        build=observed.final.run.build,
         log=observed.final.run.log or None,
     )

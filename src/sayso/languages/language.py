@@ -310,6 +310,9 @@ class Language:
         """
         return None
 
+    build_is_a_guess = False
+    """Many of its suites run on sources, so `build_command` runs only for a check that is seen to need it."""
+
     def follow(self, words: Sequence[str], place: Place, follower: Follower) -> bool:
         """If the command runs scripts that the project's files hold, hand those to `follower`, and say so."""
         return False

@@ -66,7 +66,8 @@ class Config(Section):
     ] = []
     protect: Annotated[list[Text], Meta(description="Paths or globs that must not change.")] = []
     build: Annotated[
-        str | None, Meta(description="Runs before the checks; found from the lock file by default.")
+        str | Literal[False] | None,
+        Meta(description="Runs before the checks. By default, one is found where they need it; or `false`."),
     ] = None
     backup_limit: Annotated[
         int, Meta(ge=0, description="Megabytes of ignored and large files that are backed up for undo.")

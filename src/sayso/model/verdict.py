@@ -68,6 +68,7 @@ class CheckSummary(Struct, kw_only=True):
     after: int | None = None
     source: str = "declared"  # declared, hidden, config or found
     tests: int = 0  # executed on the final tree
+    build: str | None = None  # what sayso ran before it
     log: str | None = None  # relative to the run's folder
 
 

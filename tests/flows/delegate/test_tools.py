@@ -5,6 +5,7 @@ from contextlib import suppress
 import pytest
 
 import sayso
+from tests.support import delegating
 from tests.support.delegating import TASK, asks, call, done
 from tests.support.delegating import codex as codex
 from tests.support.project import BROKEN, FIXED
@@ -132,3 +133,11 @@ def test_undo_puts_back_the_ignored_files_that_a_command_wrote(project):
 
     assert not (project.root / "made.log").exists()
     assert {name: project.read(name) for name in mine} == mine
+
+
+def test_a_check_is_not_run_for_a_diff_that_does_not_apply(project):
+    project.commit({"calc.py": BROKEN})
+    stale = delegating.FIX.replace("def add(a, b):", "def plus(a, b):").replace("a - b", "b - a")
+    project.agent(delegating.asks("", diff=stale, verification=delegating.CHECK), delegating.done())
+    assert sayso.delegate(delegating.TASK).verdict == "proven"
+    assert "was not run, because your diff does not apply: calc.py" in project.prompts()[1]

@@ -1,6 +1,7 @@
 """One task of a shared queue, on the worker that took it."""
 
 import socket
+from typing import Literal
 
 import msgspec
 from msgspec import Struct
@@ -30,14 +31,23 @@ class Assignment(Struct):
     batch: str | None
     checks: list[str]
     protect: list[str]
-    build: str | None
+    build: str | Literal[False] | None
     worktree: WorktreeConfig
+    challenger: str | bool | None = None
 
     @classmethod
     def pack(cls, run: Run) -> dict[str, bytes]:
         config, request = run.config, run.request(TaskRequest)
         request = replace(request, agent=replace(request.agent, command=[]))
-        whole = cls(request, run.record.batch, config.checks, config.protect, config.build, config.worktree)
+        whole = cls(
+            request,
+            run.record.batch,
+            config.checks,
+            config.protect,
+            config.build,
+            config.worktree,
+            config.challenger,
+        )
         plain = map_strings(msgspec.to_builtins(whole), mask)
         encoded = msgspec.json.encode(map_strings(plain, secrets.masker_of(secrets.in_config(config)).text))
         return {_VEILED: veil(encoded).encode()} if request.plan.hidden else {_FILE: encoded}
@@ -79,6 +89,7 @@ def _accept(store: Store, run_id: str, assignment: Assignment, own: Config) -> N
         protect=assignment.protect,
         build=assignment.build,
         worktree=assignment.worktree,
+        challenger=assignment.challenger,
     )
     request = replace(assignment.request, agent=agent, isolated=True, continuation=None)
     enqueue(store, run_id, request, config, batch=assignment.batch)

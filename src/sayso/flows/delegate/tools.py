@@ -1,6 +1,6 @@
 """Carrying out a delegate's tool calls and commands. Each gives the text that goes back to the agent."""
 
-from contextlib import nullcontext, suppress
+from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 
@@ -26,7 +26,7 @@ from sayso.parsing.tool_calls import (
     WritingCall,
 )
 from sayso.runs.run import Run
-from sayso.views.text import one_line
+from sayso.views.text import one_line, plain
 
 
 class Result(Struct):
@@ -67,10 +67,12 @@ def try_command(work: Work, name: str, call: RunBash) -> str:
 
     def perform() -> str:
         now = run.snapshot(name, since=work.after)
-        tree, where = now.tree, "without your diff, which does not apply" if work.diff else "as it stands"
-        with suppress(BadEdit):
-            if work.diff:
+        tree, where = now.tree, "as it stands"
+        if work.diff:
+            try:
                 tree, where = work.proposed_tree(now), "with your diff applied"
+            except BadEdit as error:  # a pass without it would be taken for a pass with it
+                return f"was not run, because your diff does not apply: {error}"
         try:
             cwd = _folder(run, call)
         except BadEdit as error:
@@ -154,4 +156,4 @@ def _timeout(work: Work, call: RunBash) -> float:
 def _ending(run: Run, ran: CheckRun) -> str:
     run.raise_if_stopped()
     how = "ran out of time" if ran.timed_out else f"exited with {ran.exit_code}"
-    return f"{how}. The end of its output (more is in {ran.log}):\n{prompts.fenced(ran.tail)}"
+    return f"{how}. The end of its output (more is in {ran.log}):\n{prompts.fenced(plain(ran.tail))}"

@@ -187,6 +187,8 @@ class JavaScript(Language):
 
         return requirements.installed(name, file, checkout)
 
+    build_is_a_guess = True
+
     def build_command(self, scratch: Scratch) -> str | None:
         return project.build_command(scratch)
 

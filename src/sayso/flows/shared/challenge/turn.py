@@ -89,7 +89,8 @@ def _answer(run: Run, name: str, agent: Agent, prompt: str, root: Path) -> Chall
     turned_away = [step for step, turn in _turns(run, name).items() if _hit_a_limit(turn)]
     step = f"{name}/turn-{len(turned_away) + 1}"
     turn = ask(step, prompt)
-    if _hit_a_limit(turn) and run.record.batch and not run.record.amendment:
+    # A shared queue hears only of runs that have ended.
+    if _hit_a_limit(turn) and run.record.batch and not (run.record.amendment or run.config.queue):
         raise Paused
     return read_or_restate(run, step, agent, turn, ChallengerAnswer, ask)[1]
 
