@@ -69,7 +69,11 @@ class Rounds:
         on_record = audited and prompts.render("review-on-record", findings=audited)
         critique = self._critique(on_record)
         numbered = wording.numbered(critique.findings) or "The critic found nothing."
-        answer = self._ask("validator", "validator", ValidatorAnswer, findings=audited + numbered)
+        if audited:
+            numbered = (
+                f"Your own audit's findings, which need no ruling:\n\n{audited}\nThe critic's:\n\n{numbered}"
+            )
+        answer = self._ask("validator", "validator", ValidatorAnswer, findings=numbered)
 
         sources = self._sources("validator", [*critique.findings, *answer.rulings, *answer.missed])
         points = rulings.after_disputes(
