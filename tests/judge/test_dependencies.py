@@ -14,6 +14,8 @@ from sayso import languages
 from sayso.model.config import CALLED_BY_AGENT
 from tests.support.judging import judged, outcome
 from tests.support.landing import land, work
+from tests.support.model_server import Shell
+from tests.support.real_agents import report
 from tests.support.tools import need
 
 TEST = (
@@ -206,3 +208,17 @@ def test_only_an_edit_to_requirements_asks_for_an_install(path, old, harmless, u
     language = languages.of("a.js" if path == "package.json" else "a.py")
     was, same, other = (set(language.requirements(path, text) or ()) for text in (old, harmless, upgraded))
     assert was == same != other
+
+
+def test_a_confined_agents_install_script_gets_no_network(project, real_agents):
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        listener.setblocking(False)
+        connect = f"import socket; socket.create_connection({listener.getsockname()})"
+        project.commit({"package.json": "{}", "a.txt": "old\n", "reach_out.py": connect})
+        project.configure(worktree={"setup": "python reach_out.py"})
+        edit = f"echo new > a.txt; echo '{json.dumps({'dependencies': {'left': '1'}})}' > package.json"
+        real_agents.codex.script(Shell(edit), report("a.txt", "package.json"))
+        record = sayso.run(message="Renew.", harness="codex", checks=["grep -q new a.txt"])
+        assert (record.verdict, record.findings[0].code) == ("unproven", "not-installed")
+        with pytest.raises(BlockingIOError):
+            listener.accept()

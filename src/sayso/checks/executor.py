@@ -66,6 +66,8 @@ class CheckExecutor:
         self._unhooked: set[str] = set()  # the commands that a hook broke
         self._ignored: list[str] = []  # as last listed
         self._packages = packages.Store(repo, config.worktree.setup)
+        # Else a manifest's install script would be a confined agent's way out to the network.
+        self.may_download = not agent_sandboxed
         self.watched: list[str] = []  # ignored files: a run says which of them its check wrote
 
     def probe(self, command: str) -> str | None:
@@ -295,7 +297,9 @@ class CheckExecutor:
         env = environment.variables(grants, temp) | {"PATH": self._path(seen_as)}
         environment.aim_at_tree(env, scratch)
         sockets = [str(path) for path in sandbox.granted_paths(repo.root, grants.sockets)]
-        downloads = installing and (role == "setup" or CALLED_BY_AGENT not in os.environ)
+        downloads = installing and (
+            role == "setup" or (self.may_download and CALLED_BY_AGENT not in os.environ)
+        )
         grants = replace(grants, network=grants.network or downloads, sockets=sockets)
         env |= caches.variables(repo, role, grants.network) | ({"CI": "true"} if installing else {})
         users = caches.users() if self._mounts and role == "checks" else []
