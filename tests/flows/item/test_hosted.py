@@ -116,7 +116,8 @@ def test_codex_hosts_an_item_and_resumes_its_own_conversation_and_not_the_newest
     assert "Something else" not in resumed
     assert "refuted" in codex.requests[4].prompt  # the stop gate sent it back
     assert "hosts.yml: Permission denied" in codex.requests[3].tool_output
-    assert (record.item.verdict, loop.pushed("calc.py"), record.usage.output) == ("proven", FIXED, 200)
+    assert (record.item.verdict, loop.pushed("calc.py")) == ("proven", FIXED)
+    assert record.usage.output == 5 * 40 + 40  # the item's five answers, and its challenger's one
     assert "AGENTS.md" not in loop.project.git("ls-tree", record.branch, cwd=loop.remote)
     loop.say("/sayso stop")
     assert session.pane() is None
