@@ -12,6 +12,7 @@ from sayso.cli.main import sayso as group
 from sayso.config import document
 from sayso.demo import stage
 from sayso.parsing import markdown
+from sayso.parsing.task import parse_task
 from tests.support import delegating, planning
 from tests.support.loop import NOTHING_MISSED, SOUND
 from tests.support.project import report
@@ -35,7 +36,7 @@ NOT_RUN = {
     "cd your-project": "prepares for `sayso loop serve`",
     "export GITHUB_TOKEN": "prepares for `sayso loop serve`",
 }
-EXITS = {"sayso delegate 'Make add()": 5, "sayso delegate 'Add a --verbose": 3}  # it asks; nothing tests it
+EXITS = {"sayso delegate 'Make add()": 5}  # it asks
 
 
 def blocks(language, *names):
@@ -62,11 +63,9 @@ def calc(project):
     project.commit(files | {".gitignore": "__pycache__/\n"})
     project.git("tag", "v1.2")
     fix = delegating.FIX.replace("a - b", "abs(a) + abs(b)")
-    flag = "--- /dev/null\n+++ b/flags.py\n@@ -0,0 +1 @@\n+VERBOSE = '--verbose'"
     answers = {
         "critic*": SOUND,
         "validator*": NOTHING_MISSED,
-        "delegate*--verbose*": delegating.done(flag),
         "delegate*'Keep the signs'*": delegating.done(fix),
         "delegate*": delegating.asks(diff=fix),
         "worker*": report("calc.py"),
@@ -104,11 +103,21 @@ def test_the_shell_examples_of_a_page_run_in_their_order(calc, name):
 def test_each_example_that_is_not_run_is_shown_and_is_one_that_sayso_takes():
     shown = lines()
     assert [start for start in NOT_RUN if not any(line.startswith(start) for line in shown)] == []
-    for line in (line for line in shown if line.startswith("sayso ") and not is_run(line)):
-        command, context, words = group, click.Context(group), shlex.split(line)[1:]
+    typed = re.findall(r"(?m)^\$ (.*)", "\n".join(blocks("console")))
+    for line in (*typed, *(line for line in shown if line.startswith("sayso ") and not is_run(line))):
+        command, context, words = group, click.Context(group), shlex.split(line, comments=True)[1:]
         while isinstance(command, click.Group):
             command = command.get_command(context, words.pop(0))
         command.make_context("sayso", words, parent=context).close()
+
+
+def test_each_recipe_is_a_task_whose_labels_are_read(tmp_path):
+    recipes = blocks("markdown", "recipes")
+    assert len(recipes) > 6
+    for text in recipes:
+        task = parse_task(text, tmp_path)
+        assert task.kind == dict(re.findall(r"(?m)^(\w+): (.*)", text)).get("Kind", "change")
+        assert task.verify == re.findall(r"(?m)^Verify: (.*)", text)
 
 
 @pytest.mark.parametrize("source", blocks("python", "python", "check"), ids=len)
@@ -131,7 +140,7 @@ def test_every_config_shown_is_valid(tmp_path):
         assert document.read(tmp_path / "sayso.yaml", [])
 
 
-def test_the_readmes_caught_cheat_is_what_the_demo_prints(capsys):
+def test_the_readmes_verdict_is_what_the_demo_prints(capsys):
     assert main(["demo"]) == 0
     printed = capsys.readouterr().out
     assert [word for word in ("✓ proven", "✗ refuted", "sayso run -m") if word not in printed] == []
