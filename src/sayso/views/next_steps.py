@@ -54,14 +54,14 @@ def _way_forward(record: Record) -> Iterator[Step]:
     if record.mark or record.kind == "check":
         return
     if record.verdict == "proven" and record.changes and record.isolated:
-        yield f"sayso land {name}", "merge it into this branch"
+        yield f"sayso land {name}", "merge it here"
         yield f"sayso pr {name}", "update its pull request" if record.pull else "open a pull request"
     elif record.kind == "task" and record.verdict in ("suspect", "refuted"):
-        yield f"sayso run --continue {name}", "send this back to the agent"
+        yield f"sayso run --continue {name}", "send it back"
     elif record.kind == "task" and record.verdict in ("unproven", "blocked"):
-        yield f"sayso run --continue {name} -m TEXT", "tell the agent what to do next"
+        yield f"sayso run --continue {name} -m TEXT", "tell it more"
     elif record.kind == "delegate" and record.challenge and record.challenge.standing:
-        yield f"sayso delegate --continue {name}", "send this back to the agent"
+        yield f"sayso delegate --continue {name}", "send it back"
 
 
 def _challenge(record: Record) -> Iterator[Step]:
@@ -75,7 +75,7 @@ def _challenge(record: Record) -> Iterator[Step]:
         test = shlex.quote(one_line(challenge.standing[0].name))
         yield f"sayso challenge {name} --dismiss {test}", "overrule the objection"
     elif challenge.proving and not record.landed and not is_kept:
-        yield f"sayso challenge {name} --keep", "add the challenger's tests to the change"
+        yield f"sayso challenge {name} --keep", "keep the challenger's tests"
 
 
 def _the_change(record: Record) -> Iterator[Step]:
@@ -94,7 +94,7 @@ def _way_back(record: Record) -> Iterator[Step]:
 
 def _reasons(record: Record) -> Iterator[Step]:
     if record.verdict in ("error", "refuted"):
-        yield f"sayso logs {record.id}", "read what the agent and the checks printed"
+        yield f"sayso logs {record.id}", "read the logs"
     reasons = deciding(record, record.findings)
     if reasons and not record.review and reasons[0].code in CATALOGUE:
-        yield f"sayso explain {reasons[0].code}", "what that means, and what to do"
+        yield f"sayso explain {reasons[0].code}", "what that means"

@@ -34,7 +34,7 @@ def summary(record: Record, next_commands: bool = True, full: bool = False) -> s
     """`full` is for `show`: it adds exit codes and the table of tests, and cuts lists later."""
     commands = next_steps.commands(record) if next_commands else []
     if commands and not full and record.final and (record.tests or record.findings):
-        commands.append((f"sayso show {record.id}", "see all the evidence"))
+        commands.append((f"sayso show {record.id}", "all the evidence"))
     blocks = [
         [witness.sentence(record)] if record.witness else [],
         _cause(record),
@@ -43,7 +43,8 @@ def summary(record: Record, next_commands: bool = True, full: bool = False) -> s
         evidence.facts(record, full),
         evidence.test_table(record) if full else [],
         question_lines(record.question) if record.question else [],
-        table((command, dim(purpose)) for command, purpose in commands),
+        # A command is long and is copied, so it ends its line.
+        table((dim(purpose), command) for command, purpose in commands),
     ]
     return laid_out(headline(record), blocks)
 
@@ -159,5 +160,5 @@ def undone(record: Record) -> str:
     if record.landed:
         lines.append(f"It had landed, so commit {record.landed[:10]} reverts it.")
     if record.id:
-        lines.append(f"\nsayso undo {record.id}  {dim('reverse this')}")
+        lines.append(f"\n{dim('reverse this')}  sayso undo {record.id}")
     return "\n".join(lines)
