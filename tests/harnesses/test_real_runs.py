@@ -36,7 +36,8 @@ def test_a_fix_is_proven_though_stdin_is_a_pipe_that_nobody_closes(project, real
     run = json.loads(stdout)
     assert (run["verdict"], run["findings"]) == ("proven", [])
     assert run["changes"] == [{"path": "calc.py", "status": "modified"}]
-    assert run["usage"] == {"input": 1800, "cached": 200, "output": 80}
+    assert run["challenge"]["usage"] == {"input": 900, "cached": 100, "output": 40}
+    assert run["usage"] == {"input": 2700, "cached": 300, "output": 120}  # and the worker's two answers
     assert project.read("calc.py") == FIXED
 
 

@@ -68,7 +68,7 @@ def test_a_run_returns_at_once_over_stdio_and_outlives_the_server(project):
     assert sayso.wait(started["id"]).verdict == "proven"
     assert read_only == {
         **dict.fromkeys(["run", "check", "review", "delegate", "reply"], False),
-        **dict.fromkeys(["land", "pr"], False),
+        **dict.fromkeys(["challenge", "land", "pr"], False),
         **dict.fromkeys(["inbox", "show", "wait"], True),
     }
 

@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 import sayso
 from sayso import config
 from sayso.__main__ import _plain_cwd
-from sayso.api import gating
 from sayso.flows import gate
+from sayso.flows.check import gated
 from sayso.git.core.repo import Repo
 from sayso.plugin.hooks import answer
 from tests.support.project import BROKEN, FIXED, report
@@ -140,7 +140,7 @@ def test_a_test_bent_to_the_code_goes_back_until_the_agent_names_it(project, hoo
 def test_work_that_cannot_be_judged_is_let_go_and_called_unjudged(project, hook, monkeypatch, fault):
     sayso.gate(True)
     project.configure(checks=7 if fault == "config" else ["sleep 60"])
-    monkeypatch.setattr(gating, "_BUDGET", 0.3)
+    monkeypatch.setattr(gated, "_BUDGET", 0.3)
     project.write({"calc.py": BROKEN})
     reply = hook("stop")
     assert list(reply) == ["systemMessage"] and "unjudged" in reply["systemMessage"]

@@ -110,14 +110,16 @@ def test_a_bound_conversation_is_not_looked_for_again(home, tmp_path):
 
 def test_a_launch_adds_nothing_that_gets_around_a_guard():
     agent, bound = Agent(name="codex", program="codex"), Conversation("ID", "")
+    connectors = ("apps", "browser_use", "browser_use_external", "in_app_browser", "computer_use")
     assert codex.command(agent, ["--search"], "", bound, []) == [
         "codex",
         "resume",
         "--no-daemon",
+        *(word for name in connectors for word in ("-c", f"features.{name}=false")),
         "--search",
         "--",
         "ID",
     ]
     *words, settings, _ = claude.command(agent, ['--settings={"theme": "dark"}', "--verbose"], "ID", None, [])
     assert words == ["claude", "--verbose", "--session-id", "ID", "--settings"]
-    assert settings.startswith('{"theme": "dark", "hooks": {"Stop": ')
+    assert settings.startswith('{"disableClaudeAiConnectors": true, "theme": "dark", "hooks": {"Stop": ')
