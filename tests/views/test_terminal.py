@@ -58,6 +58,11 @@ def test_a_check_is_told_in_words(before, after, words):
     assert f"make  {words}\n" in shown("unproven", checks=checks)
 
 
+def test_a_build_that_ran_is_named_once():
+    checks = [CheckSummary(command=command, build="npm run build") for command in ("npm test", "tsc")]
+    assert shown("unproven", checks=checks).count("built with  npm run build") == 1
+
+
 def test_long_names_keep_the_part_that_differs():
     tests = [TestRow(name=f"{'RootView' * 9}::test_{verb}", meaning=FIXED) for verb in ("get", "put")]
     assert in_order(shown("proven", tests=tests), "test_get", "test_put")

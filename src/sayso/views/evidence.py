@@ -68,6 +68,8 @@ def facts(record: Record, full: bool) -> list[str]:
     elif record.changes:
         paths = [change.path for change in record.changes]
         rows.append(("changed", first_few(paths, _IN_FULL) if full else first_few(paths, _IN_BRIEF, 200)))
+    builds = dict.fromkeys(check.build for check in record.checks if check.build)
+    rows += [("built with", one_line(build, 200)) for build in builds]
     rows += [("checked", _check(check, full)) for check in record.checks]
     rows += reach.rows(record)
     if record.challenge:
