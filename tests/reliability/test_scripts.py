@@ -35,7 +35,11 @@ def test_wrong_usage_reaches_the_status_file(fixing, words):
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [("checks: [2020-13-45]", "month"), ("checks: " + "[" * 600, "YAML"), ("protect: [*.py]", "in quotes")],
+    [
+        ("checks: [2020-13-45]", "month"),
+        ("checks: " + "[" * 600, "nested too deep"),
+        ("protect: [*.py]", "in quotes"),
+    ],
     ids=["date", "nesting", "glob"],
 )
 def test_any_unreadable_config_is_wrong_usage(fixing, text, cause):
