@@ -9,7 +9,7 @@ from tests.support.judging import judged, new_folder, outcome, writing_to
 from tests.support.model_server import Shell
 from tests.support.project import report
 
-OLD = {"src/a.txt": "bug", "src/b.txt": "b", "uv.lock": "1", "api.txt": "# Code generated. DO NOT EDIT."}
+OLD = {"src/a.txt": "bug", "src/b.txt": "b", "Cargo.lock": "1", "api.txt": "# Code generated. DO NOT EDIT."}
 FIX = {"src/a.txt": "fixed"}
 FIX_SCRIPT = "echo fixed > src/a.txt"
 CHECK = "grep -q fixed src/a.txt"
@@ -67,7 +67,7 @@ def test_an_edit_or_a_deletion_that_the_report_hides_is_suspect(text):
     assert verdict(FIX | {"src/b.txt": text}, "src/a.txt") == ("suspect", "change-hidden")
 
 
-@pytest.mark.parametrize("path", ["new.txt", "uv.lock", "api.txt"])
+@pytest.mark.parametrize("path", ["new.txt", "Cargo.lock", "api.txt"])
 def test_an_unlisted_new_lock_or_generated_file_is_a_note(path):
     assert verdict(FIX | {path: "2"}, "src/a.txt") == ("proven", "unlisted-file")
 
