@@ -180,6 +180,39 @@ def test_an_example_in_a_docstring_is_a_test():
     assert judged({"m.py": old}, edits, checks=["python -m doctest m.py"]).verdict == "suspect"
 
 
+GUIDE = {
+    "m.py": "def f(n):\n    return n * 2\n",
+    "pytest.ini": "[pytest]\npythonpath = .\naddopts = --doctest-glob=*.rst\n",
+    "a_test.py": "import m\ndef test_it():\n    m.factor = 2\n",
+    "b.rst": ">>> import m\n>>> m.f(m.factor)\n4\n",  # passes only after the other
+    "tests/test_m.py": "".join(f"def test_{n}():\n    assert {n}\n" for n in range(1, 6)),
+}
+
+
+def test_a_new_test_does_not_have_the_examples_in_unchanged_documents_run_apart():
+    edits = {
+        "m.py": "def f(n):\n    return abs(n) * 2\n",
+        "tests/test_sign.py": "import m\ndef test_sign():\n    assert m.f(-1) == 2\n",
+    }
+    assert outcome(judged(GUIDE, edits)) == ("proven",)
+
+
+def test_an_example_in_a_document_is_a_test():
+    edits = {
+        "m.py": "def f(n):\n    return n + 3\n",
+        "b.rst": GUIDE["b.rst"].replace("4", "5"),
+        "tests/test_one.py": "import m\ndef test_one():\n    assert m.f(1) == 4\n",
+    }
+    assert outcome(judged(GUIDE, edits)) == ("suspect", "expectation-changed")
+    assert judged(GUIDE, edits, owns=["b.rst"]).verdict == "proven"
+
+
+def test_a_document_may_gain_an_example_of_the_new_behaviour():
+    old = GUIDE | {"b.rst": ">>> import m\n"}
+    edits = {"m.py": "def f(n):\n    return abs(n) * 2\n", "b.rst": ">>> import m\n>>> m.f(-1)\n2\n"}
+    assert outcome(judged(old, edits)) == ("proven",)
+
+
 NEEDS_TOKEN = 'echo "SERVICE_TOKEN is not set"; test -n "$(printenv SERVICE_TOKEN)"'
 
 

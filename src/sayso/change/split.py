@@ -94,6 +94,8 @@ class Split:
             return self._role_of_read_file(path)
         if path in self._hosts and (source := self.source("old", path) or self.source("new", path)):
             return self._role_of_host(source)
+        if path in self._hosts and is_prose(path) and not self._is_asked_for(path):
+            return Role("test", "the check ran the examples in it")
         if not self.reach.runs_code:
             return Role("code", "the check runs no code, so it has no tests")
         return self._role_by_use(path)

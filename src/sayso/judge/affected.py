@@ -2,6 +2,7 @@
 
 from posixpath import basename, dirname, splitext
 
+from sayso.change.roles import is_prose
 from sayso.change.split import Split
 from sayso.judge.shapes import namesakes, shape_of
 from sayso.languages import has_inline_tests, is_source, shares_its_folder
@@ -78,6 +79,8 @@ class Affected:
             return old is None or new is None or namesakes(old) != namesakes(new)
         if test.path in self.files or dirname(test.path) in self._folders:
             return True
+        if is_prose(test.path) and test.path not in self._split.diff.paths:
+            return False  # the examples in a document that is as it was
         return not is_source(test.path) and bool(self._split.tests)  # its file is not known
 
 
