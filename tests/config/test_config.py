@@ -107,6 +107,13 @@ def test_init_writes_a_config_whose_examples_are_valid_and_replaces_nothing(proj
     assert config.load(project.root).config.protect == [".github/**"]
 
 
+def test_the_example_task_edits_the_readme_that_the_project_has(project):
+    project.write({"Readme.rst": "Hello\n"})
+    sayso.init()
+    task = project.read("tasks/example.md")
+    assert "Target: `Readme.rst`" in task and "README.md" not in task
+
+
 def read(folder, text):
     (folder / "sayso.yaml").write_text(text, newline="")
     return document.read(folder / "sayso.yaml", [])

@@ -24,8 +24,15 @@ def init(*, cwd: Path | str | None = None) -> dict[str, bool]:
         if written[str(path)]:
             path.parent.mkdir(exist_ok=True)
             template = (files("sayso.config") / "templates" / name).read_text(encoding="utf-8")
-            path.write_text(_offering_linters(root, template), encoding="utf-8")
+            text = _offering_linters(root, template).replace("README.md", _readme(root))
+            path.write_text(text, encoding="utf-8")
     return written
+
+
+def _readme(root: Path) -> str:
+    """The example task edits it, whatever the project calls it."""
+    names = sorted(path.name for path in root.iterdir() if path.is_file())
+    return next((name for name in names if re.fullmatch(r"(?i)readme(\.\w+)?", name)), "README.md")
 
 
 def _offering_linters(root: Path, template: str) -> str:
