@@ -9,6 +9,7 @@ from sayso.flows.land import messages
 from sayso.model.agent import Report
 from sayso.model.record import Record
 from sayso.model.snapshot import Change
+from sayso.model.verdict import FAILS_ON_OLD_CODE, TestRow
 from tests.support.landing import adds, land, work
 from tests.support.project import report
 from tests.support.tools import need
@@ -37,6 +38,8 @@ def test_a_chatty_prompt_gives_a_commit_that_says_what_changed(project):
         (CONVENTIONAL, CHATTY, "Fixed the sign in add().", "fix: fix the sign in add()"),
         (CONVENTIONAL, "# Support CSV", "Done.", "feat: support CSV"),
         (CONVENTIONAL, CHATTY, "fix(calc): mend add\n\nIt subtracted.", "fix(calc): mend add"),
+        (CONVENTIONAL, CHATTY, "Parse exabytes\n\nThey gave null.", "fix: parse exabytes"),
+        (CONVENTIONAL, CHATTY, "Version takes a space\n\nIn Version.match.", "fix: Version takes a space"),
         (["Added x.", "Fixed y.", "Moved z."], CHATTY, "Dropped the flag.", "Dropped the flag."),
         ([], CHATTY, "Dropped the flag and simplified main.", "Drop the flag and simplify main"),
         ([], "Fix the failing test", "Done.", "Fix the failing test"),
@@ -59,6 +62,15 @@ def test_the_subject_has_the_style_of_the_log(project, tmp_path, log, task, summ
     assert messages.of(project.repo, "HEAD", record).partition("\n")[0] == subject
 
 
+def test_a_measured_change_of_behaviour_is_never_a_chore(project, tmp_path):
+    for each in CONVENTIONAL:
+        project.commit(message=each)
+    record = Record(dir=str(tmp_path), changes=[Change("calc.py", "modified")])
+    assert messages.styled(project.repo, "HEAD", "Drop zeros", record) == "chore: drop zeros"
+    record.tests = [TestRow(name="test_zeros", meaning=FAILS_ON_OLD_CODE)]
+    assert messages.styled(project.repo, "HEAD", "Drop zeros", record) == "fix: drop zeros"
+
+
 def test_a_commit_is_signed_where_git_is_set_to_sign(project):
     key = project.folder / "key"
     subprocess.run([need("ssh-keygen"), "-q", "-t", "ed25519", "-N", "", "-f", key], check=True)
@@ -77,7 +89,7 @@ def test_a_commit_is_signed_where_git_is_set_to_sign(project):
 def test_the_hook_may_refuse_or_edit_the_message_and_is_confined(project, folder):
     hook = (
         f"#!/bin/sh\ntouch {project.root}/escaped {project.root}/.git/escaped 2>/dev/null\n"
-        'git write-tree >/dev/null || exit\ngrep -q "^ABC-" "$1" || { echo name a ticket; exit 1; }\n'
+        'git write-tree >/dev/null || exit\ngrep -q "^ABC-" "$1" || { cat "$1"; echo name a ticket; exit 1; }\n'
         'echo "Change-Id: 1" >> "$1"\n'
     )
     project.write({f"{folder}/commit-msg": hook})
@@ -86,7 +98,7 @@ def test_the_hook_may_refuse_or_edit_the_message_and_is_confined(project, folder
     project.git("commit", "-qm", "Hook", "--no-verify", "--allow-empty")
     project.git("config", "core.hooksPath", folder)
     run = adds(project, "a")
-    assert "name a ticket" in land(run)[0].error
+    assert '": name a ticket; give' in land(run)[0].error
     assert project.sayso("land", "last", "-m", "ABC-1 It's $(here)").returncode == 0
     said = project.git("log", "-1", "--format=%s%n%(trailers)").split("\n")
     assert said == ["ABC-1 It's $(here)", f"Sayso-Run: {run.id}", "Sayso-Verdict: proven", "Change-Id: 1"]

@@ -18,9 +18,10 @@ from sayso.model.config import Config
 from sayso.model.errors import SaysoError
 from sayso.model.record import Record
 from sayso.runs.pins import pinned
-from sayso.views.text import one_line
+from sayso.views.text import one_line, plain
 
 _HOOK_TIMEOUT = 120
+_LINES_SHOWN = 8
 _ACCEPTED = "-- the message as the hook left it --"
 # A hook's git commands may write, so they get an index and a folder for objects of their own.
 _HOOK_SCRIPT = """
@@ -70,10 +71,18 @@ class Committer(NamedTuple):
             script, snapshots.of_commit(self.repo, "HEAD").tree, log=log, timeout=_HOOK_TIMEOUT
         )
         if ran.exit_code:
-            said = ran.stopped or one_line(ran.tail[-400:]) or f"exit code {ran.exit_code}"
+            said = ran.stopped or _complaint(ran.tail, message) or f"exit code {ran.exit_code}"
             subject = message.partition("\n")[0]
-            raise SaysoError(f'the commit-msg hook refused "{subject}": {said}; give a message with -m')
+            raise SaysoError(f'the commit-msg hook refused "{subject}": {said}; give another message with -m')
         return log.read_text(errors="replace").partition(f"\n{_ACCEPTED}\n")[2]
+
+
+def _complaint(output: str, message: str) -> str:
+    """The hook's last words, without the lines in which it only repeats the message."""
+    echoes = {line.strip() for line in message.splitlines()}
+    lines = [line.strip() for line in plain(output).splitlines()]
+    own = [line for line in lines if line not in echoes]
+    return one_line(" ".join(own[-_LINES_SHOWN:]), 600)
 
 
 def _with_trailers(text: str, trailers: list[str]) -> str:

@@ -9,6 +9,7 @@ from sayso.git.audit import RUN_TRAILER
 from sayso.git.core.repo import Repo
 from sayso.masking import mask
 from sayso.model.record import Record
+from sayso.model.verdict import FAILS_ON_OLD_CODE, FIXED
 from sayso.parsing import labels
 from sayso.views.text import first_few, one_line
 
@@ -68,8 +69,8 @@ def styled(repo: Repo, parent: str, text: str, record: Record) -> str:
         phrase = _imperative(phrase)
     if not prefix and usual(_CONVENTIONAL.match, log):
         prefix = f"{_type_of(phrase, record)}: "
-    if _verb(phrase):  # any other first word may be a name in the code
-        is_lower = usual(re.compile("[a-z]").match, phrases)
+    is_lower = usual(re.compile("[a-z]").match, phrases)
+    if _verb(phrase) or (is_lower and _starts_with_plain_word(phrase, record)):
         phrase = (phrase[0].lower() if is_lower else phrase[0].upper()) + phrase[1:]
     return _shortened(prefix + phrase) + ("." if usual(lambda each: each.endswith("."), log) else "")
 
@@ -137,7 +138,18 @@ def _imperative(text: str) -> str:
 def _type_of(phrase: str, record: Record) -> str:
     if all(change.path.endswith((".md", ".rst", ".adoc")) for change in record.changes):
         return "docs"
-    return _TYPES.get(_verb(phrase) or "", "fix")
+    kind = _TYPES.get(_verb(phrase) or "", "fix")
+    # Release tools pass over the other types, so those must not hide a change of behaviour.
+    changes_behaviour = any(test.meaning in (FIXED, FAILS_ON_OLD_CODE) for test in record.tests)
+    return "fix" if changes_behaviour and kind != "feat" else kind
+
+
+def _starts_with_plain_word(phrase: str, record: Record) -> bool:
+    """As against a name, which has its capital in the middle of a sentence too."""
+    word = phrase.partition(" ")[0]
+    if not re.fullmatch("[A-Z][a-z]+", word):
+        return False
+    return not re.search(rf"(?:[a-z,] |`){word}\b", _summary(record))
 
 
 def _without_prefix(text: str) -> str:
