@@ -40,9 +40,11 @@ def footing(record: Record, commit: str, documents: list[str], more: str = "") -
     agent, usage = record.agent, record.usage
     who = " ".join(filter(None, [agent.name, agent.model, agent.effort])) if agent else ""
     approved = f"Approved: {', '.join(map(span, documents))}. " if documents else ""
+    holds = f"{approved}This holds for commit {commit}.{more} Run `{record.id}`, by {span(who)}."
+    if not usage.total:  # the harness reports none
+        return holds
     return (
-        f"{approved}This holds for commit {commit}.{more} Run `{record.id}`, by {span(who)}. "
-        f"Usage in tokens: {usage.input:,} input, {usage.cached:,} cached, {usage.output:,} output."
+        f"{holds} Usage in tokens: {usage.input:,} input, {usage.cached:,} cached, {usage.output:,} output."
     )
 
 

@@ -513,6 +513,11 @@ CATALOGUE: dict[str, Kind] = {
     ),
     # Undo
     "git-restored": Kind("note", "Undo put back the index, or a merge or the like.", "See `git status`."),
+    "still-proposed": Kind(
+        "note",
+        "Undo pushes nothing, so the run's pull request or pushed branch can still be merged.",
+        "Close the pull request, or delete the branch.",
+    ),
     "not-claimed": Kind(
         "note",
         "Undo left a file that the agent's report does not list, as it may be your own save.",

@@ -258,3 +258,10 @@ def test_ten_tasks_on_one_changelog_become_ten_merged_pull_requests(project, mai
     assert sorted(maintainer.read("main", "CHANGELOG.md").split("\n")[4:14]) == [f"- Add {n}." for n in names]
     assert maintainer.read("main", "CHANGELOG.md").count("- Add") == 10
     assert (len(project.calls()), {each.mark for each in sayso.ls()}) == (10, {"landed"})
+
+
+def test_undo_says_that_the_pull_request_stays_open(project, github):
+    (run,) = pr(adds(project, "a"))
+    assert "Usage in tokens" not in github.issues[run.pull.number]["body"]  # its harness reports none
+    (note,) = sayso.undo(run.id).findings
+    assert note.code == "still-proposed" and run.pull.url in note.message

@@ -6,6 +6,7 @@ from sayso.backups.take import with_backup
 from sayso.flows.shared.project import Project
 from sayso.flows.undo import backed_up
 from sayso.flows.undo.flow import UndoRequest
+from sayso.flows.undo.ownership import left
 from sayso.flows.undo.plan import plan_undo
 from sayso.git.snapshot import snapshots
 from sayso.model.errors import SaysoError, UsageError
@@ -24,8 +25,13 @@ def undo_named(project: Project, run: str, everything: bool) -> Record:
     if target.landed:
         from sayso.flows.undo.landed import revert
 
-        return revert(project, target)
-    return take_back(project, target, everything)
+        record = revert(project, target)
+    else:
+        record = take_back(project, target, everything)
+    if (pull := target.pull) and pull.state in ("open", "pushed"):
+        why = f"Undo pushes nothing, so {pull.url or pull.branch} can still be merged."
+        record.findings.append(left("still-proposed", None, why))
+    return record
 
 
 def take_back(project: Project, target: Record, everything: bool) -> Record:
