@@ -89,7 +89,8 @@ def test_a_commit_is_signed_where_git_is_set_to_sign(project):
 def test_the_hook_may_refuse_or_edit_the_message_and_is_confined(project, folder):
     hook = (
         f"#!/bin/sh\ntouch {project.root}/escaped {project.root}/.git/escaped 2>/dev/null\n"
-        'git write-tree >/dev/null || exit\ngrep -q "^ABC-" "$1" || { cat "$1"; echo name a ticket; exit 1; }\n'
+        "git write-tree >/dev/null || exit\n"
+        'grep -q "^ABC-" "$1" || { cat "$1"; echo name a ticket; exit 1; }\n'
         'echo "Change-Id: 1" >> "$1"\n'
     )
     project.write({f"{folder}/commit-msg": hook})
