@@ -40,9 +40,13 @@ def decide(observations: Observations) -> Judgement:
     doubts = [*dependencies.gaps(observations), *_newly_failing(observations), *_too_narrow(observations)]
     if findings and findings[0].level != "note":
         return judged(verdict=findings[0].level, findings=findings + dependencies.gaps(observations))
+    ruling = kinds.rule(observations, outcomes)
     if doubts:
+        # A new test that fails may be just what the task asked for, so that reason comes first.
+        if ruling and not ruling.witness and observations.kind == "tests":
+            doubts = ruling.findings + doubts
         return judged(verdict="unproven", findings=doubts + findings)
-    if ruling := kinds.rule(observations, outcomes):
+    if ruling:
         gaps = reach.gaps(observations) if ruling.witness else []
         witness = None if gaps else ruling.witness
         verdict: Verdict = "proven" if witness else "unproven"
