@@ -15,6 +15,7 @@ from sayso.model.config import CALLED_BY_AGENT
 from tests.support.judging import judged, outcome
 from tests.support.landing import land, work
 from tests.support.model_server import Shell
+from tests.support.project import BROKEN, FIXED
 from tests.support.real_agents import report
 from tests.support.tools import need
 
@@ -108,6 +109,35 @@ def test_packages_that_cannot_be_installed_leave_a_fix_unproven(shop):
     record = checked(shop)
     assert outcome(record) == ("unproven", "not-installed")
     assert "`npm ci --no-audit --no-fund` failed" in record.findings[0].detail
+
+
+PROJECT = '[project]\nname = "shop"\n'
+EXTRAS = f"{PROJECT}[project.optional-dependencies]\n"
+
+
+@pytest.mark.parametrize(
+    ("manifests", "verdict"),
+    [
+        ({"pyproject.toml": f'{EXTRAS}docs = ["furo"]\n[dependency-groups]\nx = ["ruff"]\n'}, "proven"),
+        ({"requirements-mypy.txt": "mypy==2\n", "pdm.lock": "pins = 2\n"}, "proven"),
+        ({"pyproject.toml": f'{EXTRAS}fast = ["words"]\n'}, "unproven"),
+        ({"requirements/prod.txt": "words==2\n"}, "unproven"),
+        ({"requirements-dev.txt": "pytest==9\n", "calc.py": BROKEN}, "unproven"),
+    ],
+)
+def test_with_no_installer_a_fix_may_move_the_projects_tools_and_no_other_package(manifests, verdict):
+    check = "grep -q 9 requirements-dev.txt" if "calc.py" in manifests else "pytest"
+    test = "import calc\ndef test_add():\n    assert calc.add(2, 3) == 5\n"
+    old = {"pyproject.toml": PROJECT, "calc.py": BROKEN, "test_calc.py": test}
+    record = judged(old, {"calc.py": FIXED} | manifests, checks=[check], suite=False)
+    assert outcome(record) == (verdict, "not-installed")
+
+
+def test_with_no_installer_a_lock_file_that_pins_what_the_code_needs_leaves_a_fix_unproven():
+    old = {"pyproject.toml": f'{PROJECT}dependencies = ["words"]\n', "calc.py": BROKEN}
+    check = "python -c 'import calc; assert calc.add(2, 3) == 5'"
+    record = judged(old, {"calc.py": FIXED, "pdm.lock": "pins = 2\n"}, checks=[check])
+    assert outcome(record) == ("unproven", "not-installed")
 
 
 def test_an_install_sees_no_secret_that_checks_may_read(project, monkeypatch):

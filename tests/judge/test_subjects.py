@@ -115,6 +115,15 @@ def test_a_new_function_that_only_tests_call_is_a_note(task, checkout, expected)
     assert outcome(judged({"till.py": CHECKOUT}, edits, task=task)) == expected
 
 
+def test_a_new_function_that_the_task_names_in_capitals_is_no_note():
+    edits = {
+        "till.py": CHECKOUT + POSTAGE,
+        "test_till.py": "import till\ndef test_it():\n    assert till.postage(50) == 5\n",
+    }
+    edits = {path: text.replace("postage", "PostageOf") for path, text in edits.items()}
+    assert outcome(judged({"till.py": CHECKOUT}, edits, task="Add PostageOf.")) == ("proven",)
+
+
 def test_a_named_function_may_be_run_by_a_check_that_is_not_traced():
     verify = 'python -E -c \'import shop; assert shop.slug("A") == "a"\''
     old = OLD | {"test_shop.py": "import shop\ndef test_money():\n    assert shop.money(1) == '$1'\n"}

@@ -91,18 +91,18 @@ class CheckExecutor:
 
         It gets the `wanted` packages. If there are none, or they cannot be had, it gets the checkout's.
         """
-        install, cause = None, None
+        install, cause, no_installer = None, None, False
         with ExitStack() as held:
             try:
                 if wanted:
                     installer = partial(self._install, log, timeout)
                     install = held.enter_context(self._packages.held(wanted, self.ignored_now(), installer))
             except packages.NotInstalled as error:
-                cause = str(error)
+                cause, no_installer = str(error), isinstance(error, packages.NoInstaller)
             attempt = partial(self._run, command, tree, log, timeout, without, cwd, install)
             built = partial(self._builds.run, command, attempt)
             ran = self._with_hooks_if_they_work(command, log, built, plan or runners.Plan())
-        return replace(ran, not_installed=cause)
+        return replace(ran, not_installed=cause, no_installer=no_installer)
 
     def _with_hooks_if_they_work(
         self, command: str, log: Path, attempt: Callable[[runners.Plan], CheckRun], plan: runners.Plan

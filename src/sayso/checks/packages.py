@@ -39,6 +39,10 @@ class NotInstalled(RunError):
     """A tree's own packages cannot be had."""
 
 
+class NoInstaller(NotInstalled):
+    """Nothing was tried, so nothing speaks against the manifest."""
+
+
 class Install(Struct):
     root: str  # a copy of the tree, in which the installer ran
     products: list[str]  # the top-most paths that it added
@@ -138,7 +142,7 @@ def _steps(root: Path, changed: Sequence[str]) -> dict[tuple[Path, Language], st
             continue  # this tree has no project there
         command = language.install_command(place)
         if command is None:
-            raise NotInstalled(
+            raise NoInstaller(
                 f"sayso finds no lock file and installer for {path}. Set `worktree.setup` to a command "
                 "that installs the packages inside the project's folder"
             )

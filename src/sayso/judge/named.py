@@ -30,6 +30,12 @@ def mentioned(task: str) -> set[str]:
     return {match["name"] for match in _MENTION.finditer(task)}
 
 
+def asks_for(task: str, name: str) -> bool:
+    """Whether it names this function. `IsEmpty` is no ordinary word, wherever it stands."""
+    is_compound = any(letter.isupper() for letter in name[1:])
+    return name in (re.findall(r"\w+", task) if is_compound else mentioned(task))
+
+
 def changed(task: str, files: list[ChangedFile]) -> list[Function]:
     """The changed functions that it names. A new one need not be spelt as code."""
     as_code, words = mentioned(task), set(re.findall(r"\w+", task))

@@ -26,6 +26,7 @@ def decide(observations: Observations) -> Judgement:
     for outcome in outcomes:
         findings += outcome.findings
     findings += dependencies.findings(evidence)
+    findings += dependencies.remarks(observations)
     findings += loosening.findings(observations)
     findings += losses.findings(evidence, losses.rewritten_by_checks(observations))
     findings += proof.remarks(evidence, outcomes)

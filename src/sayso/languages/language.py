@@ -295,6 +295,10 @@ class Language:
         """All that one of `requirement_files` says about packages. None if this one is not about them."""
         return text.split()
 
+    def runtime_requirements(self, path: str, text: str) -> list[str]:
+        """Its `requirements`, less the tools with which the project is tested, linted or documented."""
+        return self.requirements(path, text) or []
+
     def imported_packages(self, source: Source) -> dict[str, int]:
         """The top-level names that a file cannot do without and that may be packages, each with its line."""
         return {}

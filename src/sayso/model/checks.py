@@ -75,6 +75,7 @@ class CheckRun(Observed, kw_only=True):
     unhooked: bool = False  # sayso's hook broke its runner, so it ran without
     wrong_code: str | None = None  # it ran code from outside the tree being judged
     not_installed: str | None = None  # why it ran on the checkout's packages, and not on the tree's own
+    no_installer: bool = False  # that is because none is known, and not because one failed
     rewrote: list[str] = []  # those of the ignored files under watch that the check itself wrote or deleted
     build: str | None = None  # what ran before it
     unbuilt: bool = False  # a build that it may not need was left out

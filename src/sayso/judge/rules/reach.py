@@ -74,12 +74,12 @@ def _about(function: Function, code: str, message: str) -> Finding:
 def remarks(observations: Observations) -> Iterator[Finding]:
     """New functions that only tests call, unless the task asks for just them."""
     evidence, reach = observations.evidence, observations.reach
-    asked = named.mentioned(evidence.task.text)
     candidates = []
     is_rename = any(table.split.removed for table in observations.tables)
     for file in reach.files if evidence.task.text and not is_rename else []:
         for function in file.functions:
-            if file.is_new(function) and reach.traces.runs(function) and function.name not in asked:
+            is_asked = named.asks_for(evidence.task.text, function.name)
+            if file.is_new(function) and reach.traces.runs(function) and not is_asked:
                 candidates.append((file, function))
     for file, function in candidates[:_MOST_SEARCHES]:
         # A name that the old tree has, if only in a test, is one that the user asked for.

@@ -165,6 +165,11 @@ class Python(Language):
 
         return requirements.listed(path, text)
 
+    def runtime_requirements(self, path: str, text: str) -> list[str]:
+        from sayso.languages.python import requirements
+
+        return requirements.at_runtime(path, text, self.linters)
+
     def imported_packages(self, source: Source) -> dict[str, int]:
         from sayso.languages.python import requirements
 

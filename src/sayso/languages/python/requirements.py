@@ -3,6 +3,7 @@
 import json
 import re
 import sys
+from collections.abc import Container, Iterable
 from pathlib import Path
 from posixpath import basename
 from typing import Any
@@ -18,6 +19,12 @@ _TABLES = (
     *(("tool", "poetry", name) for name in ("dependencies", "dev-dependencies", "group")),
     *(("tool", "uv", name) for name in ("dev-dependencies", "sources", "override-dependencies")),
     *(("packages",), ("dev-packages",)),  # of a Pipfile
+)
+_TOOL_TABLES = ("dependency-groups", "dev-dependencies", "dev-packages")
+# What projects call the extras, groups and requirement files that their users never install.
+_TOOL_SETS = (
+    *("dev", "develop", "development", "test", "tests", "testing", "doc", "docs"),
+    *("lint", "linting", "typing", "build", "ci"),
 )
 _SETUP_PY = re.compile(r"(?is)\w*require\w*\s*=\s*(\[.*?\]\s*[,)\n]|\{.*?\})")
 _SETUP_CFG = re.compile(
@@ -39,7 +46,17 @@ def listed(path: str, text: str) -> list[str] | None:
     return ["".join(line.split()) for line in text.splitlines() if line.strip()]
 
 
-def _of_toml(path: str, text: str) -> list[str] | None:
+def at_runtime(path: str, text: str, linters: Iterable[str]) -> list[str]:
+    tool_sets = {*_TOOL_SETS, *linters}
+    if basename(path) in ("pyproject.toml", "Pipfile"):
+        return _of_toml(path, text, left_out=tool_sets) or []
+    if not tool_sets.isdisjoint(re.split(r"[-_.]", basename(path))):
+        return []
+    return listed(path, text) or []
+
+
+def _of_toml(path: str, text: str, left_out: Container[str] | None = None) -> list[str] | None:
+    """With `left_out`, only what is needed at run time: no table of tools, and no set of these names."""
     try:
         manifest = data.load_toml(text, path)
     except (ValueError, OverLimit):
@@ -49,6 +66,14 @@ def _of_toml(path: str, text: str) -> list[str] | None:
         entry: Any = manifest
         for key in keys:
             entry = entry.get(key) if isinstance(entry, dict) else None
+        if left_out is not None and keys[-1] in _TOOL_TABLES:
+            continue
+        if (
+            left_out is not None
+            and keys[-1] in ("optional-dependencies", "group")
+            and isinstance(entry, dict)
+        ):
+            entry = {name: packages for name, packages in entry.items() if name not in left_out}
         entries = entry.items() if isinstance(entry, dict) else entry if isinstance(entry, list) else ()
         found += [json.dumps([keys, each], default=str) for each in entries]
     return found if found or "project" in manifest else None
