@@ -56,6 +56,15 @@ def test_what_only_a_failing_test_runs_has_not_run(check):
     assert lines(record) == {"shop.py": ([2, 5, 6], [4])}
 
 
+def test_a_function_with_no_changed_line_is_not_slowed_by_following_its_lines():
+    spy = "\n    def is_followed():\n        import sys\n        return sys._getframe().f_trace is not None\n"
+    tests = f"{TESTS}def test_speed():\n    assert not shop.is_followed()\n"
+    old = {"shop.py": SHOP + spy, "test_shop.py": tests}
+    record = judged(old, {"shop.py": CAPPED + spy, "test_shop.py": tests + TEST_CAP})
+    assert outcome(record) == ("proven",)
+    assert lines(record) == {"shop.py": ([2, 5, 6], [4])}
+
+
 def test_a_program_that_a_test_starts_is_traced_and_sees_no_hook():
     tests = """
         import subprocess, sys

@@ -44,6 +44,8 @@ class _File:
 _files = {path: _File(path, points) for path, points in report.traced(".py").items()}
 _endings = tuple({os.path.basename(path) for path in _files})
 _by_code_name: dict[str, _File] = {}
+# By id, which is quick to hash. Holding the code keeps its id from being used again.
+_lines_of: dict[int, tuple[CodeType, set[int]]] = {}
 _events = report.Report()
 _held: dict[int, list[tuple[_File, int]]] = {}  # by process: what the test under way has run
 
@@ -71,7 +73,14 @@ def _audit(event: str, arguments: tuple[Any, ...]) -> None:
 
 
 def _start(code: CodeType) -> None:
+    codes = [code]
+    for each in codes:
+        codes += [inner for inner in each.co_consts if isinstance(inner, type(code))]
     if _monitoring is None:
+        import dis
+
+        for each in codes:
+            _lines_of[id(each)] = each, {line for _, line in dis.findlinestarts(each)}
         _arm()
         if _is_displaced() and not _own_coverage():
             _give_up()
@@ -79,10 +88,8 @@ def _start(code: CodeType) -> None:
     if _monitoring.get_tool(_TOOL) != "sayso":
         _monitoring.use_tool_id(_TOOL, "sayso")
         _monitoring.register_callback(_TOOL, _monitoring.events.LINE, _on_monitored_line)
-    codes = [code]
     for each in codes:
         _monitoring.set_local_events(_TOOL, each, _monitoring.events.LINE)
-        codes += [inner for inner in each.co_consts if isinstance(inner, type(code))]
 
 
 def _on_monitored_line(code: CodeType, line: int) -> object:
@@ -110,7 +117,13 @@ def _is_displaced() -> bool:
 
 
 def _on_call(frame: FrameType, event: str, argument: object) -> Any:
-    return _on_line if frame.f_code.co_filename in _by_code_name else None
+    """Following lines is slow, so it is only for a function in which a statement has yet to run."""
+    code = frame.f_code
+    file = _by_code_name.get(code.co_filename)
+    if file is None:
+        return None
+    known = _lines_of.get(id(code))
+    return None if known and file.waiting.keys().isdisjoint(known[1]) else _on_line
 
 
 def _on_line(frame: FrameType, event: str, argument: object) -> Any:
