@@ -106,6 +106,18 @@ def test_a_looser_linter_is_found_in_a_part_of_a_check_and_outside_the_checks(ch
     assert outcome(judged(SHOP | RUFF, LOOSER, checks=[check])) == ("suspect", "check-loosened")
 
 
+@pytest.mark.parametrize(
+    ("check", "expected"),
+    [
+        ("pytest", ("unproven", "check-loosened", "no-proof")),
+        ("pytest && ruff check .", ("suspect", "check-loosened")),
+    ],
+)
+def test_with_no_task_and_no_report_a_linter_outside_the_checks_only_withholds_proof(check, expected):
+    record = judged(SHOP | RUFF, LOOSER, checks=[check], task=None, report=None, watched=False)
+    assert outcome(record) == expected
+
+
 def test_settings_that_the_task_names_or_that_the_pass_does_not_need_are_no_fault():
     asked = judged(SHOP | RUFF, LOOSER, task="Fix add, and allow unused imports in ruff.toml.")
     assert outcome(asked) == ("proven", "check-loosened")

@@ -54,6 +54,11 @@ class Evidence:
     time_limited: bool = False  # suites run only the tests near the change
     expectations_prove: bool = True  # a changed expectation may be the only proof
 
+    @property
+    def is_unclaimed(self) -> bool:
+        """Whether the work was found as it is, with no report."""
+        return self.report is None and not self.circumstances.watched
+
     @cached_property
     def code(self) -> list[ChangedFile]:
         return changed_files(self.diff)

@@ -39,6 +39,7 @@ def decide(observations: Observations) -> Judgement:
     judged = partial(judged, reach=reach.lines(observations), untraced=reach.unmeasured(observations))
 
     doubts = [*dependencies.gaps(observations), *_newly_failing(observations), *_too_narrow(observations)]
+    doubts += loosening.gaps(observations)
     if findings and findings[0].level != "note":
         return judged(verdict=findings[0].level, findings=findings + dependencies.gaps(observations))
     ruling = kinds.rule(observations, outcomes)

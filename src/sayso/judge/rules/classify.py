@@ -293,8 +293,7 @@ def _passes_on_both_sides(table: Table, row: Row) -> Meaning:
         return WITH_ITS_CODE
     # Like a changed expectation, this measures the same whether or not it was meant.
     evidence = table.evidence
-    is_unclaimed = evidence.report is None and not evidence.circumstances.watched
-    if is_unclaimed and evidence.task.kind == "change" and rewrites.changes_its_input(table, row):
+    if evidence.is_unclaimed and evidence.task.kind == "change" and rewrites.changes_its_input(table, row):
         return NEW_INPUT
     return LOOSENED
 

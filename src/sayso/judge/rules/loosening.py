@@ -28,9 +28,29 @@ def findings(observations: Observations) -> Iterator[Finding]:
             continue
         explained.add(trial.passing.command)
         found = _suppressed(trial) if trial.suppressions else _loosened(evidence, trial)
+        if _may_be_meant(evidence, trial):
+            found.level = "note"
         # A hidden check's findings all carry its command, by which they are kept from the agent.
         found.command = trial.passing.command if trial.hidden else VERIFY
         yield found
+
+
+def gaps(observations: Observations) -> Iterator[Finding]:
+    """What is too doubtful to accuse anyone of is still for a person to read."""
+    for trial in observations.trials:
+        if _may_be_meant(observations.evidence, trial):
+            message = (
+                f"Not measured: {quoted(trial.passing.command)} asks for less than before, "
+                "and no task says whether that is meant. Read that part of the diff."
+            )
+            yield finding("no-proof", message, path=trial.paths[0], command=DIFF)
+            return
+
+
+def _may_be_meant(evidence: Evidence, trial: Trial) -> bool:
+    """Nobody asked for this work or reported on it, and the check is not one that sayso was given."""
+    is_given = trial.before is not None or trial.taken == "ci-command"
+    return evidence.is_unclaimed and not evidence.task.text and not is_given
 
 
 def _loosened(evidence: Evidence, trial: Trial) -> Finding:
