@@ -135,6 +135,17 @@ def test_judge_uses_todays_config_and_gives_no_agent_a_turn(shop):
     assert sayso.verify().agrees
 
 
+def test_judge_measures_a_new_check_on_the_old_code_and_keeps_a_mended_challenge(shop):
+    shop.agent(work(HALF), work(RIGHT))
+    shop.agent(challenge(), name="rival")
+    sayso.run(message=TASK, challenger="rival", repair=1)
+    shop.configure(checks=["! grep -q max shop.py"])
+    assert sayso.judge().verdict == "refuted"
+    shop.configure(checks=["grep -q fee shop.py"])  # it takes the place that the suite had
+    record = sayso.judge()
+    assert (record.verdict, record.witness, codes(record)) == ("proven", "challenger", [])
+
+
 def test_check_is_challenged_only_when_asked_or_when_a_challenger_is_named(shop):
     shop.agent(challenge(), name="rival")
     shop.write({"shop.py": HALF, "task.md": TASK})

@@ -78,6 +78,7 @@ def _judge(run: Run, amendment: Amendment, case: Case, before: Snapshot, after: 
         run.record.agent,
         budget=float(sys.maxsize) if case.time_limited else None,
         scope=name if name.startswith(_AGAIN) else "",
+        afresh=name.startswith(_AGAIN),
         expectations_prove=case.expectations_prove,
     )
     judging.challenge_with(amendment.challenger, f"{_AGAIN}{amendment.number}")

@@ -63,6 +63,7 @@ class Judging:
 
     `budget` is the most seconds that a judgement may take. `own` are paths that never count as changed.
     Judgings of one run that lie far apart in time each give their own `scope`.
+    `afresh` has the starting tree measured again, for when the checks or their config may have changed.
     `expectations_prove` is whether a changed expectation may be the only proof.
     """
 
@@ -77,11 +78,13 @@ class Judging:
         budget: float | None = None,
         own: tuple[str, ...] = (),
         scope: str = "",
+        afresh: bool = False,
         expectations_prove: bool = True,
     ) -> None:
         self._run, self._task, self._plan, self._before = run, task, plan, before
         self._budget, self._own, self._expectations_prove = budget, own, expectations_prove
         self._start = "-".join(filter(None, [scope, starting_steps(before.tree)]))
+        self._afresh = afresh
         self._sandboxed = agent is not None and _is_sandboxed(agent)
         self._found = run.step("check", f"{self._start}/found", list[str], self._find_suite)
         self._held = ExitStack()
@@ -162,7 +165,7 @@ class Judging:
         executor, scheduler = self._open()
         evidence = gather(run.repo, run.config, case, self._before, after, report, executor)
         run.note(changes=evidence.diff.files)
-        runner = scheduler.runner(name, after.tree, evidence, self._budget)
+        runner = scheduler.runner(name, after.tree, evidence, self._budget, self._afresh)
         work = Work(self._before, after, evidence, pipeline.judge(evidence, runner))
         return self._challenging.amend(name, work, executor, runner)
 

@@ -90,10 +90,13 @@ class CheckScheduler:
         check_plan.baseline(evidence, ScheduledRunner(self, self.old, start, start))
 
     def runner(
-        self, name: str, new: str, evidence: Evidence, budget: float | None = None
+        self, name: str, new: str, evidence: Evidence, budget: float | None = None, afresh: bool = False
     ) -> "ScheduledRunner":
-        """For the judgement `name` of the tree `new`, which may take `budget` seconds."""
-        is_outdated = evidence.dependencies or ignored_writes.outdate_the_start(evidence)
+        """For the judgement `name` of the tree `new`, which may take `budget` seconds.
+
+        With `afresh`, nothing that an earlier judgement measured on the starting tree is used.
+        """
+        is_outdated = afresh or evidence.dependencies or ignored_writes.outdate_the_start(evidence)
         start = name if is_outdated else starting_steps(self.old)
         return ScheduledRunner(self, new, name, start, budget, trace_of(evidence.code), evidence.dependencies)
 

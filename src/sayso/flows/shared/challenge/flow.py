@@ -37,7 +37,8 @@ class Challenging:
             "check", f"{name}/earlier-challenge", Challenge | None, lambda: run.record.challenge
         )
         if not challenged.is_due(work.evidence, work.judgement):
-            is_needed_later = earlier and (earlier.objections or earlier.tree == work.after.tree)
+            is_same_work = earlier and (self.override or earlier.tree == work.after.tree)
+            is_needed_later = earlier and (earlier.objections or is_same_work)
             return work.judgement, earlier if is_needed_later else None
 
         agent, result = self._agent(), None
