@@ -237,7 +237,7 @@ def sides(before, after, source="declared", **options):
         ("false", "false", "declared", ("refuted", "check-failed")),
         ("true", "false", "config", ("refuted", "check-failed")),
         ("false", "false", "config", ("unproven", "no-proof", "still-failing")),
-        (NEEDS_TOKEN, NEEDS_TOKEN, "found", ("unproven", "check-stopped", "no-proof")),
+        (NEEDS_TOKEN, NEEDS_TOKEN, "found", ("error",)),
         (NEEDS_TOKEN, "true", "declared", ("unproven", "check-unmeasured", "no-proof")),
     ],
 )
