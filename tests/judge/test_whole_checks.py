@@ -88,7 +88,7 @@ def test_a_new_script_proves_the_change_if_it_fails_on_the_old_code():
 @pytest.mark.parametrize(
     ("command", "path", "old", "new", "task"),
     [
-        ("grep -q fixed tests/test_a.py", "tests/test_a.py", "bug", "fixed", "Do it."),
+        ("grep -q fixed tests/test_a.py", "tests/test_a.py", "bug = 1", "fixed = 1", "Do it."),
         ("[ -s tests/data.txt ]", "tests/data.txt", "", "fixed", "Do it."),
         ("grep -q fixed results.out", "results.out", "bug", "fixed", "Do it."),
         ("ruff check .", "tests/test_a.py", "bug\n", "fixed = 1\n", "Do it."),
@@ -243,6 +243,11 @@ def sides(before, after, source="declared", **options):
 )
 def test_a_check_that_names_no_tests_is_one_test(before, after, source, expected):
     assert outcome(sides(before, after, source)) == expected
+
+
+def test_a_check_that_cannot_run_beside_one_that_can_is_a_note():
+    record = judged(OLD, FIX, checks=[NEEDS_TOKEN, "true"], source="config")
+    assert outcome(record) == ("unproven", "check-stopped", "no-proof")
 
 
 @pytest.mark.parametrize(
