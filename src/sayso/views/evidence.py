@@ -125,7 +125,8 @@ def _claims(record: Record, full: bool) -> list[tuple[str, str]]:
     most, width = (_IN_FULL, 2000) if full else (_IN_BRIEF, 300)
     rows = []
     if report.summary and record.verdict != "blocked":  # there it leads, as the cause
-        rows.append(("agent said", f'"{one_line(report.summary, width)}"'))
+        said = report.summary.strip().replace("\n\n", " — ", 1)  # a commit's subject, then its body
+        rows.append(("agent said", f'"{one_line(said, width)}"'))
     risks = [one_line(risk, width) for risk in report.risks[:most]]
     for index, line in enumerate(risks + _rest(len(report.risks) - most, "risk", full)):
         rows.append(("" if index else "its risks", line))
