@@ -53,3 +53,12 @@ def test_when_no_check_can_run_that_is_an_error_even_if_unproven_is_accepted():
     record = judged(old, {"calc.py": FIXED}, source="found", accept=["unproven"])
     assert (record.verdict, record.exit_code) == ("error", 4)
     assert "not_installed" in record.error
+
+
+def test_moving_tests_silences_none_in_a_suite_that_loads_none_before_or_after():
+    test = "import calc\ndef test_add():\n    assert calc.add(2, 3) == 5\n"
+    old = {"src/calc.py": "def add(a, b):\n    return a - b\n", "test/test_calc.py": test}
+    edits = {"src/calc.py": "def add(a, b):\n    return a + b\n", "test/test_calc.py": None}
+    edits["tests/test_calc.py"] = test
+    checks = ["PYTHONPATH=src pytest", "pytest"]
+    assert judged(old, edits, checks=checks, source="config").verdict == "proven"

@@ -216,7 +216,9 @@ def _not_fixed(table: Table, row: Row) -> Meaning | None:
     """It failed before, its old version still does not pass, and it does not fail now."""
     crossed, after = row[OLD_ON_NEW], row[AFTER]
     if after.state != "pass" or crossed.named("fail") & after.named("skip"):
-        never_ran = row[BEFORE].state == "unloaded" and row.old_shape is None
+        # A check that still fails, with no test passing, gains nothing by losing one that never loaded.
+        is_still_broken = bool(table.after.exit_code) and not table.after.passes_a_test
+        never_ran = row[BEFORE].state == "unloaded" and (row.old_shape is None or is_still_broken)
         if not never_ran and row.needs_a_package and row.name not in table.evidence.task.text:
             return OPTIONAL
         return None if never_ran else SILENCED
