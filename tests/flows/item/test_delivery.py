@@ -23,8 +23,9 @@ def test_a_false_done_is_never_pushed_and_cannot_be_approved(loop):
     assert loop.pushed("calc.py") == FIXED
     body = loop.github.pulls[0]["body"]
     assert all(
-        part in body for part in ("Closes #1", "Verdict: proven", "grep -q", record.item.commit, "tokens")
+        part in body for part in ("Closes #1", "Verdict: proven", "grep -q", record.item.commit, record.id)
     )
+    assert "tokens" not in body  # a `command` harness reports none
 
 
 def test_unproven_work_waits_for_a_person_when_verification_is_ticked(loop):
