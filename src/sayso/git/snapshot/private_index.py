@@ -79,6 +79,7 @@ class View:
         self.shadow = open_shadow(repo, config)
         self.prober = disk.ExactProber(repo.root)
         self.memo = read_memo(self.shadow.folder)
+        self._listing: Soon[list[str]] | None = None
         (self.shadow.folder / "index.lock").unlink(missing_ok=True)
         if self.memo.tree != pinned or self.memo.stamp != disk.stamp(self.shadow.index):
             self._start(sha256=config.get("extensions.objectformat") == "sha256")
@@ -110,8 +111,8 @@ class View:
         self.memo.recent = recent.ctimes
         self.memo.tree = self.shadow.write_tree()
 
-    def refresh(self, head: str | None, since: Snapshot | None) -> Memo:
-        """Bring the index up to date with the disk."""
+    def refresh(self, head: str | None, since: Snapshot | None, lists_ignored: bool = False) -> Memo:
+        """Bring the index up to date with the disk. `lists_ignored` says that `ignored` will be asked for."""
         memo = self.memo
         unseen = Soon(lambda: scan.unseen(self.repo, self.shadow))
         stale = Soon(self.shadow.stale)
@@ -128,9 +129,17 @@ class View:
         if since:
             hidden |= local_files.lay_ignored(self.repo, since, (new | extra | memo.tracking.away) - missing)
         new = (new | missing | memo.tracking.away) - hidden
-        self._update(changed, new, (unwanted | (hidden & extra)) - new, recent, since)
+        unwanted = (unwanted | (hidden & extra)) - new
+        if lists_ignored and not new and not unwanted and all(map(self.prober.file, changed)):
+            # The listing rests only on which paths the index has, and the update will not change that.
+            self._listing = Soon(lambda: local_files.list_ignored(self.shadow))
+        self._update(changed, new, unwanted, recent, since)
         memo.kept_out = self._top_most(hidden)
         return memo
+
+    def ignored(self) -> list[str]:
+        """The ignored files that exist, once the index is up to date."""
+        return self._listing.result() if self._listing else local_files.list_ignored(self.shadow)
 
     def _in_another_case(self, new: set[str]) -> set[str]:
         """The entries that these files were renamed from. If the disk ignores case, git still finds them."""

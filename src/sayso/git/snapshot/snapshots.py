@@ -45,7 +45,7 @@ def _take(repo: Repo, ref: str | None, since: Snapshot | None) -> Snapshot:
     config, refs = settings.read(repo), reading.result()
     current = private_index.View(repo, settings.effective(config), store.pinned(repo, own))
     observing = Soon(lambda: state.observe(repo, refs, config))
-    memo = current.refresh(refs.head, since)
+    memo = current.refresh(refs.head, since, lists_ignored=bool(ref) and not since)
     pins = {name: memo.tree for name in (own, ref) if name}
     if staged := memo.tracking.staged_tree:
         pins |= {f"{name}{private_index.STAGED}": staged for name in pins}
@@ -57,7 +57,7 @@ def _take(repo: Repo, ref: str | None, since: Snapshot | None) -> Snapshot:
     if since:
         now.ignored = local_files.ignored_at_start(repo, since)
     elif ref:
-        now.ignored = local_files.list_ignored(current.shadow)
+        now.ignored = current.ignored()
     _distrust_new_filters(repo, since, now, memo.tree)
     if main := main_checkout(repo):
         now.checkout, now.checkout_files = str(main.root), state.checkout_files(main)
