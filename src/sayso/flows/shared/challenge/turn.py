@@ -14,7 +14,7 @@ from sayso.flows.shared.answering import read_or_restate
 from sayso.flows.shared.challenge import copy
 from sayso.git.core import diffs
 from sayso.judge.evidence import Evidence, Judgement
-from sayso.model.agent import Agent, Turn, Usage
+from sayso.model.agent import LIMITS, Agent, Turn, Usage
 from sayso.model.challenge import Challenge, ChallengerAnswer, Objection
 from sayso.model.errors import Cancelled, RunError
 from sayso.model.snapshot import Snapshot
@@ -100,7 +100,7 @@ def _turns(run: Run, start: str) -> dict[str, Turn]:
 
 
 def _hit_a_limit(turn: Turn) -> bool:
-    return turn.failure is not None and turn.failure.kind in ("usage-limit", "rate-limit")
+    return turn.failure is not None and turn.failure.kind in LIMITS
 
 
 def spent(run: Run) -> Usage:
